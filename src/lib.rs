@@ -32,6 +32,8 @@ mod error;
 mod experiment;
 #[cfg(feature = "cli")]
 mod files;
+#[cfg(feature = "cli")]
+mod formats;
 pub mod local;
 mod machine;
 mod notation;

@@ -11,8 +11,9 @@ use super::{Exit, print};
 use crate::catalog::DEFAULT_STRATEGY;
 use crate::experiment::measure::Measure;
 use crate::files::Source;
+use crate::formats::read_instance;
 use crate::notation::{Quoted, parse_duration, parse_whole};
-use crate::queens::{Queens, read};
+use crate::queens::Queens;
 use crate::{Budget, Error, Result, Search, Spec, Stop, machine};
 
 /// Without a limit, one hopeless candidate would hold up the tuning for ever.
@@ -68,7 +69,7 @@ pub(super) fn run(Args { mut options, seed, instance, parameters, .. }: Args) ->
 
     let queens = match parse_whole(&instance) {
         Some(n) => Queens::new(n as usize)?,
-        None => read::instance(Source::open(Path::new(&instance))?)?,
+        None => read_instance(Source::open(Path::new(&instance))?)?,
     };
     // irace runs candidates side by side itself, and their times must compare.
     let search = || Search::queens(&queens).strategy(&spec).seed(seed).budget(budget).run();

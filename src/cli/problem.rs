@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::flags::whole;
 use crate::files::Source;
-use crate::queens::{LARGEST_N, Queens, read};
+use crate::formats::{read_instance, read_squares};
+use crate::queens::{LARGEST_N, Queens};
 use crate::{Error, Result};
 
 #[derive(clap::Args, Debug)]
@@ -37,7 +38,7 @@ impl Problem {
     pub(super) fn queens(&self, implied_n: Option<usize>) -> Result<Queens> {
         let asked_n = self.n.map(|n| n as usize);
         let queens = match (&self.instance, asked_n.or(implied_n)) {
-            (Some(path), _) => read::instance(Source::open(path)?)?,
+            (Some(path), _) => read_instance(Source::open(path)?)?,
             (None, Some(n)) => Queens::new(n)?,
             (None, None) => {
                 return Err(Error::invalid("say which board: --n N, or --instance FILE"));
@@ -59,10 +60,10 @@ impl Rules {
     pub(super) fn apply(&self, mut queens: Queens) -> Result<Queens> {
         let n = queens.n();
         for text in &self.fix {
-            queens = queens.fix(read::squares(Source::argument(text)?, n)?)?;
+            queens = queens.fix(read_squares(Source::argument(text)?, n)?)?;
         }
         for text in &self.block {
-            queens = queens.block(read::squares(Source::argument(text)?, n)?)?;
+            queens = queens.block(read_squares(Source::argument(text)?, n)?)?;
         }
         Ok(if self.toroidal { queens.toroidal() } else { queens })
     }

@@ -5,10 +5,10 @@ use serde::Serialize;
 use super::flags::{Style, Threads};
 use super::problem::Problem;
 use super::{Exit, print};
-use crate::Result;
 use crate::files::{Line, Source};
 use crate::notation::{Counted, Quoted};
-use crate::queens::{Fault, read};
+use crate::queens::Fault;
+use crate::{Result, formats};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -41,7 +41,7 @@ struct Json {
 
 /// Reads the board that an argument names or spells out.
 pub(super) fn read_board(argument: &str, style: Style) -> Result<Vec<u32>> {
-    let board = read::board(Source::argument(argument)?)?;
+    let board = formats::read_board(Source::argument(argument)?)?;
     if let Some(Line { number, text }) = &board.title {
         style.note(format_args!("note: line {number}, {}, is read as a title", Quoted(text)));
     }

@@ -9,8 +9,6 @@ mod instance;
 mod lines;
 mod method;
 mod obstacle;
-#[cfg(feature = "cli")]
-pub(crate) mod read;
 pub(crate) mod tree;
 #[cfg(feature = "cli")]
 pub(crate) mod variations;

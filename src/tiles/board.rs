@@ -98,7 +98,7 @@ pub(crate) struct Board {
 
 impl Board {
     /// The caller vouches that `tiles` is a permutation that fills the shape.
-    pub(super) fn new(shape: Shape, tiles: Vec<u8>) -> Self {
+    pub(crate) fn new(shape: Shape, tiles: Vec<u8>) -> Self {
         debug_assert_eq!(tiles.len(), shape.cells());
         Self { shape, tiles }
     }

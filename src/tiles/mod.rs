@@ -5,7 +5,6 @@ mod descent;
 mod heuristic;
 mod patterns;
 mod puzzle;
-mod read;
 mod solve;
 mod stages;
 #[cfg(test)]
@@ -14,5 +13,4 @@ mod tests;
 pub(crate) use board::{BLANK, Board, Direction, Goal, Shape};
 pub(crate) use heuristic::Heuristic;
 pub(crate) use patterns::Shelf;
-pub(crate) use read::read_boards;
 pub(crate) use solve::{Answer, Method, Solver};

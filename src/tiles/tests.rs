@@ -5,12 +5,13 @@ use super::heuristic::{ONE_MOVE, Scorer};
 use super::puzzle::Puzzle;
 use super::*;
 use crate::files::Source;
+use crate::formats::read_puzzles;
 use crate::run::{Meter, seeds};
 use crate::space::{Duplicates, Order, Search, Space};
 use crate::{Budget, Interrupt};
 
 fn board(text: &str) -> Board {
-    read_boards(Source::new("test", Cursor::new(text.to_owned())).unwrap()).unwrap().remove(0)
+    read_puzzles(Source::new("test", Cursor::new(text.to_owned())).unwrap()).unwrap().remove(0)
 }
 
 fn shelf() -> Shelf {

@@ -13,11 +13,12 @@ use super::flags::{Limits, Style, Threads, whole};
 use super::saving::{extension, note_saved};
 use super::{Exit, print, signals};
 use crate::files::{Destination, Source};
+use crate::formats::read_puzzles;
 use crate::notation::unknown;
 use crate::render::puzzle::{draw, replay_page};
 use crate::run::seeds;
 use crate::space::Order;
-use crate::tiles::{Answer, Board, Goal, Heuristic, Method, Shape, Shelf, read_boards};
+use crate::tiles::{Answer, Board, Goal, Heuristic, Method, Shape, Shelf};
 use crate::{Budget, Error, Result};
 
 /// A search that has not ended by here is better replaced than given more.
@@ -159,7 +160,7 @@ impl Args {
         if let Some((shape, seed)) = self.random.zip(seed) {
             return fits_goal(shape).map(|()| vec![Board::random(&goal.board(shape), seed)]);
         }
-        let boards = read_boards(Source::argument(&self.board.join(" "))?)?;
+        let boards = read_puzzles(Source::argument(&self.board.join(" "))?)?;
         boards.iter().try_for_each(|board| fits_goal(board.shape()))?;
         if boards.len() > 1 && (self.show || self.trace || self.compare || self.output.is_some()) {
             let flags = "--show, --trace, --compare and -o";
@@ -213,7 +214,7 @@ fn parse_goal(text: &str) -> Result<Goal> {
     if text.chars().all(char::is_alphabetic) && !Path::new(text).exists() {
         return Err(Error::invalid(unknown("goal", text, &Goal::NAMED.map(|(name, _)| name))));
     }
-    match <[Board; 1]>::try_from(read_boards(Source::argument(text)?)?) {
+    match <[Board; 1]>::try_from(read_puzzles(Source::argument(text)?)?) {
         Ok([board]) => Ok(Goal::Given(board)),
         Err(boards) => Err(Error::invalid(format!("the goal is one board, not {}", boards.len()))),
     }

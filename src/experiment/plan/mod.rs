@@ -12,8 +12,9 @@ pub(crate) use super::grid::MOST_RUNS;
 use super::records::{self, Record};
 use crate::catalog::DEFAULT_STRATEGY;
 use crate::files::Source;
+use crate::formats::read_instance;
 use crate::notation::Grouped;
-use crate::queens::{Queens, Square, read};
+use crate::queens::{Queens, Square};
 use crate::run::{ENGINE_VERSION, Shard, seeds};
 use crate::{Budget, Error, Outcome, Result, Search, Spec, Stop};
 
@@ -63,7 +64,7 @@ impl Group {
         if name.contains(char::is_control) {
             return Err(Error::invalid(format!("{name:?} cannot name an instance in a record")));
         }
-        let queens = read::instance(Source::open(&folder.join(name))?)?;
+        let queens = read_instance(Source::open(&folder.join(name))?)?;
         self.problems.push(Arc::new(Problem { queens, instance: Some(name.to_owned()) }));
         Ok(())
     }

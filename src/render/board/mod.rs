@@ -1,12 +1,12 @@
 //! A queens board as a file, a drawing or a picture.
 
-mod data;
 mod png;
 pub(crate) mod replay;
 mod svg;
 
 use std::io::{self, Write};
 
+use crate::formats::write_board;
 use crate::queens::{Queens, Square};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -57,10 +57,10 @@ impl Board<'_> {
         out: &mut dyn Write,
     ) -> io::Result<()> {
         match format {
-            Format::Txt => data::txt(self.rows, out),
-            Format::Csv => data::csv(self.rows, out),
-            Format::Json => data::json(self.rows, out),
-            Format::Npy => data::npy(self.rows, out),
+            Format::Txt => write_board::txt(self.rows, out),
+            Format::Csv => write_board::csv(self.rows, out),
+            Format::Json => write_board::json(self.rows, out),
+            Format::Npy => write_board::npy(self.rows, out),
             Format::Svg => svg::write(self, out),
             Format::Png => png::write(self, out),
             Format::Html => replay.write(self, out),

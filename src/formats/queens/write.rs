@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::queens::read::{BOARD_FORMAT, BOARD_VERSION};
+use super::stored::{BOARD_FORMAT, BOARD_VERSION};
 
 const ROWS_A_WRITE: usize = 1 << 14;
 
@@ -28,11 +28,11 @@ fn number(value: u32, then: u8, bytes: &mut Vec<u8>) {
     bytes.push(then);
 }
 
-pub(super) fn txt(rows: &[u32], out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn txt(rows: &[u32], out: &mut dyn Write) -> io::Result<()> {
     each_queen(rows, out, |_, row, bytes| number(row, b'\n', bytes))
 }
 
-pub(super) fn csv(rows: &[u32], out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn csv(rows: &[u32], out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "column,row")?;
     each_queen(rows, out, |column, row, bytes| {
         number(column as u32, b',', bytes);
@@ -40,7 +40,7 @@ pub(super) fn csv(rows: &[u32], out: &mut dyn Write) -> io::Result<()> {
     })
 }
 
-pub(super) fn json(rows: &[u32], out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn json(rows: &[u32], out: &mut dyn Write) -> io::Result<()> {
     let n = rows.len();
     write!(out, r#"{{"format":"{BOARD_FORMAT}","version":{BOARD_VERSION},"n":{n},"board":["#)?;
     each_queen(rows, out, |column, row, bytes| {
@@ -49,7 +49,7 @@ pub(super) fn json(rows: &[u32], out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "}}")
 }
 
-pub(super) fn npy(rows: &[u32], out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn npy(rows: &[u32], out: &mut dyn Write) -> io::Result<()> {
     // The header is padded so that the data begins at byte 128.
     const HEADER_LENGTH: u16 = 118;
     let header =

@@ -57,7 +57,7 @@ fn assert_refused<T: std::fmt::Debug>(result: Result<T>, cause: &str) {
 fn every_spelling_gives_the_same_board() {
     for text in SPELLINGS {
         assert_eq!(
-            board(source(text)).map(|board| board.rows).map_err(|e| e.to_string()),
+            read_board(source(text)).map(|board| board.rows).map_err(|e| e.to_string()),
             Ok(SOLUTION.to_vec()),
             "{text}"
         );
@@ -77,30 +77,33 @@ fn tiny_boards_are_not_taken_for_grids_or_pairs() {
     for (text, rows) in
         boards.into_iter().chain([("0,0,0,0,0", &[0; 5][..]), ("column,row\n0,0", &[0])])
     {
-        assert_eq!(board(source(text)).unwrap().rows, rows, "{text}");
+        assert_eq!(read_board(source(text)).unwrap().rows, rows, "{text}");
     }
 }
 
 #[test]
 fn a_matrix_of_floats_is_a_grid() {
     for text in ["[[0. 0. 1.]\n [1. 0. 0.]\n [0. 1. 0.]]", "0.0e+00,0.0,1.0\n1.0e+00,0,0\n0,1,0"] {
-        assert_eq!(board(source(text)).unwrap().rows, [1, 2, 0], "{text}");
+        assert_eq!(read_board(source(text)).unwrap().rows, [1, 2, 0], "{text}");
     }
 }
 
 #[test]
 fn a_title_that_could_be_a_lost_value_is_reported() {
     assert_eq!(
-        board(source("\nO\n2\n1")).unwrap().title,
+        read_board(source("\nO\n2\n1")).unwrap().title,
         Some(Line { number: 2, text: "O".to_owned() })
     );
-    assert_refused(squares(source("four 1\n3 3"), 8), "line 1");
+    assert_refused(read_squares(source("four 1\n3 3"), 8), "line 1");
 }
 
 #[test]
 fn only_a_list_with_n_and_no_zero_counts_from_one() {
-    assert!(board(source("2 4 1 3")).unwrap().counted_from_one);
-    assert_eq!(board(source("4,1,2,5,3,2")).unwrap(), ReadBoard::from_zero(vec![4, 1, 2, 5, 3, 2]));
+    assert!(read_board(source("2 4 1 3")).unwrap().counted_from_one);
+    assert_eq!(
+        read_board(source("4,1,2,5,3,2")).unwrap(),
+        ReadBoard::from_zero(vec![4, 1, 2, 5, 3, 2])
+    );
 }
 
 #[test]
@@ -137,14 +140,14 @@ fn what_is_doubtful_is_refused_with_its_line() {
         ("{\"version\": 2, \"board\": [0]}", "newer"),
         ("{\"n\": 5, \"board\": [1,3,0,2]}", "n is 5"),
     ] {
-        assert_refused(board(source(text)), cause);
+        assert_refused(read_board(source(text)), cause);
     }
 }
 
 #[test]
 fn a_number_may_lie_across_two_reads() {
     let rows: Vec<u32> = (0..60_000).rev().collect();
-    assert_eq!(board(source(format!("{rows:?}"))).unwrap().rows, rows);
+    assert_eq!(read_board(source(format!("{rows:?}"))).unwrap().rows, rows);
 }
 
 #[test]
@@ -160,7 +163,7 @@ fn squares_are_chess_squares_or_pairs() {
         "4 1\n3 3",
         "column;row\n1;4\n3;3",
     ] {
-        assert_eq!(squares(source(text), 8).unwrap(), nauck, "{text}");
+        assert_eq!(read_squares(source(text), 8).unwrap(), nauck, "{text}");
     }
     for (text, cause) in [
         ("b9", "off a board"),
@@ -171,7 +174,7 @@ fn squares_are_chess_squares_or_pairs() {
         ("4,1 3", "both"),
         ("b4 five", "'five'"),
     ] {
-        assert_refused(squares(source(text), 8), cause);
+        assert_refused(read_squares(source(text), 8), cause);
     }
 }
 
@@ -188,16 +191,16 @@ fn instances_count_from_the_base_of_their_format() {
     let expected =
         Queens::new(4).unwrap().fix([at(0, 1)]).unwrap().block([at(1, 2), at(3, 0)]).unwrap();
     for text in INSTANCES {
-        assert_eq!(instance(source(text)).unwrap(), expected, "{text}");
+        assert_eq!(read_instance(source(text)).unwrap(), expected, "{text}");
     }
 }
 
 #[test]
 fn a_spreadsheet_instance_may_begin_with_a_free_row() {
     let expected = Queens::new(4).unwrap().fix([Square { column: 1, row: 1 }]).unwrap();
-    assert_eq!(instance(source(",,,\n,Q,,\n,,,\n,,,")).unwrap(), expected);
-    assert_refused(instance(source(",,,\n,Q,,\n,,,\n,,,\n,,,")), "5 rows");
-    assert_refused(instance(source(",Q,,\n,,,\n,,,")), "3 rows");
+    assert_eq!(read_instance(source(",,,\n,Q,,\n,,,\n,,,")).unwrap(), expected);
+    assert_refused(read_instance(source(",,,\n,Q,,\n,,,\n,,,\n,,,")), "5 rows");
+    assert_refused(read_instance(source(",Q,,\n,,,\n,,,")), "3 rows");
 }
 
 #[test]
@@ -224,7 +227,7 @@ fn a_wrong_instance_is_refused_with_its_line_and_base() {
         ("letting n = 4\nletting block = []", "did you mean 'blocks'"),
         ("....\n....\n....", "the grid has 3 rows"),
     ] {
-        assert_refused(instance(source(text)), cause);
+        assert_refused(read_instance(source(text)), cause);
     }
 }
 
@@ -243,8 +246,8 @@ proptest! {
         }
         let names_the_file = |error: Error| error.to_string().starts_with("text");
         let is_whole = |board: ReadBoard| Queens::new(board.rows.len()).unwrap().check_shape(&board.rows).is_ok();
-        prop_assert!(board(source(&bytes)).map_or_else(names_the_file, is_whole));
-        prop_assert!(instance(source(&bytes)).err().is_none_or(names_the_file));
-        prop_assert!(squares(source(&bytes), 8).err().is_none_or(names_the_file));
+        prop_assert!(read_board(source(&bytes)).map_or_else(names_the_file, is_whole));
+        prop_assert!(read_instance(source(&bytes)).err().is_none_or(names_the_file));
+        prop_assert!(read_squares(source(&bytes), 8).err().is_none_or(names_the_file));
     }
 }

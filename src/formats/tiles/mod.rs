@@ -8,11 +8,11 @@ mod cells;
 mod tests;
 
 use self::cells::{Record, Row, records};
-use super::board::{BLANK, Board, Shape};
 use crate::Result;
 use crate::files::Source;
 use crate::machine::memory;
 use crate::notation::{Counted, Quoted};
+use crate::tiles::{BLANK, Board, Shape};
 
 /// A size, and then the largest board as a column.
 const MOST_ROWS: usize = 1 + 16 * 16;
@@ -29,7 +29,7 @@ type Fault = (u64, String);
 type Grid<'a> = Vec<(u64, Row<'a>)>;
 
 /// At least one board.
-pub(crate) fn read_boards(mut source: Source) -> Result<Vec<Board>> {
+pub(crate) fn read_puzzles(mut source: Source) -> Result<Vec<Board>> {
     let text = source.read_all()?;
     memory::check(bytes_to_parse(&text))?;
     parse(&text).map_err(|(line, cause)| source.fault(line, cause))

@@ -9,11 +9,11 @@ mod stored;
 #[cfg(test)]
 mod tests;
 mod tokens;
+pub(crate) mod write;
 
 use self::spelling::{Heading, Spelling};
-pub(crate) use self::stored::{BOARD_FORMAT, BOARD_VERSION};
-use super::{Queens, Square};
 use crate::files::{Line, Source};
+use crate::queens::{Queens, Square};
 use crate::{Error, Result};
 
 /// A board, with the row of each column counted from 0.
@@ -32,7 +32,7 @@ impl ReadBoard {
     }
 }
 
-pub(crate) fn board(mut source: Source) -> Result<ReadBoard> {
+pub(crate) fn read_board(mut source: Source) -> Result<ReadBoard> {
     if source.is_numpy() {
         return stored::numpy(source);
     }
@@ -55,13 +55,13 @@ pub(crate) fn board(mut source: Source) -> Result<ReadBoard> {
 }
 
 /// Chess squares, or (row, column) pairs from 0, on a board of size `n`.
-pub(crate) fn squares(mut source: Source, n: usize) -> Result<Vec<Square>> {
+pub(crate) fn read_squares(mut source: Source, n: usize) -> Result<Vec<Square>> {
     let form = spelling::detect_squares(&mut source)?;
     pairs::squares(source, form, n)
 }
 
 /// A CSPLib file, or a drawn grid.
-pub(crate) fn instance(mut source: Source) -> Result<Queens> {
+pub(crate) fn read_instance(mut source: Source) -> Result<Queens> {
     if csplib::recognises(&source.peek()?) {
         return csplib::read(source);
     }
