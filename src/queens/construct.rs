@@ -24,10 +24,18 @@ const BLOCK: usize = 1 << 23;
 /// The fewest columns that are worth a thread.
 const SHARE: usize = 1 << 16;
 
+/// Whether the formula meets this problem's constraints. A solution on a torus stays one when it
+/// is shifted, so there it can meet one given queen.
+pub(crate) fn applies(queens: &Queens) -> bool {
+    let is_unblocked = queens.blocked().is_empty() && queens.excluded().is_empty();
+    is_unblocked && queens.given().len() <= usize::from(queens.is_toroidal())
+}
+
 fn memory(queens: &Queens, _: &Settings) -> Result<u64> {
-    if queens.is_constrained() {
+    if !applies(queens) {
         return Err(Error::invalid(
-            "construct's formula knows no given queens or blocked squares: use backtrack",
+            "construct's formula knows no blocked squares, and no given queens but one on a torus: \
+             use backtrack",
         ));
     }
     Ok(4 * queens.n() as u64)
@@ -35,14 +43,22 @@ fn memory(queens: &Queens, _: &Settings) -> Result<u64> {
 
 fn search(queens: &Queens, _: &Settings, _seed: u64, meter: &mut Meter) -> Result<Finish> {
     let n = queens.n();
-    let formula = if queens.is_toroidal() { toroidal_row } else { plain_row };
+    let side = n as u64;
+    let shift = queens.given().first().map_or(0, |given| {
+        wrapped(u64::from(given.row) + side - toroidal_row(side, given.column.into()), side)
+    });
+    let is_toroidal = queens.is_toroidal();
+    let formula = |column| match is_toroidal {
+        true => wrapped(toroidal_row(side, column) + shift, side),
+        false => plain_row(side, column),
+    };
     let mut rows = memory::zeros::<u32>(n)?;
     for (block, first) in rows.chunks_mut(BLOCK).zip((0..n).step_by(BLOCK)) {
         if let Err(stop) = meter.poll() {
             return Ok(Finish::stopped(stop));
         }
         let columns = block.par_iter_mut().enumerate().with_min_len(SHARE);
-        columns.for_each(|(offset, row)| *row = formula(n as u64, (first + offset) as u64) as u32);
+        columns.for_each(|(offset, row)| *row = formula((first + offset) as u64) as u32);
     }
     Ok(Finish::solved(rows))
 }
@@ -90,6 +106,16 @@ mod tests {
             assert_eq!(construct(&queens).unwrap(), verdict(n != 2 && n != 3), "N = {n}");
             assert_eq!(construct(&queens.toroidal()).unwrap(), verdict(n % 2 != 0 && n % 3 != 0));
         }
+    }
+
+    #[test]
+    fn one_given_queen_on_a_torus_is_met_on_every_square() {
+        let torus = Queens::new(13).unwrap().toroidal();
+        for square in (0..13 * 13).map(|at| Square { column: at / 13, row: at % 13 }) {
+            assert_eq!(construct(&torus.clone().fix([square]).unwrap()).unwrap(), Stop::Solved);
+        }
+        let two = [Square { column: 0, row: 0 }, Square { column: 1, row: 5 }];
+        assert!(construct(&torus.fix(two).unwrap()).is_err());
     }
 
     #[test]

@@ -23,6 +23,15 @@ impl fmt::Display for Square {
     }
 }
 
+/// A diagonal of the board. Those of each kind are numbered from 0 to 2N - 2.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Diagonal {
+    /// The squares with this `row + column`.
+    Sum(u64),
+    /// The squares with this `row - column + N - 1`.
+    Difference(u64),
+}
+
 /// An N-Queens problem: plain, on a torus, with queens given, or with squares blocked.
 ///
 /// ```
@@ -39,6 +48,7 @@ pub struct Queens {
     toroidal: bool,
     given: Vec<Square>,
     blocked: Vec<Square>,
+    excluded: Vec<Diagonal>,
 }
 
 impl Queens {
@@ -47,7 +57,13 @@ impl Queens {
         if !(1..=LARGEST_N).contains(&(n as u64)) {
             return Err(Error::invalid(format!("N is 1 to {}, not {n}", Grouped(LARGEST_N))));
         }
-        Ok(Self { n, toroidal: false, given: Vec::new(), blocked: Vec::new() })
+        Ok(Self {
+            n,
+            toroidal: false,
+            given: Vec::new(),
+            blocked: Vec::new(),
+            excluded: Vec::new(),
+        })
     }
 
     /// Makes the diagonals wrap around the edges.
@@ -66,6 +82,14 @@ impl Queens {
         add_squares(&mut self.blocked, squares, self.n).map(|()| self)
     }
 
+    /// Blocks every square of these diagonals, which must be on the board. On a torus they wrap.
+    pub(crate) fn exclude(mut self, diagonals: impl IntoIterator<Item = Diagonal>) -> Self {
+        self.excluded.extend(diagonals);
+        self.excluded.sort_unstable();
+        self.excluded.dedup();
+        self
+    }
+
     /// The number of queens, columns and rows.
     pub fn n(&self) -> usize {
         self.n
@@ -80,17 +104,70 @@ impl Queens {
         &self.given
     }
 
-    /// Sorted by column, without repeats.
+    /// The squares that are blocked one by one, sorted by column and without repeats. Those of
+    /// [excluded](Self::excluded) diagonals are not listed, since there may be N² of them.
     pub(crate) fn blocked(&self) -> &[Square] {
         &self.blocked
+    }
+
+    /// Sorted, without repeats.
+    pub(crate) fn excluded(&self) -> &[Diagonal] {
+        &self.excluded
+    }
+
+    /// The squares that are blocked in either way. It may look at all N², so it suits small boards.
+    pub(crate) fn every_blocked_square(&self) -> Vec<Square> {
+        if self.excluded.is_empty() {
+            return self.blocked.clone();
+        }
+        let side = 0..self.n as u32;
+        let squares =
+            side.clone().flat_map(|column| side.clone().map(move |row| Square { column, row }));
+        squares.filter(|&square| self.is_blocked(square)).collect()
     }
 
     pub(crate) fn is_given(&self, square: Square) -> bool {
         self.given.binary_search(&square).is_ok()
     }
 
+    /// Whether a square is blocked by itself or by its diagonal.
     pub(crate) fn is_blocked(&self, square: Square) -> bool {
-        self.blocked.binary_search(&square).is_ok()
+        self.blocked.binary_search(&square).is_ok() || self.is_on_excluded_diagonal(square)
+    }
+
+    pub(crate) fn is_on_excluded_diagonal(&self, square: Square) -> bool {
+        let (n, column, row) = (self.n as u64, u64::from(square.column), u64::from(square.row));
+        let excludes = |kind: fn(u64) -> Diagonal, number: u64| {
+            let is_listed = |number| self.excluded.binary_search(&kind(number)).is_ok();
+            is_listed(number) || self.toroidal && is_listed((number + n) % (2 * n))
+        };
+        excludes(Diagonal::Sum, row + column)
+            || excludes(Diagonal::Difference, row + n - 1 - column)
+    }
+
+    /// The same problem with rows and columns exchanged.
+    pub(super) fn transposed(&self) -> Self {
+        let transpose = |squares: &[Square]| {
+            let mut squares: Vec<_> =
+                squares.iter().map(|it| Square { column: it.row, row: it.column }).collect();
+            squares.sort_unstable();
+            squares
+        };
+        let last = 2 * self.n as u64 - 2;
+        let excluded = self.excluded.iter().map(|&diagonal| match diagonal {
+            Diagonal::Sum(_) => diagonal,
+            Diagonal::Difference(number) => Diagonal::Difference(last - number),
+        });
+        let (given, blocked) = (transpose(&self.given), transpose(&self.blocked));
+        Self { given, blocked, excluded: Vec::new(), ..*self }.exclude(excluded)
+    }
+
+    /// The columns without a given queen, rising.
+    pub(super) fn open_columns(&self) -> impl Iterator<Item = u32> {
+        let mut given = self.given.iter().peekable();
+        (0..self.n as u32).filter(move |&column| {
+            std::iter::from_fn(|| given.next_if(|queen| queen.column == column)).count() == 0
+        })
     }
 
     /// The row and the two diagonals through a square. Every line of the board has its own number.
@@ -102,7 +179,7 @@ impl Queens {
 
     /// Whether any queen is given or any square blocked.
     pub(crate) fn is_constrained(&self) -> bool {
-        !self.given.is_empty() || !self.blocked.is_empty()
+        !self.given.is_empty() || !self.blocked.is_empty() || !self.excluded.is_empty()
     }
 }
 

@@ -1,7 +1,7 @@
 //! The rows and diagonals that no queen holds, as bitmasks.
 
 use super::bits::{self, PADDING, window};
-use crate::queens::{Queens, Square};
+use crate::queens::{Diagonal, Queens, Square};
 
 /// Both diagonal numbers grow with the row, so the diagonals that cross 64 squares of a column
 /// are 64 bits in a run.
@@ -17,7 +17,7 @@ pub(super) struct Lines {
 }
 
 impl Lines {
-    /// The lines of this problem's board that queens on `squares` leave open.
+    /// The lines of this problem's board that are not excluded, and that queens on `squares` leave open.
     pub(super) fn new(queens: &Queens, squares: &[Square]) -> Self {
         let (n, toroidal) = (queens.n(), queens.is_toroidal());
         let rows = [&bits::all(n)[..], &[0; PADDING]].concat();
@@ -26,7 +26,22 @@ impl Lines {
         for square in squares {
             lines.change(square.column as usize, square.row as usize, bits::clear);
         }
+        for &diagonal in queens.excluded() {
+            let (set, bit) = match diagonal {
+                Diagonal::Sum(number) => (&mut lines.falling, number as usize),
+                Diagonal::Difference(number) => (&mut lines.rising, number as usize + 1),
+            };
+            bits::clear(set, bit);
+            if toroidal {
+                bits::clear(set, (bit + n) % (2 * n));
+            }
+        }
         lines
+    }
+
+    /// The words of a column's mask that hold an open row.
+    pub(super) fn open_words(&self) -> Vec<usize> {
+        (0..self.rows.len()).filter(|&word| self.rows[word] != 0).collect()
     }
 
     /// Puts a queen on a safe square, or takes it off again.

@@ -14,7 +14,7 @@ pub(crate) mod tree;
 pub(crate) mod variations;
 mod verify;
 
-pub(crate) use instance::LARGEST_N;
+pub(crate) use instance::{Diagonal, LARGEST_N};
 pub use instance::{Queens, Square};
 pub(crate) use method::Method;
 pub(crate) use obstacle::Obstacle;

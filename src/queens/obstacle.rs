@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::{Queens, Square};
+use super::lines::Lines;
+use super::{Queens, Square, bits};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Obstacle {
@@ -11,6 +12,9 @@ pub(crate) enum Obstacle {
     TorusSize,
     GivenAttack(Square, Square),
     GivenBlocked(Square),
+    /// Every square of this column is blocked, or attacked by a given queen.
+    ClosedColumn(u32),
+    ClosedRow(u32),
 }
 
 impl Queens {
@@ -22,9 +26,39 @@ impl Queens {
             Some(Obstacle::GivenBlocked(square))
         } else if self.is_toroidal() && (n.is_multiple_of(2) || n.is_multiple_of(3)) {
             Some(Obstacle::TorusSize)
+        } else if n == 2 || n == 3 {
+            Some(Obstacle::TooSmall)
         } else {
-            (n == 2 || n == 3).then_some(Obstacle::TooSmall)
+            self.closed_line()
         }
+    }
+
+    /// Takes memory and time in step with the constraints, however large the board.
+    fn closed_line(&self) -> Option<Obstacle> {
+        let most_closed_in_a_line =
+            self.blocked().len() + self.excluded().len() + 3 * self.given().len();
+        if most_closed_in_a_line < self.n() {
+            return None;
+        }
+        let column = self.closed_column().map(Obstacle::ClosedColumn);
+        column.or_else(|| self.transposed().closed_column().map(Obstacle::ClosedRow))
+    }
+
+    fn closed_column(&self) -> Option<u32> {
+        let lines = Lines::new(self, self.given());
+        let words = lines.open_words();
+        // The next column will most likely have a free square where the last one did.
+        let mut first = 0;
+        self.open_columns().find(|&column| {
+            let has_free_square = |&index: &usize| {
+                let mut rows =
+                    bits::ones_of_word(words[index], lines.safe(column as usize, words[index]));
+                rows.any(|row| !self.is_blocked(Square { column, row: row as u32 }))
+            };
+            let found = (first..words.len()).chain(0..first).find(has_free_square);
+            first = found.unwrap_or(0);
+            found.is_none()
+        })
     }
 
     fn given_attack(&self) -> Option<(Square, Square)> {
@@ -44,6 +78,7 @@ impl Queens {
 
 impl fmt::Display for Obstacle {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        const CLOSED: &str = "is blocked, or attacked by a given queen";
         match self {
             Self::TooSmall => write!(f, "boards of 2 and 3 queens have no solution"),
             Self::TorusSize => write!(f, "a torus has no solution when 2 or 3 divides N"),
@@ -53,6 +88,73 @@ impl fmt::Display for Obstacle {
             Self::GivenBlocked(square) => {
                 write!(f, "the given queen on {square} is on a blocked square")
             }
+            Self::ClosedColumn(column) => write!(f, "every square of column {column} {CLOSED}"),
+            Self::ClosedRow(row) => write!(f, "every square of row {row} {CLOSED}"),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::queens::Diagonal;
+    use crate::run::seeds::{self, below};
+    use crate::{Search, Stop};
+
+    const N: u32 = 50_000;
+
+    fn board() -> Queens {
+        Queens::new(N as usize).unwrap()
+    }
+
+    #[test]
+    fn a_closed_line_makes_a_large_board_impossible_without_a_search() {
+        let row = |from| (from..N).map(|column| Square { column, row: 7 });
+        let column = (0..N).map(|row| Square { column: 9, row });
+        // This queen closes column 1 of row 7 by her column, and columns 0 and 2 by her diagonals.
+        let attacked = board().fix([Square { column: 1, row: 8 }]).unwrap().block(row(3));
+        let excluded = board().exclude((7..u64::from(N) + 7).map(Diagonal::Sum));
+        for (queens, obstacle) in [
+            (board().block(row(0)).unwrap(), Obstacle::ClosedRow(7)),
+            (board().block(column).unwrap(), Obstacle::ClosedColumn(9)),
+            (attacked.unwrap(), Obstacle::ClosedRow(7)),
+            (excluded, Obstacle::ClosedColumn(7)),
+        ] {
+            assert_eq!(queens.obstacle(), Some(obstacle));
+            let outcome = Search::queens(&queens).run().unwrap();
+            assert_eq!((outcome.stop, outcome.work.steps), (Stop::Impossible, 0));
+        }
+        assert_eq!(board().block(row(1)).unwrap().obstacle(), None);
+    }
+
+    #[test]
+    fn closed_lines_are_those_that_a_look_at_every_square_finds() {
+        let (mut random, mut closed) = (seeds::generator(2), 0);
+        for round in 0..3000 {
+            let n = 4 + below(&mut random, 4) as u32;
+            let mut draw = |limit: u32| below(&mut random, limit as usize) as u32;
+            let given = Square { column: draw(n), row: draw(n) };
+            let blocked: Vec<_> =
+                (0..n).map(|_| Square { column: draw(n), row: draw(n) }).collect();
+            let excluded =
+                [Diagonal::Sum, Diagonal::Difference].map(|kind| kind(draw(2 * n - 1).into()));
+            let queens = Queens::new(n as usize).unwrap().fix([given]).unwrap();
+            let queens = queens.block(blocked).unwrap().exclude(excluded);
+            let queens = if round % 3 == 0 { queens.toroidal() } else { queens };
+            let is_free = |column, row| {
+                let square = Square { column, row };
+                let is_attacked = column == given.column
+                    || (0..3).any(|way| {
+                        queens.lines_through(square)[way] == queens.lines_through(given)[way]
+                    });
+                square == given || !is_attacked && !queens.is_blocked(square)
+            };
+            let column = (0..n).find(|&column| !(0..n).any(|row| is_free(column, row)));
+            let row = (0..n).find(|&row| !(0..n).any(|column| is_free(column, row)));
+            let expected = column.map(Obstacle::ClosedColumn).or(row.map(Obstacle::ClosedRow));
+            assert_eq!(queens.closed_line(), expected, "{queens:?}");
+            closed += u32::from(expected.is_some());
+        }
+        assert!((500..2500).contains(&closed), "{closed} of 3000 is a lopsided sample");
     }
 }

@@ -92,7 +92,11 @@ impl Queens {
         pairs.sort_unstable_by_key(|&(earlier, later)| (later, earlier));
         pairs.dedup();
         let occupied = |square: &&Square| rows[square.column as usize] == square.row;
-        let blocked = self.blocked().iter().filter(occupied).copied().map(Fault::Blocked);
+        let is_excluded = |square: &Square| self.is_on_excluded_diagonal(*square);
+        let listed = self.blocked().iter().filter(occupied).copied().filter(|it| !is_excluded(it));
+        let at_risk = if self.excluded().is_empty() { &[] } else { rows };
+        let excluded = (0..).zip(at_risk).map(|(column, &row)| Square { column, row });
+        let blocked = listed.chain(excluded.filter(is_excluded)).map(Fault::Blocked);
         let missing = self.given().iter().filter(|s| !occupied(s)).copied().map(Fault::Missing);
         let broken = blocked.chain(missing);
         let attacks = pairs.into_iter().take(FAULTS_NAMED).map(|(a, b)| Fault::Attack(a, b));
@@ -224,6 +228,7 @@ fn count_pairs(n: usize, lines: usize, line_at: impl Fn(usize) -> usize) -> Resu
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::queens::Diagonal;
     use crate::run::seeds;
 
     fn conflicts(rows: &[u32]) -> u64 {
@@ -270,6 +275,15 @@ mod tests {
                 pairs.filter(|&(a, b)| [0, b - a].contains(&(rows[a].abs_diff(rows[b]) as usize)));
             assert_eq!(conflicts(&rows), attacking.count() as u64, "{rows:?}");
         }
+    }
+
+    #[test]
+    fn a_queen_on_excluded_diagonals_breaks_one_constraint() {
+        let square = Square { column: 1, row: 3 };
+        let queens = Queens::new(4).unwrap().block([square]).unwrap();
+        let queens = queens.exclude([Diagonal::Sum(4), Diagonal::Difference(5), Diagonal::Sum(0)]);
+        let verdict = queens.verify(&[1, 3, 0, 2]).unwrap();
+        assert_eq!((verdict.violations, verdict.faults), (1, vec![Fault::Blocked(square)]));
     }
 
     #[test]

@@ -14,7 +14,7 @@ use crate::catalog::DEFAULT_STRATEGY;
 use crate::files::Source;
 use crate::formats::read_instance;
 use crate::notation::Grouped;
-use crate::queens::{Queens, Square};
+use crate::queens::{Diagonal, Queens, Square};
 use crate::run::{ENGINE_VERSION, Shard, seeds};
 use crate::{Budget, Error, Outcome, Result, Search, Spec, Stop};
 
@@ -38,7 +38,12 @@ impl Problem {
             };
             squares.iter().fold(self.queens.n() as u64, fold)
         });
-        hash_text(seeds::derive(0, &rules), self.instance.as_deref().unwrap_or_default())
+        let rules =
+            self.queens.excluded().iter().fold(seeds::derive(0, &rules), |hash, it| match *it {
+                Diagonal::Sum(number) => seeds::derive(hash, &[number, 1]),
+                Diagonal::Difference(number) => seeds::derive(hash, &[number, 0]),
+            });
+        hash_text(rules, self.instance.as_deref().unwrap_or_default())
     }
 }
 

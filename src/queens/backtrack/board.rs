@@ -8,13 +8,20 @@ use crate::queens::lines::Lines;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Column {
     pub x: u32,
-    slot: u32,
+    pub slot: u32,
+}
+
+/// A row, and its bit in the masks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Row {
+    pub y: u32,
+    pub slot: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Square {
     pub column: Column,
-    pub row: u32,
+    pub row: Row,
 }
 
 /// Some row or column has no free square left.
@@ -23,8 +30,9 @@ pub(super) struct DeadEnd;
 #[derive(Clone)]
 pub(super) struct Board {
     lines: Lines,
-    /// Words in the mask of one column.
-    words: usize,
+    /// Of all words of 64 rows, those that make up the mask of a column. The words that given
+    /// queens fill are left out, so that a step costs little on a large board that is nearly full.
+    words: Vec<usize>,
     open: Vec<Column>,
     /// A mask for each slot: the squares that are neither blocked nor ruled out by the search.
     allowed: Vec<u64>,
@@ -37,24 +45,20 @@ pub(super) struct Board {
 impl Board {
     /// The given queens must not attack each other.
     pub(super) fn new(queens: &Queens) -> Self {
-        let words = queens.n().div_ceil(64);
         let lines = Lines::new(queens, queens.given());
-        let mut empty_columns = bits::all(queens.n());
-        for given in queens.given() {
-            bits::clear(&mut empty_columns, given.column as usize);
-        }
-        let open: Vec<Column> = bits::ones(&empty_columns)
-            .zip(0..)
-            .map(|(x, slot)| Column { x: x as u32, slot })
-            .collect();
-        let mut allowed = vec![u64::MAX; open.len() * words];
+        let words = lines.open_words();
+        let open: Vec<Column> =
+            queens.open_columns().zip(0..).map(|(x, slot)| Column { x, slot }).collect();
+        let mut allowed = vec![u64::MAX; open.len() * words.len()];
         for blocked in queens.blocked() {
-            if let Ok(slot) = open.binary_search_by_key(&blocked.column, |column| column.x) {
-                bits::clear(&mut allowed[slot * words..], blocked.row as usize);
+            if let Ok(slot) = open.binary_search_by_key(&blocked.column, |column| column.x)
+                && let Ok(word) = words.binary_search(&(blocked.row as usize / 64))
+            {
+                allowed[slot * words.len() + word] &= !(1 << (blocked.row % 64));
             }
         }
-        let free = vec![0; allowed.len()];
-        Self { lines, words, open, allowed, free, met: vec![[0; 2]; words + bits::PADDING] }
+        let (free, met) = (vec![0; allowed.len()], vec![[0; 2]; words.len() + bits::PADDING]);
+        Self { lines, words, open, allowed, free, met }
     }
 
     pub(super) fn n(&self) -> usize {
@@ -71,43 +75,60 @@ impl Board {
 
     /// The words in the masks of all open columns.
     pub(super) fn open_words(&self) -> u64 {
-        (self.open.len() * self.words) as u64
+        (self.open.len() * self.words.len()) as u64
     }
 
-    pub(super) fn open_rows(&self) -> impl Iterator<Item = usize> {
-        bits::ones(&self.lines.rows)
+    /// One more than the highest slot that a row can have.
+    pub(super) fn row_slots(&self) -> usize {
+        self.n().min(64 * self.words.len())
+    }
+
+    pub(super) fn open_rows(&self) -> impl Iterator<Item = Row> {
+        (0..self.words.len()).flat_map(|word| self.rows_of(word, self.lines.rows[self.words[word]]))
+    }
+
+    /// The rows that one word of a mask holds.
+    #[inline(always)]
+    pub(super) fn rows_of(&self, word: usize, mask: u64) -> impl Iterator<Item = Row> + use<> {
+        let (first_y, first_slot) = (64 * self.words[word] as u32, 64 * word as u32);
+        ones_of_word(0, mask)
+            .map(move |bit| Row { y: first_y + bit as u32, slot: first_slot + bit as u32 })
+    }
+
+    pub(super) fn free_rows(&self, column: Column) -> impl Iterator<Item = Row> {
+        self.free(column).iter().enumerate().flat_map(|(word, &mask)| self.rows_of(word, mask))
     }
 
     /// The free squares of an open column, as `propagate` left them.
     #[inline]
     pub(super) fn free(&self, column: Column) -> &[u64] {
-        &self.free[column.slot as usize * self.words..][..self.words]
+        &self.free[column.slot as usize * self.words.len()..][..self.words.len()]
     }
 
     #[inline]
     pub(super) fn place(&mut self, square: Square) {
         let position = self.open.iter().position(|&column| column == square.column);
-        self.place_in(position.expect("the column is open"), square.row as usize);
+        self.place_in(position.expect("the column is open"), square.row);
     }
 
     #[inline(always)]
-    fn place_in(&mut self, position: usize, row: usize) -> Square {
+    fn place_in(&mut self, position: usize, row: Row) -> Square {
         let column = self.open.swap_remove(position);
-        self.lines.toggle(column.x as usize, row);
-        Square { column, row: row as u32 }
+        self.lines.toggle(column.x as usize, row.y as usize);
+        Square { column, row }
     }
 
     #[inline]
     pub(super) fn lift(&mut self, square: Square) {
-        self.lines.toggle(square.column.x as usize, square.row as usize);
+        self.lines.toggle(square.column.x as usize, square.row.y as usize);
         self.open.push(square.column);
     }
 
     /// Rules out an allowed square, or allows it again.
     #[inline]
     pub(super) fn toggle_ban(&mut self, square: Square) {
-        let mask = &mut self.allowed[square.column.slot as usize * self.words..];
-        bits::flip(mask, square.row as usize);
+        let mask = &mut self.allowed[square.column.slot as usize * self.words.len()..];
+        bits::flip(mask, square.row.slot as usize);
     }
 
     /// Places a queen on the last free square of any row or column, until none has just one.
@@ -115,7 +136,7 @@ impl Board {
         loop {
             let open = self.open.len();
             // The constant lets the compiler drop every loop over words up to N = 64.
-            match self.words {
+            match self.words.len() {
                 1 => self.sweep_columns(1, &mut placed)?,
                 words => self.sweep_columns(words, &mut placed)?,
             }
@@ -141,7 +162,7 @@ impl Board {
             let free = &mut self.free[start..start + words];
             let (mut any, mut several) = (0, 0);
             for (word, [once, twice]) in self.met[..words].iter_mut().enumerate() {
-                let mask = allowed[word] & self.lines.safe(column.x as usize, word);
+                let mask = allowed[word] & self.lines.safe(column.x as usize, self.words[word]);
                 free[word] = mask;
                 *twice |= *once & mask;
                 *once |= mask;
@@ -152,7 +173,7 @@ impl Board {
             if several != 0 {
                 position += 1;
             } else {
-                let row = bits::ones(free).next().ok_or(DeadEnd)?;
+                let row = self.free_rows(column).next().ok_or(DeadEnd)?;
                 placed(self.place_in(position, row));
             }
         }
@@ -161,21 +182,18 @@ impl Board {
 
     /// Fills each open row in which the sweep met a single free square.
     fn fill_forced_rows(&mut self, placed: &mut impl FnMut(Square)) -> Result<(), DeadEnd> {
-        if self
-            .lines
-            .rows
-            .iter()
-            .zip(&self.met[..self.words])
-            .any(|(open, [once, _])| open & !once != 0)
-        {
+        let mut words = self.words.iter().zip(&self.met);
+        if words.any(|(&word, [once, _])| self.lines.rows[word] & !once != 0) {
             return Err(DeadEnd);
         }
-        for word in 0..self.words {
-            for row in ones_of_word(word, self.lines.rows[word] & !self.met[word][1]) {
-                let holds_row = |&column: &Column| bits::contains(self.free(column), row);
+        for index in 0..self.words.len() {
+            let word = self.words[index];
+            for row in self.rows_of(index, self.lines.rows[word] & !self.met[index][1]) {
+                let holds_row =
+                    |&column: &Column| bits::contains(self.free(column), row.slot as usize);
                 // A queen placed since the sweep may have taken the column, or attack the square.
                 let position = self.open.iter().position(holds_row).ok_or(DeadEnd)?;
-                if self.lines.safe(self.open[position].x as usize, word) >> (row % 64) & 1 == 0 {
+                if self.lines.safe(self.open[position].x as usize, word) >> (row.y % 64) & 1 == 0 {
                     return Err(DeadEnd);
                 }
                 placed(self.place_in(position, row));

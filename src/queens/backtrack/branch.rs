@@ -4,7 +4,7 @@
 //! lines tie, and the choice among them decides the size of the tree, so there each square is
 //! weighed by the harm that its queen would do to other short lines.
 
-use super::board::{Board, Column, Square};
+use super::board::{Board, Column, Row, Square};
 use crate::queens::bits;
 use crate::run::seeds::{Random, below};
 
@@ -14,6 +14,9 @@ const ROOMY: usize = 12;
 /// The harm in taking one square from a line of so many, in 256ths of a halving of the search
 /// below it: 165 * (2 / squares)^2.5, fitted on boards with blocked squares.
 const HARM: [u32; 12] = [0, 0, 165, 60, 29, 17, 11, 7, 5, 4, 3, 2];
+
+/// Up to this many diagonals are cleared faster all together than square by square.
+const CLEARED_AT_ONCE: usize = 1024;
 
 /// A row or a column.
 #[derive(Clone, Copy, Default)]
@@ -35,20 +38,28 @@ struct Candidate {
 #[derive(Clone)]
 pub(super) struct Chooser {
     candidates: Vec<Candidate>,
+    /// By slot.
     columns: Vec<Line>,
     rows: Vec<Line>,
-    rising: Vec<u32>,
-    falling: Vec<u32>,
+    /// The harm in losing the free squares of each diagonal.
+    diagonals: Vec<u32>,
+}
+
+/// Numbers the two diagonals through a square, below 4N. On a torus those N apart are one.
+#[inline(always)]
+fn diagonals_through(square: Square, board: &Board) -> [usize; 2] {
+    let (n, x, y) = (board.n(), square.column.x as usize, square.row.y as usize);
+    let wrapped = |line: usize| if board.is_toroidal() && line >= n { line - n } else { line };
+    [wrapped(n - x + y), 2 * n + wrapped(x + y)]
 }
 
 impl Chooser {
-    pub(super) fn new(n: usize) -> Self {
+    pub(super) fn new(board: &Board) -> Self {
         Self {
             candidates: Vec::new(),
-            columns: vec![Line::default(); n],
-            rows: vec![Line::default(); n],
-            rising: vec![0; 2 * n],
-            falling: vec![0; 2 * n],
+            columns: vec![Line::default(); board.open_columns().len()],
+            rows: vec![Line::default(); board.row_slots()],
+            diagonals: vec![0; 4 * board.n()],
         }
     }
 
@@ -59,7 +70,7 @@ impl Chooser {
         }
         let longest = self.fewest_squares() + 1;
         self.add_up_harm(board, longest);
-        self.weigh_candidates(board.n());
+        self.weigh_candidates(board);
         self.best_candidate(longest)
     }
 
@@ -74,13 +85,12 @@ impl Chooser {
         for &column in open {
             let before = self.candidates.len();
             for (word, &mask) in board.free(column).iter().enumerate() {
-                for row in bits::ones_of_word(word, mask) {
-                    self.rows[row].squares += 1;
-                    let square = Square { column, row: row as u32 };
-                    self.candidates.push(Candidate { square, harm: 0 });
+                for row in board.rows_of(word, mask) {
+                    self.rows[row.slot as usize].squares += 1;
+                    self.candidates.push(Candidate { square: Square { column, row }, harm: 0 });
                 }
             }
-            self.columns[column.x as usize].squares = (self.candidates.len() - before) as u32;
+            self.columns[column.slot as usize].squares = (self.candidates.len() - before) as u32;
             if self.candidates.len() > limit {
                 return false;
             }
@@ -99,36 +109,45 @@ impl Chooser {
     /// Sums along every line the harm in losing its squares, and keeps as candidates only the
     /// squares of lines that have at most `longest`.
     fn add_up_harm(&mut self, board: &Board, longest: u32) {
-        let n = board.n();
         let harm = |line: &Line| HARM[(line.squares as usize).min(HARM.len() - 1)];
-        self.rising.fill(0);
-        self.falling.fill(0);
+        self.clear_diagonals(board);
         let mut kept = 0;
         for index in 0..self.candidates.len() {
             let square = self.candidates[index].square;
-            let (x, y) = (square.column.x as usize, square.row as usize);
-            let (column, row) = (&mut self.columns[x], &mut self.rows[y]);
+            let column = &mut self.columns[square.column.slot as usize];
+            let row = &mut self.rows[square.row.slot as usize];
             let (to_column, to_row) = (harm(column), harm(row));
             column.harm += to_row;
             row.harm += to_column;
-            self.rising[n - x + y] += to_column + to_row;
-            self.falling[x + y] += to_column + to_row;
+            for diagonal in diagonals_through(square, board) {
+                self.diagonals[diagonal] += to_column + to_row;
+            }
             self.candidates[kept] = Candidate { square, harm: to_column + to_row };
             kept += usize::from(column.squares.min(row.squares) <= longest);
         }
         self.candidates.truncate(kept);
-        if board.is_toroidal() {
-            join_wrapped(&mut self.rising);
-            join_wrapped(&mut self.falling);
+    }
+
+    /// On a large board that is nearly full, only the few diagonals that will be used are cleared.
+    fn clear_diagonals(&mut self, board: &Board) {
+        if self.diagonals.len() <= CLEARED_AT_ONCE {
+            return self.diagonals.fill(0);
+        }
+        for candidate in &self.candidates {
+            for diagonal in diagonals_through(candidate.square, board) {
+                self.diagonals[diagonal] = 0;
+            }
         }
     }
 
     /// Turns each candidate's harm from that in losing its square into that done by its queen.
-    fn weigh_candidates(&mut self, n: usize) {
+    fn weigh_candidates(&mut self, board: &Board) {
         for candidate in &mut self.candidates {
-            let (x, y) = (candidate.square.column.x as usize, candidate.square.row as usize);
-            let (column, row) = (&mut self.columns[x], &mut self.rows[y]);
-            let on_lines = column.harm + row.harm + self.rising[n - x + y] + self.falling[x + y];
+            let column = &mut self.columns[candidate.square.column.slot as usize];
+            let row = &mut self.rows[candidate.square.row.slot as usize];
+            let [rising, falling] = diagonals_through(candidate.square, board);
+            let on_lines =
+                column.harm + row.harm + self.diagonals[rising] + self.diagonals[falling];
             // The four sums count the queen's own square three times.
             candidate.harm = on_lines - 3 * candidate.harm;
             column.tree += tree_after(candidate.harm);
@@ -142,19 +161,11 @@ impl Chooser {
         let tree =
             |line: &Line| if line.squares <= longest { line.tree.to_bits() } else { u32::MAX };
         let best = self.candidates.iter().min_by_key(|Candidate { square, harm }| {
-            let column = tree(&self.columns[square.column.x as usize]);
-            u64::from(column.min(tree(&self.rows[square.row as usize]))) << 32 | u64::from(*harm)
+            let column = tree(&self.columns[square.column.slot as usize]);
+            u64::from(column.min(tree(&self.rows[square.row.slot as usize]))) << 32
+                | u64::from(*harm)
         });
         best.expect("the shortest line has a square").square
-    }
-}
-
-/// On a torus, two diagonals that lie N apart are one.
-fn join_wrapped(diagonals: &mut [u32]) {
-    let (low, high) = diagonals.split_at_mut(diagonals.len() / 2);
-    for (low, high) in low.iter_mut().zip(high) {
-        *low += *high;
-        *high = *low;
     }
 }
 
@@ -173,15 +184,17 @@ fn random_square_of_shortest_line(board: &Board, random: &mut Random) -> Square 
 
     // Rows lie across the masks and are dear to count, so only a really short one is looked for.
     let short = squares.min(ROOMY);
-    let columns_of =
-        |row| open.iter().filter(move |&&column| bits::contains(board.free(column), row));
-    let counted = board.open_rows().map(|row| (columns_of(row).take(short).count(), row));
-    let chosen = match counted.min().filter(|&(squares, _)| squares < short) {
-        Some((squares, row)) => {
-            columns_of(row).nth(below(random, squares)).map(|&column| (column, row))
-        }
-        None => bits::ones(board.free(column)).nth(below(random, squares)).map(|row| (column, row)),
+    let columns_of = |row: Row| {
+        open.iter().filter(move |&&column| bits::contains(board.free(column), row.slot as usize))
     };
+    let counted = board.open_rows().map(|row| (columns_of(row).take(short).count(), row));
+    let chosen =
+        match counted.min_by_key(|&(squares, _)| squares).filter(|&(squares, _)| squares < short) {
+            Some((squares, row)) => {
+                columns_of(row).nth(below(random, squares)).map(|&column| (column, row))
+            }
+            None => board.free_rows(column).nth(below(random, squares)).map(|row| (column, row)),
+        };
     let (column, row) = chosen.expect("the line has that many squares");
-    Square { column, row: row as u32 }
+    Square { column, row }
 }

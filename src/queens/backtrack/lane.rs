@@ -33,7 +33,7 @@ pub(super) struct Lane {
 
 impl Lane {
     pub(super) fn new(board: Board, random: Random) -> Self {
-        let chooser = Chooser::new(board.n());
+        let chooser = Chooser::new(&board);
         Self { board, trail: Vec::new(), chooser, random, is_refuted: false }
     }
 

@@ -34,7 +34,7 @@ const MOST_LANES: u64 = 32;
 const LANES_MEMORY: u64 = 128 << 20;
 
 fn memory(queens: &Queens, _: &Settings) -> Result<u64> {
-    let squares = open_columns(queens) * queens.n() as u64;
+    let squares = open_columns(queens) * mask_rows(queens);
     if squares > MOST_SQUARES {
         return Err(Error::invalid(format!(
             "backtrack takes up to {} squares in columns without a given queen, not {}",
@@ -49,10 +49,15 @@ fn open_columns(queens: &Queens) -> u64 {
     queens.n().saturating_sub(queens.given().len()) as u64
 }
 
+/// The most rows that the mask of a column can span: each open row may have a word to itself.
+fn mask_rows(queens: &Queens) -> u64 {
+    (queens.n() as u64).min(64 * open_columns(queens))
+}
+
 /// Two masks for each open column, and the chooser's tallies and candidates.
 fn lane_bytes(queens: &Queens) -> u64 {
-    let n = queens.n() as u64;
-    open_columns(queens) * (16 * n.div_ceil(64) + 512) + 80 * n
+    let rows = mask_rows(queens);
+    open_columns(queens) * (16 * rows.div_ceil(64) + 640) + 32 * rows + 17 * queens.n() as u64
 }
 
 fn most_lanes(queens: &Queens) -> u64 {
@@ -70,6 +75,6 @@ fn search(queens: &Queens, _: &Settings, seed: u64, meter: &mut Meter) -> Result
 fn rows_of(queens: &Queens, winner: &Lane) -> Vec<u32> {
     let mut rows = vec![0; queens.n()];
     queens.given().iter().for_each(|given| rows[given.column as usize] = given.row);
-    winner.queens().for_each(|queen| rows[queen.column.x as usize] = queen.row);
+    winner.queens().for_each(|queen| rows[queen.column.x as usize] = queen.row.y);
     rows
 }

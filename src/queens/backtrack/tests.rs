@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use crate::queens::{Queens, Square};
+use crate::queens::{Diagonal, Queens, Square};
 use crate::run::seeds::{self, Random, below, chance};
 use crate::{Budget, Outcome, Search, Stop, machine};
 
@@ -51,6 +51,9 @@ fn verdicts_equal_brute_force_on_random_constrained_boards() {
         let queens = randomly_blocked(n, below(&mut random, 7) as f64 / 10.0, &mut random);
         let given = squares(n).filter(|_| chance(&mut random, 0.7 / (n * n) as f64));
         let queens = queens.fix(given).unwrap();
+        let mut diagonal = || below(&mut random, 2 * n - 1) as u64;
+        let excluded = [Diagonal::Sum(diagonal()), Diagonal::Difference(diagonal())];
+        let queens = if seed % 4 == 0 { queens.exclude(excluded) } else { queens };
         let queens = if seed % 3 == 0 { queens.toroidal() } else { queens };
         let expected = brute_force(&queens, &mut Vec::new());
         let verdict = if expected { Stop::Solved } else { Stop::Impossible };
@@ -83,6 +86,52 @@ fn a_planted_solution_is_found_at_every_word_boundary() {
         let given = squares(n).filter(|square| is_planted(square) && square.column % 5 == 0);
         let queens = plain.block(blocked).unwrap().fix(given).unwrap();
         assert_eq!(backtrack(&queens, 2, Budget::new()).stop, Stop::Solved, "N = {n}");
+    }
+}
+
+/// A solution of `n` queens without those on the `open` rows.
+fn completion(n: usize, open: impl Fn(u32) -> bool) -> Queens {
+    let plain = Queens::new(n).unwrap();
+    let rows = Search::queens(&plain).run().unwrap().best.unwrap();
+    let given = (0..).zip(rows).map(|(column, row)| Square { column, row });
+    plain.fix(given.filter(|square| !open(square.row))).unwrap()
+}
+
+#[test]
+fn the_cost_of_a_step_follows_the_open_columns() {
+    for n in [5493, 100_000] {
+        let together = completion(n, |row| (4000..4020).contains(&row));
+        let scattered = completion(n, |row| row < 5000 && row % 250 == 0);
+        for (queens, words) in [(together, 1), (scattered, 20)] {
+            let outcome = backtrack(&queens, 1, Budget::new());
+            assert_eq!(outcome.stop, Stop::Solved);
+            assert!(
+                outcome.work.evaluations <= 20 * words * outcome.work.steps,
+                "{:?}",
+                outcome.work
+            );
+        }
+    }
+}
+
+#[test]
+fn every_kind_of_search_keeps_off_excluded_diagonals() {
+    for (n, strategies) in [
+        (10, &["backtrack", "dfs", "min-conflicts", "annealing", "tabu"][..]),
+        (300, &["backtrack"]),
+        (20_000, &["min-conflicts"]),
+    ] {
+        let numbers = (3..2 * n - 1).step_by(9);
+        let excluded =
+            numbers.flat_map(|number| [Diagonal::Sum(number), Diagonal::Difference(number)]);
+        let queens = Queens::new(n as usize).unwrap().exclude(excluded);
+        for strategy in strategies {
+            let search = Search::queens(&queens).strategy(&strategy.parse().unwrap());
+            let rows = search.run().unwrap().best.unwrap();
+            for (column, row) in (0..).zip(rows.into_iter().map(u64::from)) {
+                assert!((row + column) % 9 != 3 && (row + n - 1 - column) % 9 != 3, "{strategy}");
+            }
+        }
     }
 }
 

@@ -18,7 +18,11 @@ impl Queens {
     /// Bits suffice where a greedy start leaves few clashes, and the lanes need them.
     fn density(&self, setup: &Setup) -> Density {
         let is_greedy = setup.first_start == Start::Greedy;
-        if is_greedy && self.n() >= lanes::SMALLEST_BOARD && !self.is_toroidal() {
+        if is_greedy
+            && self.n() >= lanes::SMALLEST_BOARD
+            && !self.is_toroidal()
+            && self.excluded().is_empty()
+        {
             Density::Sparse
         } else {
             Density::Dense

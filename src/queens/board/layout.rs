@@ -14,6 +14,9 @@ pub(super) struct Layout {
     /// The column of each variable, where some columns are given.
     open_columns: Option<Vec<u32>>,
     blocked: FxHashSet<Square>,
+    /// The problem, where it excludes diagonals.
+    excluding: Option<Queens>,
+    has_blocks: bool,
     /// Every line through a given queen. Few strategies ask for it.
     pub given_lines: OnceLock<FxHashSet<u64>>,
 }
@@ -21,15 +24,14 @@ pub(super) struct Layout {
 impl Layout {
     pub(super) fn new(queens: &Queens) -> Self {
         let n = queens.n();
-        let mut given = queens.given().iter().peekable();
-        let is_open = |column: &u32| given.next_if(|square| square.column == *column).is_none();
         Self {
             n,
             last_row: (n - 1) | 63,
             is_toroidal: queens.is_toroidal(),
-            open_columns: (!queens.given().is_empty())
-                .then(|| (0..n as u32).filter(is_open).collect()),
+            open_columns: (!queens.given().is_empty()).then(|| queens.open_columns().collect()),
             blocked: queens.blocked().iter().copied().collect(),
+            excluding: (!queens.excluded().is_empty()).then(|| queens.clone()),
+            has_blocks: !queens.blocked().is_empty() || !queens.excluded().is_empty(),
             given_lines: OnceLock::new(),
         }
     }
@@ -69,13 +71,13 @@ impl Layout {
 
     #[inline(always)]
     pub(super) fn is_blocked(&self, column: usize, row: u32) -> bool {
-        !self.blocked.is_empty() && self.blocks(column, row)
+        self.has_blocks && self.blocks(column, row)
     }
 
     /// How many more queens stand on blocked squares once two have exchanged their rows.
     #[inline(always)]
     pub(super) fn blocked_by_swap(&self, [a, b]: [usize; 2], [row_a, row_b]: [u32; 2]) -> i64 {
-        if self.blocked.is_empty() {
+        if !self.has_blocks {
             return 0;
         }
         let blocked = |column, row| i64::from(self.blocks(column, row));
@@ -84,6 +86,8 @@ impl Layout {
 
     #[inline(never)]
     fn blocks(&self, column: usize, row: u32) -> bool {
-        self.blocked.contains(&Square { column: column as u32, row })
+        let square = Square { column: column as u32, row };
+        self.blocked.contains(&square)
+            || self.excluding.as_ref().is_some_and(|queens| queens.is_on_excluded_diagonal(square))
     }
 }

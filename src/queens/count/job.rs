@@ -38,7 +38,7 @@ impl Job {
         for square in queens.given() {
             board.place_wrapping_if(toroidal, square.column as usize, square.row as usize);
         }
-        for square in queens.blocked() {
+        for square in queens.every_blocked_square() {
             board.block(square.column as usize, square.row as usize);
         }
         let open = queens.is_constrained().then(|| board.open[..n].to_vec());

@@ -71,7 +71,7 @@ impl Replay {
             "n": board.rows.len(),
             "toroidal": board.queens.is_toroidal(),
             "given": pairs(board.queens.given()),
-            "blocked": pairs(board.queens.blocked()),
+            "blocked": pairs(&board.queens.every_blocked_square()),
             "crown": CROWN,
             "frames": frames,
         }))?;

@@ -22,7 +22,7 @@ pub(super) fn write(board: Board, out: &mut dyn Write) -> io::Result<()> {
 <path d="M0 0h2v2h-2z" fill="#f3ead7"/><path d="M1 0h1v1h-1zM0 1h1v1h-1z" fill="#d3bf9b"/></pattern></defs>
 <rect width="{n}" height="{n}" fill="url(#squares)"/>"##
     )?;
-    for Square { column, row } in board.queens.blocked() {
+    for Square { column, row } in board.queens.every_blocked_square() {
         writeln!(out, r#"<rect class="blocked" x="{column}" y="{row}" width="1" height="1"/>"#)?;
     }
     let mut is_attacked: Vec<bool> =
