@@ -117,6 +117,7 @@ fn labels_stay_text_in_every_format() {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn the_page_holds_its_plots_and_needs_nothing_else() {
     let folder = tempdir().unwrap();
     let batch = "batch --n 1,3,20,50 -s min-conflicts:start=random -s backtrack -o runs.csv";

@@ -23,6 +23,10 @@ use crate::{Budget, Result};
 /// The largest board that can be counted: a column is one 32-bit word.
 pub(crate) const MAX_N: usize = 32;
 
+/// Raised whenever a unit of a count comes to mean other work than it did, which voids every stored
+/// checkpoint and shard. Changes to the searches leave it alone.
+const ENGINE_VERSION: u32 = 1;
+
 /// Says whether to drop the work in hand. Once true, it stays true.
 type Halt<'a> = &'a (dyn Fn() -> bool + Sync);
 

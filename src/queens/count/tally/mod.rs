@@ -8,8 +8,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Job, Plan};
-use crate::run::{ENGINE_VERSION, Shard};
+use super::{ENGINE_VERSION, Job, Plan};
+use crate::run::Shard;
 use crate::{Error, Result};
 
 /// Missing shards that an error names.
