@@ -169,16 +169,20 @@ impl<'a> Meter<'a> {
         }
     }
 
-    /// Runs `work` once on every thread of the current pool, each with a fork of this meter; the
+    /// Runs `work` once for every thread of the current pool, each with a fork of this meter; the
     /// first goes on reporting progress. The caller adds to `self.work` what should count.
+    ///
+    /// A busy thread is not waited for: a free one runs its call afterwards. So the calls must take
+    /// their tasks from one queue.
     pub(crate) fn spread<T: Send>(&self, work: impl Fn(Meter<'a>) -> T + Sync) -> Vec<T> {
-        let on_every_thread = || {
-            rayon::broadcast(|thread| {
-                let _turn = self.track.map(|track| track.turns.take());
-                let observer = self.observer.filter(|_| thread.index() == 0);
-                work(Self { observer, ..self.fork() })
-            })
+        use rayon::prelude::*;
+
+        let call = |index| {
+            let _turn = self.track.map(|track| track.turns.take());
+            work(Self { observer: self.observer.filter(|_| index == 0), ..self.fork() })
         };
+        let calls = (0..rayon::current_num_threads()).into_par_iter().with_max_len(1);
+        let on_every_thread = || calls.map(call).collect();
         match self.track {
             Some(track) => track.turns.without_turn(on_every_thread),
             None => on_every_thread(),

@@ -107,7 +107,10 @@ fn a_half_finished_checkpoint_of_each_kind_of_count_resumes() {
         let tally = &serde_json::from_str::<Value>(&files.text(&name)).unwrap()["tally"];
         assert!((1..tally["units"].as_u64().unwrap()).contains(&tally["done"].as_u64().unwrap()));
         let resumed = files.run(&format!("count {board} --checkpoint {name}")).exits(0);
-        assert_eq!(resumed.says(&format!("resuming with {} of", tally["done"])).stdout.trim(), count);
+        assert_eq!(
+            resumed.says(&format!("resuming with {} of", tally["done"])).stdout.trim(),
+            count
+        );
     }
 }
 

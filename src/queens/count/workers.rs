@@ -64,22 +64,38 @@ impl Plan {
         let (deadline, failure) = (Deadline::new(budget), OnceLock::new());
         let halt = || failure.get().is_some() || deadline.stop().is_some();
         let ledger = Mutex::new(Ledger { tally, early: BTreeMap::new(), watch });
-        rayon::broadcast(|_| {
-            let claims = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            for unit in claims.take_while(|&unit| unit < units) {
-                let count = self.count(first + unit, &halt);
-                // A unit that was halted part of the way is short, and is never added.
-                if halt() {
-                    break;
-                }
-                if let Err(error) = ledger.lock().expect("no worker panics").record(unit, count) {
-                    failure.get_or_init(|| error);
-                }
+        let count_next = || {
+            let unit = next.fetch_add(1, Ordering::Relaxed);
+            if unit >= units {
+                return false;
             }
+            let count = self.count(first + unit, &halt);
+            // A unit that was halted part of the way is short, and is never added.
+            if halt() {
+                return false;
+            }
+            if let Err(error) = ledger.lock().expect("no worker panics").record(unit, count) {
+                failure.get_or_init(|| error);
+            }
+            true
+        };
+        rayon::scope(|scope| {
+            (0..rayon::current_num_threads()).for_each(|_| repeat(scope, &count_next));
         });
         match failure.into_inner() {
             Some(error) => Err(error),
             None => Ok(deadline.stop().filter(|_| tally.done < units)),
         }
     }
+}
+
+/// Calls `step` until it says no, on whichever threads are free. Each call is a task of its own: a
+/// thread that waits inside a unit may steal a task, and a whole loop would hold that unit back,
+/// and with it the checkpoint, until the count's end.
+fn repeat<'s>(scope: &rayon::Scope<'s>, step: &'s (impl Fn() -> bool + Sync)) {
+    scope.spawn(move |scope| {
+        if step() {
+            repeat(scope, step);
+        }
+    });
 }
