@@ -1,24 +1,172 @@
-//! Columns of text, lined up for a terminal.
+//! Columns and paragraphs of text that fit a terminal.
+
+use std::borrow::Cow;
+use std::io;
+use std::ops::Range;
+
+use textwrap::core::{Word, display_width};
+use textwrap::{Options, WordSeparator, WordSplitter};
+
+const GAP: &str = "  ";
+
+/// Text wrapped narrower than this is harder to read than a table in two blocks.
+const NARROWEST_TEXT: usize = 18;
 
 /// The first `text_columns` are set to the left, and the rest, which hold numbers, to the right.
+///
+/// Text wraps to fit the terminal. A number is never broken: the columns that find no room go into
+/// a further block, which repeats the text columns.
 pub(crate) fn table(rows: &[Vec<String>], text_columns: usize) -> String {
+    table_within(rows, text_columns, terminal_width())
+}
+
+/// A sentence or several, wrapped to fit the terminal.
+pub(crate) fn paragraph(text: &str) -> String {
+    wrap(text, terminal_width()).join("\n")
+}
+
+/// `COLUMNS`, or else the width of standard output. A file or a pipe takes lines of any length.
+fn terminal_width() -> usize {
+    let asked = std::env::var("COLUMNS").ok().and_then(|text| text.trim().parse().ok());
+    let measured = || terminal_size::terminal_size_of(io::stdout()).map(|size| size.0.0.into());
+    asked.filter(|&width| width > 0).or_else(measured).unwrap_or(usize::MAX)
+}
+
+fn table_within(rows: &[Vec<String>], text_columns: usize, room: usize) -> String {
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let widest = |column| {
-        rows.iter()
-            .filter_map(|row| row.get(column))
-            .map(|cell: &String| cell.chars().count())
-            .max()
+    let widest = |column: usize| {
+        rows.iter().filter_map(|row| row.get(column)).map(|cell| display_width(cell)).max()
     };
-    let widths: Vec<usize> = (0..columns).filter_map(widest).collect();
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
-            if column < text_columns {
-                format!("{cell:<width$}")
-            } else {
-                format!("{cell:>width$}")
-            }
-        });
-        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
+    let mut widths: Vec<usize> = (0..columns).filter_map(widest).collect();
+    let text_columns = text_columns.min(columns);
+    let blocks = split_numbers(&widths, text_columns, room);
+    let numbers = blocks.iter().map(|block| span(&widths[block.clone()])).max().unwrap_or(0);
+    narrow(&mut widths[..text_columns], room.saturating_add(GAP.len()).saturating_sub(numbers));
+
+    let block = |numbers: Range<usize>| {
+        let shown: Vec<Column> = (0..text_columns)
+            .chain(numbers)
+            .map(|index| Column { index, width: widths[index], is_text: index < text_columns })
+            .collect();
+        rows.iter().flat_map(|row| lines(row, &shown)).collect::<Vec<_>>().join("\n")
     };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+    blocks.into_iter().map(block).collect::<Vec<_>>().join("\n\n")
+}
+
+struct Column {
+    index: usize,
+    width: usize,
+    is_text: bool,
+}
+
+/// The room that columns take, with a gap after each.
+fn span(widths: &[usize]) -> usize {
+    widths.iter().map(|width| width + GAP.len()).sum()
+}
+
+/// Cuts the number columns into blocks that each fit beside the wrapped text columns.
+fn split_numbers(widths: &[usize], text_columns: usize, room: usize) -> Vec<Range<usize>> {
+    let text: Vec<usize> = widths[..text_columns].iter().map(|&w| w.min(NARROWEST_TEXT)).collect();
+    let mut blocks = Vec::new();
+    let mut first = text_columns;
+    for column in text_columns + 1..widths.len() {
+        if span(&text) + span(&widths[first..=column]) - GAP.len() > room {
+            blocks.push(first..column);
+            first = column;
+        }
+    }
+    blocks.push(first..widths.len());
+    blocks
+}
+
+/// Takes from the widest columns until all fit.
+fn narrow(widths: &mut [usize], room: usize) {
+    while span(widths) > room
+        && let Some(widest) = widths.iter_mut().max().filter(|width| **width > NARROWEST_TEXT / 2)
+    {
+        *widest -= 1;
+    }
+}
+
+fn lines(row: &[String], columns: &[Column]) -> Vec<String> {
+    let cell = |column: &Column| wrap(row.get(column.index).map_or("", |cell| cell), column.width);
+    let cells: Vec<_> = columns.iter().map(cell).collect();
+    let line = |depth: usize| {
+        let mut line = String::new();
+        for (column, cell) in columns.iter().zip(&cells) {
+            let text = cell.get(depth).map_or("", |text| text);
+            let padding = " ".repeat(column.width.saturating_sub(display_width(text)));
+            line.extend(if column.is_text { [text, &padding, GAP] } else { [&padding, text, GAP] });
+        }
+        line.trim_end().to_owned()
+    };
+    (0..cells.iter().map(Vec::len).max().unwrap_or(1)).map(line).collect()
+}
+
+/// Every line keeps the indent of the first.
+fn wrap(text: &str, width: usize) -> Vec<Cow<'_, str>> {
+    if display_width(text) <= width {
+        return vec![text.into()];
+    }
+    let body = text.trim_start();
+    let indent = &text[..text.len() - body.len()];
+    let options = Options::new(width)
+        .initial_indent(indent)
+        .subsequent_indent(indent)
+        .word_separator(WordSeparator::Custom(words))
+        .word_splitter(WordSplitter::NoHyphenation);
+    textwrap::wrap(body, options)
+}
+
+/// A line may break at a space, and within a path or a strategy's keys, but not within a number.
+fn words(text: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
+    let mut words = Vec::new();
+    let mut start = 0;
+    for (index, mark) in text.match_indices([' ', ',', ':', '/']) {
+        let (end, rest) = (index + 1, &text[index + 1..]);
+        if !rest.starts_with(|next: char| next == ' ' || (mark != " " && next.is_ascii_digit())) {
+            words.push(Word::from(&text[start..end]));
+            start = end;
+        }
+    }
+    words.push(Word::from(&text[start..]));
+    Box::new(words.into_iter())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rows() -> Vec<Vec<String>> {
+        let rows = [
+            ["strategy", "runs", "evaluations", "time"],
+            ["annealing:start=random,cooling=0.99", "1,000", "123,456,789", "1.5 ms"],
+            ["探索", "20", "7", "12 µs"],
+        ];
+        rows.map(|row| row.map(str::to_owned).to_vec()).to_vec()
+    }
+
+    #[test]
+    fn a_name_wraps_between_its_keys_and_wide_letters_line_up() {
+        let expected = "\
+strategy                  runs  evaluations    time
+annealing:start=random,  1,000  123,456,789  1.5 ms
+cooling=0.99
+探索                        20            7   12 µs";
+        assert_eq!(table_within(&rows(), 1, 51), expected);
+    }
+
+    #[test]
+    fn at_any_width_every_line_fits_and_every_number_is_whole() {
+        for room in 24..70 {
+            let text = table_within(&rows(), 1, room);
+            assert!(text.lines().all(|line| display_width(line) <= room), "{room}:\n{text}");
+            assert!(rows().iter().flat_map(|row| &row[1..]).all(|cell| text.contains(cell)));
+        }
+    }
+
+    #[test]
+    fn wrapped_text_keeps_its_indent_and_its_numbers() {
+        assert_eq!(wrap("  up to 1,000,000 steps", 13), ["  up to", "  1,000,000", "  steps"]);
+    }
 }

@@ -10,14 +10,14 @@ mod tables;
 pub(crate) use self::fields::{write_csv, write_json};
 pub(crate) use self::page::page;
 use self::tables::Table;
-use super::table::table;
+use super::table::{paragraph, table};
 use crate::experiment::report::Report;
 
 /// The tables, lined up for a terminal.
 pub(crate) fn text(report: &Report) -> String {
     let block = |Table { title, header, rows, text_columns, note, .. }| {
         let lines = table(&[vec![header], rows].concat(), text_columns);
-        format!("{title}\n{lines}\n{note}").trim_end().to_owned()
+        format!("{title}\n{lines}\n{}", paragraph(&note)).trim_end().to_owned()
     };
     tables::all(report).into_iter().map(block).collect::<Vec<_>>().join("\n\n")
 }
