@@ -204,6 +204,9 @@ fn a_file_of_anything_else_is_refused_untouched() {
         ("", ours.repeat(2), "line 3: run"),
         ("", ours.replacen("\n", "\noops\n", 1), "line 2: this is no record"),
         ("", "my notes".to_owned(), "line 1: a batch only adds to"),
+        ("", r#"{"version":1,"name":"x"}"#.to_owned(), "line 1: a batch only adds to"),
+        ("", format!("{ours}my notes"), "line 3: a batch only adds to"),
+        ("-s tabu", ours.clone(), "line 1: this run is of another plan: this one lacks min-"),
     ];
     for (flags, contents, message) in cases {
         let path = folder.path().join("runs.jsonl");

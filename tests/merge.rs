@@ -87,7 +87,7 @@ fn a_shard_of_another_plan_or_engine_is_named() {
     qsolve_in(folder.path(), &format!("{BATCH} --seed 9 --shard 1/2 -o other.jsonl")).exits(0);
     assert_refused(&folder, "0.jsonl other.jsonl", "other.jsonl, line 1: this is of another plan");
     edit(&folder, "1.jsonl", "new.jsonl", |text| text.replace("\"engine\":", "\"engine\":99"));
-    assert_refused(&folder, "0.jsonl new.jsonl", "new.jsonl, line 1: another version");
+    assert_refused(&folder, "0.jsonl new.jsonl", "new.jsonl, line 1: engine 99");
 }
 
 #[test]

@@ -9,12 +9,11 @@ use super::progress::Progress;
 use super::{Exit, print, signals};
 use crate::experiment::batch::Batch;
 use crate::experiment::collector::Collector;
-use crate::experiment::journal::{Done, Journal};
 use crate::experiment::measure::Measure;
 use crate::experiment::plan::{Draft, Group, MOST_RUNS, Plan};
 use crate::experiment::records::Record;
 use crate::notation::{Counted, Grouped};
-use crate::run::Shard;
+use crate::run::{ENGINE_VERSION, Shard};
 use crate::{Budget, Error, Result, render};
 
 const EXAMPLES: &str = "\
@@ -24,7 +23,8 @@ Examples:
   qsolve batch --instance boards/*.param -s backtrack -s tabu --time-limit 10s -o runs.csv
   qsolve batch plans/eight-queens.toml --shard 0/4 -o shard-0.jsonl
 
-The same command resumes a batch that was stopped, and a higher --runs extends it.";
+The same command resumes a batch that was stopped, and only the missing runs are made
+when it gains runs, sizes or strategies.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, arg_required_else_help = true)]
@@ -62,40 +62,45 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     let (plan, shard, style) = (args.plan()?, args.shard.unwrap_or(Shard::WHOLE), args.style);
-    let batch = Batch::new(&plan, shard, args.threads.count())?;
+    let mut batch = Batch::new(&plan, shard, args.threads.count())?;
     let file = args.output.as_deref().filter(|path| *path != "-");
     let prints_records = style.json || (args.output.is_some() && file.is_none());
     let table = (!prints_records).then(|| Mutex::new(Collector::bounded()));
-    let (journal, done) = match file {
-        Some(path) => {
-            // Earlier runs are shown as if they had just been made. A broken standard output is
-            // no fault of the file's.
-            let earlier = |record| match show(record, table.as_ref()) {
-                Err(Error::Invalid(cause)) => Err(cause),
-                _ => Ok(()),
-            };
-            Journal::open(path, &plan, shard, earlier)
-                .map(|(journal, done)| (Some(journal), done))?
-        }
-        None => (None, Done::none(shard)),
-    };
-    let total = plan.grid.share_size(shard);
-    style.note(announcement(&plan, total, done.count));
+    if let Some(path) = file {
+        // Earlier runs are shown as if they had just been made. A broken standard output is no
+        // fault of the file's.
+        batch.keep_in(path, |record| match show(record, table.as_ref()) {
+            Err(Error::Invalid(cause)) => Err(cause),
+            _ => Ok(()),
+        })?;
+    }
+    let schedule = batch.schedule();
+    let (total, done) = (schedule.total(), schedule.done());
+    style.note(announcement(&plan, total, done));
+    if schedule.of_earlier_engines > 0 && done < total {
+        style.note(format!(
+            "note: an earlier engine made {} of this file, and engine {ENGINE_VERSION} makes the \
+             rest; each record names its own",
+            Counted(schedule.of_earlier_engines, "run")
+        ));
+    }
 
-    let made = work(
-        &batch,
-        &done,
-        journal.as_ref(),
-        table.as_ref(),
-        Progress::bar(style, "batch", total),
-    )?;
+    let progress = Progress::bar(style, "batch", total);
+    progress.resume_at(done);
+    let finished = |record| {
+        progress.advance(1);
+        show(record, table.as_ref())?;
+        if file.is_some() { Ok(()) } else { print::ensure_read() }
+    };
+    let made = batch.run(&signals::interrupt(), finished, || progress.say(0, String::new))?;
+    drop(progress);
     if let Some(table) =
         table.and_then(|table| table.into_inner().ok()).filter(|table| !table.is_empty())
     {
         args.threads.start()?;
         print::line(render::report::text(&table.report(Measure::Evaluations)?))?;
     }
-    let left = total - done.count - made;
+    let left = total - done - made;
     if left > 0 {
         let advice = if file.is_some() { "; the same command resumes" } else { "" };
         style.note(format!("interrupted with {} to go{advice}", Counted(left, "run")));
@@ -105,29 +110,6 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         style.note(format_args!("Saved to {}.", path.display()));
     }
     Ok(Exit::Done)
-}
-
-/// Makes the runs that are not done, and says how many it made.
-fn work(
-    batch: &Batch,
-    done: &Done,
-    journal: Option<&Journal>,
-    table: Option<&Mutex<Collector>>,
-    progress: Progress,
-) -> Result<u64> {
-    progress.resume_at(done.count);
-    let keep = |record| {
-        journal.map_or(Ok(()), |journal| journal.append(&record))?;
-        progress.advance(1);
-        show(record, table)?;
-        if journal.is_some() { Ok(()) } else { print::ensure_read() }
-    };
-    let tick = || {
-        progress.say(0, String::new);
-        journal.map_or(Ok(()), Journal::sync)
-    };
-    let made = batch.run(|index| !done.contains(index), &signals::interrupt(), keep, tick)?;
-    journal.map_or(Ok(()), Journal::sync).map(|()| made)
 }
 
 /// Adds a record to the table, or prints it if there is none.

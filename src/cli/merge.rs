@@ -1,12 +1,13 @@
 //! `qsolve merge`.
 
+use std::env;
 use std::path::{Path, PathBuf};
 
 use super::flags::Style;
 use super::saving::note_saved;
 use super::{Exit, count};
 use crate::Result;
-use crate::experiment::merge::merge;
+use crate::experiment::merge::Merged;
 use crate::experiment::records::Format;
 use crate::files::Destination;
 use crate::notation::Counted;
@@ -39,12 +40,18 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     }
     let path = args.output.as_deref().unwrap_or(Path::new("-"));
     let (format, destination) = (Format::of(path)?, Destination::new(path)?);
-    let mut records = merge(&args.shards)?;
-    let runs = Counted(records.len() as u64, "run");
-    destination.write(|out| {
-        out.write_all(format.header().as_bytes())?;
-        records.try_for_each(|record| format.write(&record, &mut *out))
-    })?;
+    // The system's temporary folder may lie in memory.
+    let beside_output = path.parent().filter(|_| !destination.is_stream());
+    let scratch = beside_output.map_or_else(env::temp_dir, |folder| Path::new(".").join(folder));
+    let merged = Merged::read(&args.shards, &scratch)?;
+    if merged.engines.len() > 1 {
+        let engines: Vec<String> = merged.engines.iter().map(u32::to_string).collect();
+        let engines = engines.join(" and ");
+        args.style
+            .note(format!("note: engines {engines} made these runs; each record names its own"));
+    }
+    let runs = Counted(merged.runs, "run");
+    destination.write(|out| merged.write(format, out))?;
     args.style.note(format!("merged {runs}"));
     note_saved(&destination, args.style);
     Ok(Exit::Done)

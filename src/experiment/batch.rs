@@ -1,5 +1,6 @@
 //! Runs a plan on many threads, one run to a thread.
 
+use std::path::Path;
 use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -7,8 +8,10 @@ use std::time::Duration;
 use rayon::ThreadPool;
 
 use super::admission::Admission;
+use super::journal::Journal;
 use super::plan::Plan;
 use super::records::Record;
+use super::schedule::Schedule;
 use crate::machine::{self, memory};
 use crate::run::Shard;
 use crate::{Budget, Interrupt, Result, Stop};
@@ -19,6 +22,8 @@ const TICK: Duration = Duration::from_millis(500);
 pub(crate) struct Batch<'a> {
     plan: &'a Plan,
     shard: Shard,
+    schedule: Schedule<'a>,
+    journal: Option<Journal>,
     /// Each has one thread: a run that waited in a shared pool could pick up a whole other run,
     /// and be charged for its time.
     pools: Vec<ThreadPool>,
@@ -33,26 +38,40 @@ impl<'a> Batch<'a> {
     pub(crate) fn new(plan: &'a Plan, shard: Shard, threads: usize) -> Result<Self> {
         let needs: Vec<u64> =
             plan.cells.iter().map(|cell| cell.search().memory()).collect::<Result<_>>()?;
-        let workers = plan.grid.share_size(shard).min(threads as u64);
+        let workers = plan.grid.total().min(threads as u64);
         let pools: Vec<_> = (0..workers).map(|_| machine::pool(1)).collect::<Result<_>>()?;
         // A thread that has begun has taken its address space, which `ulimit -v` counts.
         pools.iter().for_each(|pool| pool.install(|| ()));
         let available = memory::ensure(needs.iter().copied().max().unwrap_or(0))?;
         // What is free now may not stay free for hours.
-        Ok(Self { plan, shard, pools, needs, capacity: available / 10 * 9 })
+        let (schedule, capacity) = (Schedule::new(plan, shard), available / 10 * 9);
+        Ok(Self { plan, shard, schedule, journal: None, pools, needs, capacity })
     }
 
-    /// Makes each run whose index `is_due`, until `interrupt` is raised, and counts them. Records
+    /// Records runs in this file. Those that it holds already go to `earlier`, and are not made.
+    pub(crate) fn keep_in(
+        &mut self,
+        path: &Path,
+        earlier: impl FnMut(Record) -> Result<(), String>,
+    ) -> Result<()> {
+        self.journal = Some(Journal::open(path, self.plan, &mut self.schedule, earlier)?);
+        Ok(())
+    }
+
+    pub(crate) fn schedule(&self) -> &Schedule<'a> {
+        &self.schedule
+    }
+
+    /// Makes the runs that are due, until `interrupt` is raised, and counts them. Records
     /// go to `finished`; an interrupted run leaves none. `tick` is called twice a second.
     pub(crate) fn run(
         &self,
-        is_due: impl Fn(u64) -> bool + Send,
         interrupt: &Interrupt,
         finished: impl Fn(Record) -> Result<()> + Sync,
-        tick: impl Fn() -> Result<()>,
+        tick: impl Fn(),
     ) -> Result<u64> {
-        let queue =
-            Mutex::new(self.plan.grid.share(self.shard).filter(move |&index| is_due(index)));
+        let queue = Mutex::new(self.schedule.due());
+        let sync = || self.journal.as_ref().map_or(Ok(()), Journal::sync);
         let admission = Admission::new(self.capacity);
         let next = || {
             // Waiting for memory with the queue locked keeps small runs from overtaking large ones.
@@ -67,6 +86,7 @@ impl<'a> Batch<'a> {
             while let Some((cell, run, _reservation)) = next() {
                 let record = self.run_one(cell, run, interrupt)?;
                 if record.stop_reason != Stop::Interrupted {
+                    self.journal.as_ref().map_or(Ok(()), |journal| journal.append(&record))?;
                     finished(record)?;
                     made += 1;
                 }
@@ -81,8 +101,11 @@ impl<'a> Batch<'a> {
             loop {
                 let news = match endings.recv_timeout(TICK) {
                     Ok(ending) => ending,
-                    Err(RecvTimeoutError::Timeout) => tick().map(|()| 0),
-                    Err(RecvTimeoutError::Disconnected) => return Ok(made),
+                    Err(RecvTimeoutError::Timeout) => {
+                        tick();
+                        sync().map(|()| 0)
+                    }
+                    Err(RecvTimeoutError::Disconnected) => return sync().map(|()| made),
                 };
                 made += news.inspect_err(|_| interrupt.raise())?;
             }
@@ -98,7 +121,8 @@ impl<'a> Batch<'a> {
         };
         let search = self.plan.cells[cell as usize].search();
         let outcome = search.seed(self.plan.seed_of(cell, run)).budget(budget).run_admitted()?;
-        Ok(self.plan.record(self.shard, cell, run, outcome))
+        let record = self.plan.record(self.shard, cell, run, outcome);
+        Ok(Record { extends: self.schedule.extends.clone(), ..record })
     }
 }
 

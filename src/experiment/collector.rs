@@ -26,7 +26,6 @@ const SPARE_BYTES_PER_RECORD: u64 = 128;
 /// The runs of one strategy on one subject.
 struct Runs {
     cell: Option<u64>,
-    engine: Option<u32>,
     limits: PerMeasure<Option<f64>>,
     samples: PerMeasure<Sample>,
     impossible: u64,
@@ -81,16 +80,15 @@ impl Collector {
         let strategies = self.subjects.entry(subject).or_default();
         let runs = strategies.entry(record.strategy.clone()).or_insert_with(|| Runs {
             cell: record.cell,
-            engine: record.engine,
             limits,
             samples: Measure::ALL.map(|_| Sample::with_capacity(capacity)),
             impossible: 0,
             convergence: Convergence::default(),
             seen: HashSet::new(),
         });
-        if (runs.engine, runs.limits) != (record.engine, limits) {
+        if runs.limits != limits {
             return Err(format!(
-                "{} had other limits or another engine than the runs before it; report them apart",
+                "{} had other limits than the runs before it; report them apart",
                 record.describe()
             ));
         }

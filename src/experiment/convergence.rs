@@ -19,7 +19,7 @@ impl Convergence {
         if record.curve.is_empty() {
             return;
         }
-        let mut curve = record.curve;
+        let mut curve: Curve = record.curve.iter().map(|&(at, cost)| (at, cost as u64)).collect();
         curve.extend(record.conflicts.map(|conflicts| (record.evaluations, conflicts)));
         self.0.insert((record.run, record.seed), curve);
         if self.0.len() > MOST_CURVES {

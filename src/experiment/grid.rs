@@ -1,5 +1,7 @@
 //! The order of a batch's runs, and how shards share them.
 
+use rustc_hash::FxHashMap;
+
 use crate::run::Shard;
 
 /// The most runs in one batch, over all its cells.
@@ -9,7 +11,7 @@ pub(crate) const MOST_RUNS: u64 = 1_000_000_000;
 ///
 /// Every cell has its first run before any has its second. So drift in the machine's speed hits
 /// all alike, and a run's index and shard do not depend on how many runs follow.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Grid {
     pub cells: u64,
     pub runs: u64,
@@ -50,6 +52,31 @@ impl Grid {
     fn dealt(self, round: u64, shard: Shard) -> u64 {
         let first = round * shard.count;
         first + (shard.index + shard.count - self.owner(first, shard.count).index) % shard.count
+    }
+}
+
+/// A set of runs' indexes, as a bit for each. A shard's may lie far apart.
+#[derive(Debug, Default)]
+pub(super) struct RunSet {
+    words: FxHashMap<u64, u64>,
+}
+
+impl RunSet {
+    /// Whether the index is new.
+    pub(super) fn insert(&mut self, index: u64) -> bool {
+        let is_new = !self.contains(index);
+        *self.words.entry(index / 64).or_default() |= 1 << (index % 64);
+        is_new
+    }
+
+    pub(super) fn contains(&self, index: u64) -> bool {
+        self.words.get(&(index / 64)).is_some_and(|word| word >> (index % 64) & 1 == 1)
+    }
+
+    /// In no particular order.
+    pub(super) fn iter(&self) -> impl Iterator<Item = u64> {
+        let candidates = self.words.keys().flat_map(|word| word * 64..(word + 1) * 64);
+        candidates.filter(|&index| self.contains(index))
     }
 }
 

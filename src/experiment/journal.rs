@@ -5,129 +5,139 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::Mutex;
 
-use super::grid::MOST_RUNS;
 use super::plan::Plan;
-use super::records::{self, Format, Record, Seeds};
-use crate::files::Source;
-use crate::run::{ENGINE_VERSION, Shard};
+use super::records::{self, Format, Layout, Record, Seeds};
+use super::schedule::Schedule;
+use crate::files::{Destination, Source};
+use crate::run::ENGINE_VERSION;
 use crate::{Error, Result};
 
 /// Far longer than any record.
-const LONGEST_TORN_LINE: u64 = 1 << 20;
+const LONGEST_LINE: u64 = 1 << 20;
 
-/// The runs of one shard that are done, as a bit for each.
-pub(crate) struct Done {
-    shard: Shard,
-    words: Vec<u64>,
-    /// Those that the plan asks for. A file may hold more.
-    pub count: u64,
-}
-
-impl Done {
-    pub(crate) fn none(shard: Shard) -> Self {
-        Self { shard, words: Vec::new(), count: 0 }
-    }
-
-    pub(crate) fn contains(&self, index: u64) -> bool {
-        let (word, bit) = self.position(index);
-        self.words.get(word).is_some_and(|word| word & bit != 0)
-    }
-
-    /// Of every `shard.count` indexes in a row, a shard has one.
-    fn position(&self, index: u64) -> (usize, u64) {
-        let round = index / self.shard.count;
-        ((round / 64) as usize, 1 << (round % 64))
-    }
-
-    /// Marks a record's run, or says why it has no place in this batch.
-    fn add(&mut self, record: &Record, plan: &Plan) -> Result<(), String> {
-        let place = record.place()?;
-        if place.engine != ENGINE_VERSION {
-            return Err(format!("engine {} made this run, not {ENGINE_VERSION}", place.engine));
-        } else if place.plan != plan.id {
-            return Err("this run is of another plan: the boards, strategies, seed or limits \
-                        differ. Repeat the earlier command, or choose another file"
-                .to_owned());
-        } else if place.shard != self.shard {
-            return Err(format!("this run is of shard {}, not {}", place.shard, self.shard));
-        }
-        let index = plan.grid.index(place.cell, place.run);
-        let is_planned = place.cell < plan.grid.cells
-            && index < MOST_RUNS
-            && plan.grid.owner(index, self.shard.count) == self.shard
-            && record.seed == plan.seed_of(place.cell, place.run)
-            && record.strategy == plan.cells[place.cell as usize].strategy.to_string();
-        if !is_planned {
-            return Err(format!("{} does not match the plan", record.describe()));
-        } else if self.contains(index) {
-            return Err(format!("{} is there twice", record.describe()));
-        }
-        let (word, bit) = self.position(index);
-        self.words.resize(self.words.len().max(word + 1), 0);
-        self.words[word] |= bit;
-        self.count += u64::from(index < plan.grid.total());
-        Ok(())
-    }
-}
+const NOT_OURS: &str = "a batch only adds to a file as it wrote it itself; choose another file";
 
 /// A file of records that this process alone may append to.
-pub(crate) struct Journal {
+pub(super) struct Journal {
     name: String,
     file: File,
-    format: Format,
-
+    layout: Layout,
     /// After a failed write the last line may be torn, and nothing must be joined on to it.
     failure: Mutex<Option<io::ErrorKind>>,
 }
 
 impl Journal {
-    /// Creates the file, or hands the records in it to `earlier` and cuts off a torn last line.
-    /// A file that holds anything but this shard of this plan is refused, and left as it is.
-    pub(crate) fn open(
+    /// Creates the file, or hands the records in it to `schedule` and `earlier` and cuts off a torn
+    /// last line. A file that holds anything that the plan lacks is refused, and left as it is.
+    pub(super) fn open(
         path: &Path,
         plan: &Plan,
-        shard: Shard,
+        schedule: &mut Schedule,
         mut earlier: impl FnMut(Record) -> Result<(), String>,
-    ) -> Result<(Self, Done)> {
-        let (name, format) = (path.display().to_string(), Format::of(path)?);
-        let file = File::options().read(true).append(true).create(true).open(path);
-        let file = file.map_err(|cause| Error::writing(&name, cause))?;
-        let mut journal = Self { name, file, format, failure: Mutex::default() };
-        journal.lock()?;
-
+    ) -> Result<Self> {
+        let layout = Layout { format: Format::of(path)?, keys: plan.key_names() };
+        let mut journal = Self::lock(path, layout)?;
         let length = journal.file.metadata().map_err(|cause| journal.failed(cause))?.len();
-        let mut done = Done::none(shard);
-        let mut whole = 0;
-        if length > 0 {
-            journal.check_opening()?;
-            whole = journal.whole_lines(length).map_err(|cause| journal.failed(cause))?;
-            let lines = journal.reread(whole).map_err(|cause| journal.failed(cause))?;
-            records::read(Source::new(&journal.name, lines)?, Seeds::Exact, |record| {
-                done.add(&record, plan).and_then(|()| earlier(record))
-            })?;
+        if length == 0 {
+            journal.write(journal.layout.header().as_bytes())?;
+            return Ok(journal);
         }
-        if whole < length {
-            journal.check_first_line_if_torn(whole, plan)?;
-            journal.file.set_len(whole).map_err(|cause| journal.failed(cause))?;
+
+        let head = journal.text_at(0)?;
+        let first_line = head.split_inclusive('\n').next().unwrap_or_default();
+        if !journal.layout.may_begin_with(first_line) {
+            return Err(Error::at(&journal.name, 1, NOT_OURS));
         }
+        let whole = journal.whole_lines(length).map_err(|cause| journal.failed(cause))?;
+        let mut last_record_line = None;
+        records::read_numbered(journal.source(whole)?, Seeds::Exact, |record, line| {
+            last_record_line = Some(line);
+            schedule.add(&record, line)?;
+            journal.layout.keys.extend(record.keys.keys().cloned());
+            earlier(record)
+        })?;
+        if let Some((line, cause)) = schedule.doubt() {
+            return Err(Error::at(&journal.name, line, cause));
+        }
+        let is_csv = journal.layout.format == Format::Csv;
+        if whole < length && (whole > 0 || !is_csv) {
+            // With no whole record to vouch for the file, a torn one must name this very plan.
+            let (id, line) =
+                last_record_line.map_or((&*plan.id, is_csv.into()), |line| ("p", line));
+            let checked = journal.check_torn_record(&journal.text_at(whole)?, id);
+            checked.map_err(|cause| Error::at(&journal.name, line + 1, cause))?;
+        }
+
+        journal.cut(whole)?;
+        let header = journal.layout.header();
         if whole == 0 {
-            journal.write(format.header().as_bytes())?;
+            journal.write(header.as_bytes())?;
+        } else if is_csv && first_line != header && schedule.done() < schedule.total() {
+            return journal.with_new_columns(path);
         }
-        Ok((journal, done))
+        Ok(journal)
     }
 
-    pub(crate) fn append(&self, record: &Record) -> Result<()> {
+    pub(super) fn append(&self, record: &Record) -> Result<()> {
         let mut line = Vec::with_capacity(1024);
-        self.format.write(record, &mut line).map_err(|cause| self.failed(cause))?;
+        self.layout.write(record, &mut line).map_err(|cause| self.failed(cause))?;
         self.write(&line)
     }
 
     /// A killed process loses nothing that it appended; a power cut loses what was not synced.
-    pub(crate) fn sync(&self) -> Result<()> {
+    pub(super) fn sync(&self) -> Result<()> {
         match self.file.sync_data() {
             // Pipes and devices have nothing to sync.
             Err(cause) if cause.kind() != io::ErrorKind::InvalidInput => Err(self.failed(cause)),
             _ => Ok(()),
+        }
+    }
+
+    fn lock(path: &Path, layout: Layout) -> Result<Self> {
+        let name = path.display().to_string();
+        // Appending keeps lines whole where there are no locks, but Windows will not shorten a
+        // file that is open for it.
+        let mut options = File::options();
+        options.read(true).write(true).append(!cfg!(windows)).create(true);
+        let file = options.open(path).map_err(|cause| Error::writing(&name, cause))?;
+        // Other failures pass: some clusters' file systems have no locks.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(Error::invalid(format!("another process is writing {name}")));
+        }
+        Ok(Self { name, file, layout, failure: Mutex::default() })
+    }
+
+    /// Replaces a CSV file by one with the same records under the present header.
+    fn with_new_columns(self, path: &Path) -> Result<Self> {
+        let Self { file, layout, .. } = self;
+        // A locked file is never replaced, not even by the holder of the lock.
+        drop(file);
+        Destination::new(path)?.write(|out| {
+            out.write_all(layout.header().as_bytes())?;
+            let copy = |record| layout.write(&record, &mut *out).map_err(|cause| cause.to_string());
+            let copied = Source::open(path).and_then(|old| records::read(old, Seeds::Exact, copy));
+            copied.map_err(io::Error::other)
+        })?;
+        let journal = Self::lock(path, layout)?;
+        (&journal.file).seek(SeekFrom::End(0)).map_err(|cause| journal.failed(cause))?;
+        Ok(journal)
+    }
+
+    /// Only what a batch could have begun to write, for a plan whose id starts so, may be cut off.
+    fn check_torn_record(&self, torn: &str, id: &str) -> Result<(), &'static str> {
+        // A power cut may leave zeros in place of the last bytes.
+        let torn = torn.trim_end_matches('\0');
+        let may_be_of = |id: &str| {
+            let versions = 1..=records::VERSION;
+            let mut openings = versions.flat_map(|version| {
+                (1..=ENGINE_VERSION).map(move |engine| self.layout.opening(version, engine, id))
+            });
+            openings.any(|opening| opening.starts_with(torn) || torn.starts_with(&opening))
+        };
+        match (may_be_of(id), may_be_of("p")) {
+            (true, _) => Ok(()),
+            (false, true) => Err("this run is of another plan"),
+            (false, false) => Err(NOT_OURS),
         }
     }
 
@@ -141,61 +151,39 @@ impl Journal {
         written.map_err(|cause| self.failed(cause))
     }
 
-    fn lock(&self) -> Result<()> {
-        match self.file.try_lock() {
-            Err(TryLockError::WouldBlock) => {
-                Err(Error::invalid(format!("another process is writing {}", self.name)))
+    /// Ends the file at this length, and goes on writing there.
+    fn cut(&self, length: u64) -> Result<()> {
+        let cut = || {
+            if (&self.file).seek(SeekFrom::End(0))? > length {
+                self.file.set_len(length)?;
             }
-            // Some clusters' file systems have no locks, and a batch must still run there.
-            _ => Ok(()),
-        }
-    }
-
-    /// A file that starts otherwise is not ours, or a spreadsheet has rearranged it.
-    fn check_opening(&self) -> Result<()> {
-        let expected = match self.format {
-            Format::JsonLines => r#"{"version":"#.to_owned(),
-            Format::Csv => self.format.header(),
+            (&self.file).seek(SeekFrom::Start(length))
         };
-        if expected.starts_with(&self.head(expected.len() as u64)?) {
-            return Ok(());
-        }
-        let cause = "a batch only adds to a file as it wrote it itself; choose another file";
-        Err(Error::at(&self.name, 1, cause))
-    }
-
-    /// With no whole record to vouch for the file, a torn one must not be another plan's.
-    fn check_first_line_if_torn(&self, whole: u64, plan: &Plan) -> Result<()> {
-        let header = self.format.header().len() as u64;
-        if whole > header {
-            return Ok(());
-        }
-        let text = self.head(LONGEST_TORN_LINE)?;
-        // Every record names its plan within its first few fields.
-        if text.len() as u64 <= header + 64 || text.contains(&plan.id) {
-            return Ok(());
-        }
-        Err(Error::at(&self.name, 1 + u64::from(header > 0), "this run is of another plan"))
+        cut().map(drop).map_err(|cause| self.failed(cause))
     }
 
     /// The length of the file up to and with its last line ending.
-    fn whole_lines(&mut self, length: u64) -> io::Result<u64> {
-        let start = self.file.seek(SeekFrom::Start(length.saturating_sub(LONGEST_TORN_LINE)))?;
-        let mut tail = Vec::new();
-        self.file.read_to_end(&mut tail)?;
+    fn whole_lines(&self, length: u64) -> io::Result<u64> {
+        let (start, mut tail) = (length.saturating_sub(LONGEST_LINE), Vec::new());
+        self.part(start, LONGEST_LINE)?.read_to_end(&mut tail)?;
         Ok(start + memchr::memrchr(b'\n', &tail).map_or(0, |ending| ending as u64 + 1))
     }
 
-    fn head(&self, length: u64) -> Result<String> {
+    /// At least a line's worth of the file.
+    fn text_at(&self, start: u64) -> Result<String> {
         let mut bytes = Vec::new();
-        let read = self.reread(length).and_then(|mut head| head.read_to_end(&mut bytes));
-        read.map(|_| String::from_utf8_lossy(&bytes).into_owned())
-            .map_err(|cause| self.failed(cause))
+        let read = self.part(start, LONGEST_LINE).and_then(|mut part| part.read_to_end(&mut bytes));
+        read.map_err(|cause| self.failed(cause))?;
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 
-    fn reread(&self, length: u64) -> io::Result<io::Take<File>> {
+    fn source(&self, length: u64) -> Result<Source> {
+        Source::new(&self.name, self.part(0, length).map_err(|cause| self.failed(cause))?)
+    }
+
+    fn part(&self, start: u64, length: u64) -> io::Result<io::Take<File>> {
         let mut file = self.file.try_clone()?;
-        file.rewind()?;
+        file.seek(SeekFrom::Start(start))?;
         Ok(file.take(length))
     }
 

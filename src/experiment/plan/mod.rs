@@ -3,13 +3,13 @@
 mod file;
 mod lists;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
 use super::grid::Grid;
 pub(crate) use super::grid::MOST_RUNS;
-use super::records::{self, Record};
+use super::records::{self, Limits, Pairing, Record};
 use crate::catalog::DEFAULT_STRATEGY;
 use crate::files::Source;
 use crate::formats::read_instance;
@@ -130,7 +130,7 @@ impl Draft {
             return Err(Error::invalid(format!("the plan has {total} runs; the limit is {most}")));
         }
         let seed = self.seed.unwrap_or(0);
-        let id = identify(&cells, seed, &self.limits);
+        let id = identify(cells.iter(), seed, &self.limits);
         Ok(Plan { id, cells, grid, seed, limits: self.limits })
     }
 
@@ -151,7 +151,7 @@ impl Draft {
                     let hash = hash_text(problem_hash, &strategy.to_string());
                     if seen.insert(hash) {
                         let (problem, strategy) = (Arc::clone(problem), strategy.clone());
-                        cells.push(Cell { problem, strategy, hash });
+                        cells.push(Cell { problem, strategy, problem_hash, hash });
                     }
                 }
                 if cells.len() > MOST_CELLS {
@@ -171,10 +171,30 @@ impl Draft {
 pub(crate) struct Cell {
     pub problem: Arc<Problem>,
     pub strategy: Spec,
+    problem_hash: u64,
     hash: u64,
 }
 
 impl Cell {
+    pub(super) fn pairing(&self) -> Pairing {
+        Pairing {
+            problem: records::QUEENS.to_owned(),
+            n: self.problem.queens.n() as u64,
+            instance: self.problem.instance.clone(),
+            target_bits: Some(0),
+            strategy: self.strategy.to_string(),
+        }
+    }
+
+    /// It starts with a letter, as a plan's id does.
+    pub(super) fn instance_hash(&self) -> Option<String> {
+        self.problem.instance.as_ref().map(|_| format!("i{:012x}", self.problem_hash))
+    }
+
+    fn keys(&self) -> BTreeMap<String, serde_json::Value> {
+        BTreeMap::new()
+    }
+
     pub(super) fn search(&self) -> Search<'_, Queens> {
         Search::queens(&self.problem.queens).strategy(&self.strategy)
     }
@@ -195,6 +215,21 @@ impl Plan {
     /// The strategy plays no part, so that all strategies get the same starts.
     pub(super) fn seed_of(&self, cell: u64, run: u64) -> u64 {
         seeds::derive(self.seed, &[self.cells[cell as usize].problem.queens.n() as u64, run])
+    }
+
+    /// The id that a plan of only these cells has.
+    pub(super) fn id_of_part(&self, cells: impl Iterator<Item = u64>) -> String {
+        identify(cells.map(|cell| &self.cells[cell as usize]), self.seed, &self.limits)
+    }
+
+    pub(super) fn key_names(&self) -> BTreeSet<String> {
+        self.cells.iter().flat_map(|cell| cell.keys().into_keys()).collect()
+    }
+
+    pub(super) fn recorded_limits(&self, _cell: u64) -> Limits {
+        let Budget { time_limit, max_steps, max_evaluations, memory_limit, .. } = self.limits;
+        let time_limit = time_limit.map(records::seconds);
+        Limits { time_limit, max_steps, max_evaluations, memory_limit }
     }
 
     pub(super) fn record(
@@ -234,18 +269,29 @@ impl Plan {
             expanded: (work.generated > 0).then_some(work.expanded),
             seconds: records::seconds(outcome.elapsed),
             verified: outcome.stop == Stop::Solved,
-            curve: outcome.curve.iter().map(|&(spent, cost)| (spent, cost as u64)).collect(),
+            curve: outcome.curve,
             strategy: outcome.strategy,
+            problem: records::QUEENS.to_owned(),
+            cost: None,
+            start_cost: None,
+            target: None,
+            uphill: None,
+            sideways: None,
+            seed_text: None,
+            instance_hash: self.cells[cell as usize].instance_hash(),
+            extends: None,
+            keys: self.cells[cell as usize].keys(),
         }
+        .completed()
     }
 }
 
 /// The id starts with a letter, or a spreadsheet could take it for a number.
-fn identify(cells: &[Cell], seed: u64, limits: &Budget) -> String {
+fn identify<'a>(cells: impl Iterator<Item = &'a Cell>, seed: u64, limits: &Budget) -> String {
     let nanoseconds = limits.time_limit.map(|limit| limit.as_nanos() as u64);
     let limits = [nanoseconds, limits.max_steps, limits.max_evaluations, limits.memory_limit];
     let limits = limits.into_iter().map(|limit| limit.unwrap_or(u64::MAX));
-    let parts: Vec<u64> = cells.iter().map(|cell| cell.hash).chain(limits).collect();
+    let parts: Vec<u64> = cells.map(|cell| cell.hash).chain(limits).collect();
     format!("p{:012x}", seeds::derive(seed, &parts))
 }
 

@@ -1,7 +1,7 @@
 //! Reads a file of records, whatever its name says that it holds.
 
 use super::spreadsheet::Columns;
-use super::{Record, VERSION};
+use super::{Record, VERSION, json};
 use crate::files::{Line, Source};
 use crate::{Error, Result};
 
@@ -17,23 +17,35 @@ pub(crate) enum Seeds {
 
 /// Hands each record to `take`. Its objections, like the file's own faults, get the file and line.
 pub(crate) fn read(
-    mut source: Source,
+    source: Source,
     seeds: Seeds,
     mut take: impl FnMut(Record) -> Result<(), String>,
 ) -> Result<()> {
-    let mut take_json = |json: &str| parse(json).and_then(&mut take);
+    read_numbered(source, seeds, |record, _| take(record))
+}
+
+/// As [`read`], with the line on which each record begins.
+pub(crate) fn read_numbered(
+    mut source: Source,
+    seeds: Seeds,
+    mut take: impl FnMut(Record, u64) -> Result<(), String>,
+) -> Result<()> {
+    let mut take = |record, line| take(checked(record)?, line);
+    if is_spread_json(&source.peek()?) {
+        return json::each_object(source, |text, line| take(json::record(text, seeds)?, line));
+    }
     let mut title: Vec<Line> = Vec::new();
     while title.len() <= LONGEST_TITLE
         && let Some(line) = next_content(&mut source)?
     {
         if title.is_empty() && line.content().starts_with('{') {
-            return read_json_lines(source, line, take_json);
+            return read_json_lines(source, line, seeds, take);
         }
         if let Some(columns) = Columns::of_header(&line.text) {
             let columns = columns.map_err(|cause| source.fault(line.number, cause))?;
             let name = source.name().to_owned();
             return columns
-                .read_rows(source.bytes(), seeds, &mut take_json)
+                .read_rows(source.bytes(), seeds, |record, row| take(record, line.number + row))
                 .map_err(|(row, cause)| Error::at(name, line.number + row, cause));
         }
         title.push(line);
@@ -42,14 +54,26 @@ pub(crate) fn read(
     title.first().map_or(Ok(()), |line| Err(source.fault(line.number, cause)))
 }
 
+/// Whether a text begins with an array of objects, or with an object of several lines.
+fn is_spread_json(head: &str) -> bool {
+    let mut lines = head.lines().map(str::trim);
+    let first = lines.find(|line| !line.is_empty() && !line.starts_with('#')).unwrap_or_default();
+    match first.strip_prefix('[') {
+        Some(rest) => rest.is_empty() || rest.trim_start().starts_with(['{', ']']),
+        None => first == "{",
+    }
+}
+
 fn read_json_lines(
     mut source: Source,
     first: Line,
-    mut take_json: impl FnMut(&str) -> Result<(), String>,
+    seeds: Seeds,
+    mut take: impl FnMut(Record, u64) -> Result<(), String>,
 ) -> Result<()> {
     let mut next = Some(first);
     while let Some(line) = next {
-        take_json(&line.text).map_err(|cause| source.fault(line.number, cause))?;
+        let taken = json::record(&line.text, seeds).and_then(|record| take(record, line.number));
+        taken.map_err(|cause| source.fault(line.number, cause))?;
         next = next_content(&mut source)?;
     }
     Ok(())
@@ -65,9 +89,9 @@ fn next_content(source: &mut Source) -> Result<Option<Line>> {
     Ok(None)
 }
 
-fn parse(json: &str) -> Result<Record, String> {
-    let record: Record = serde_json::from_str(json).map_err(|error| explain(json, &error))?;
-    check_version(record.version)?;
+/// The record in the current version, unless it contradicts itself.
+fn checked(record: Record) -> Result<Record, String> {
+    check_version(record.version.into())?;
     if record.status != record.stop_reason.status() {
         let (status, stop) = (record.status, record.stop_reason);
         return Err(format!("status '{status}' contradicts stop_reason '{stop}'"));
@@ -75,32 +99,17 @@ fn parse(json: &str) -> Result<Record, String> {
     if record.seconds < 0.0 || record.time_limit.is_some_and(|limit| limit < 0.0) {
         return Err("a time is negative".to_owned());
     }
-    Ok(record)
+    if let (Some(cost), Some(conflicts)) = (record.cost, record.conflicts)
+        && cost != conflicts as f64
+    {
+        return Err(format!("cost {cost} contradicts conflicts {conflicts}"));
+    }
+    Ok(record.completed())
 }
 
-fn check_version(version: u32) -> Result<(), String> {
-    if version > VERSION {
+pub(super) fn check_version(version: u64) -> Result<(), String> {
+    if version > VERSION.into() {
         return Err(format!("the record is of version {version}, which needs a newer qsolve"));
     }
     Ok(())
-}
-
-fn explain(json: &str, error: &serde_json::Error) -> String {
-    #[derive(serde::Deserialize)]
-    struct Versioned {
-        version: u32,
-    }
-
-    if error.is_eof() {
-        return "the record is cut short; if its batch was stopped, run the batch again".to_owned();
-    }
-    if let Ok(Versioned { version }) = serde_json::from_str(json)
-        && let Err(too_new) = check_version(version)
-    {
-        return too_new;
-    }
-    // serde_json adds a position, in which every record is line 1.
-    let message = error.to_string();
-    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-    format!("this is no record of a run: {cause}")
 }

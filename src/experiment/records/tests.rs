@@ -2,12 +2,16 @@ use std::io::Cursor;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use serde_json::json;
 
 use super::*;
+use crate::Result;
 use crate::files::Source;
 
 const JSON_LINES: &str = include_str!("../../../tests/fixtures/records-v1.jsonl");
 const CSV: &str = include_str!("../../../tests/fixtures/records-v1.csv");
+const JSON_LINES_2: &str = include_str!("../../../tests/fixtures/records-v2.jsonl");
+const CSV_2: &str = include_str!("../../../tests/fixtures/records-v2.csv");
 
 fn records_in(text: impl Into<Vec<u8>>) -> Result<Vec<Record>> {
     let mut records = Vec::new();
@@ -19,17 +23,78 @@ fn records_in(text: impl Into<Vec<u8>>) -> Result<Vec<Record>> {
 }
 
 fn written(records: &[Record], format: Format) -> String {
-    let mut text = format.header().into_bytes();
-    records.iter().for_each(|record| format.write(record, &mut text).unwrap());
+    let keys = records.iter().flat_map(|record| record.keys.keys().cloned()).collect();
+    let layout = Layout { format, keys };
+    let mut text = layout.header().into_bytes();
+    records.iter().for_each(|record| layout.write(record, &mut text).unwrap());
     String::from_utf8(text).unwrap()
 }
 
 #[test]
-fn files_of_version_1_are_read_and_written_unchanged() {
+fn files_of_version_1_open_whole_as_queens() {
     let records = records_in(JSON_LINES).unwrap();
     assert_eq!(records, records_in(CSV).unwrap());
-    assert_eq!(written(&records, Format::JsonLines), JSON_LINES);
-    assert_eq!(written(&records, Format::Csv), CSV);
+    for (record, line) in records.iter().zip(JSON_LINES.lines()) {
+        let (now, then) = (json!(record), line.parse::<Value>().unwrap());
+        for (field, value) in then.as_object().unwrap() {
+            assert!(field == "version" || now[field] == *value, "{field}");
+        }
+        assert_eq!(now["problem"], "queens");
+        assert_eq!(
+            [&now["cost"], &now["start_cost"]],
+            [&then["conflicts"], &then["start_conflicts"]]
+        );
+    }
+    assert!(CSV_2.starts_with(CSV.lines().next().unwrap()), "released columns keep their places");
+}
+
+#[test]
+fn files_of_version_2_are_read_and_written_unchanged() {
+    let records = records_in(JSON_LINES_2).unwrap();
+    assert_eq!(written(&records, Format::JsonLines), JSON_LINES_2);
+    assert_eq!(written(&records, Format::Csv), CSV_2);
+    assert_eq!(records, records_in(CSV_2).unwrap());
+}
+
+#[test]
+fn records_may_stand_in_one_array_or_spread_over_lines() {
+    let records = records_in(JSON_LINES_2).unwrap();
+    let spread: String = records.iter().map(|record| format!("{:#}\n", json!(record))).collect();
+    for text in [json!(records).to_string(), format!("# runs\n{:#}", json!(records)), spread] {
+        assert_eq!(records_in(text).unwrap(), records);
+    }
+}
+
+#[test]
+fn a_data_frame_may_give_whole_numbers_a_fraction_and_gaps_a_null() {
+    let resaved = JSON_LINES.replace("\"steps\":4,", "\"steps\":4.0,\"keys\":null,");
+    assert_eq!(records_in(resaved).unwrap(), records_in(JSON_LINES).unwrap());
+}
+
+#[test]
+fn a_seed_may_have_its_thousands_separated() {
+    for separator in [",", ".", " ", "\u{202f}", "'"] {
+        let seed = format!("\"{}\"", ["140", "737", "488", "355", "327"].join(separator));
+        for file in [CSV, JSON_LINES] {
+            let records = records_in(file.replace("140737488355327", &seed)).unwrap();
+            assert_eq!(records[0].seed, 140_737_488_355_327);
+        }
+    }
+}
+
+#[test]
+fn a_seed_that_javascript_rounded_is_taken_from_its_text() {
+    let rounded = JSON_LINES_2.replace(":18446744073709551613,", ":18446744073709552000,");
+    let records = records_in(JSON_LINES_2).unwrap();
+    assert_eq!(records[2].seed, u64::MAX - 2);
+    let source = Source::new("runs", Cursor::new(rounded)).unwrap();
+    let mut seeds = Vec::new();
+    read(source, Seeds::MaybeRounded, |record| {
+        seeds.push(record.seed);
+        Ok(())
+    })
+    .unwrap();
+    assert_eq!(seeds[2], u64::MAX - 2);
 }
 
 #[test]
@@ -40,13 +105,24 @@ fn a_fault_is_named_with_its_line() {
             "line 1: this is no record of a run: missing field `steps`",
         ),
         (
-            JSON_LINES.replace("\"version\":1", "\"version\":2"),
-            "line 1: the record is of version 2",
+            JSON_LINES.replace("\"version\":1", "\"version\":3"),
+            "line 1: the record is of version 3",
         ),
         (JSON_LINES.replace("\"exhausted\"", "\"solved\""), "line 2: status 'solved' contradicts"),
         (JSON_LINES[..JSON_LINES.len() - 9].to_owned(), "line 3: the record is cut short"),
+        (
+            JSON_LINES.replace("\"steps\":3", "\"steps\":-3"),
+            "line 2: this is no record of a run: steps is '-3'",
+        ),
+        (
+            JSON_LINES_2.replace("\"cost\":0", "\"cost\":5"),
+            "line 1: cost 5 contradicts conflicts 0",
+        ),
+        (format!("[\n{JSON_LINES}"), "line 4: the array of records is cut short"),
+        (format!("[\n{JSON_LINES}7]"), "line 5: expected a record"),
+        (format!("{CSV}{CSV_2}"), "line 5: this header differs from the first"),
         (format!("oops\n{JSON_LINES}"), "line 1: expected a record"),
-        (CSV.replace(",224,", ",224.000,"), "line 2: evaluations is '224.000', not a whole number"),
+        (CSV.replace(",224,", ",224.000,"), "line 2: evaluations is '224.000', not a clear number"),
         (CSV.replace("\n1,1,", "\n\n\n1,1,").replace(",232,", ",x,"), "line 7: "),
         (
             CSV.replace("140737488355327", "1.40737E+14"),
@@ -77,7 +153,7 @@ proptest! {
 
     #[test]
     fn a_mangled_file_is_read_or_refused_by_line(
-        file in prop::sample::select(&[JSON_LINES, CSV][..]),
+        file in prop::sample::select(&[JSON_LINES, CSV, JSON_LINES_2, CSV_2][..]),
         at: prop::sample::Index,
         cut in 0..6_usize,
         noise in prop::collection::vec(any::<u8>(), 0..4),

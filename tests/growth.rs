@@ -1,0 +1,164 @@
+//! Batches that go on in an older file: one of version 1, or one of a smaller plan.
+#![cfg(feature = "cli")]
+
+mod common;
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use common::{Ran, fixture, qsolve_in, shell};
+use serde_json::Value;
+use tempfile::{TempDir, tempdir};
+
+/// The command whose unfinished files of version 1 lie in fixtures/batch-v1.
+const RELEASED: &str = "batch --n 8 --instance open.txt -s min-conflicts -s backtrack --runs 3 \
+                        --seed 5 --max-steps 1000";
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn with_released_files() -> Self {
+        let folder = tempdir().unwrap();
+        for file in fs::read_dir(fixture("batch-v1")).unwrap().map(Result::unwrap) {
+            fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+        }
+        Self(folder)
+    }
+
+    fn qsolve(&self, arguments: &str) -> Ran {
+        qsolve_in(self.0.path(), arguments)
+    }
+
+    fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.0.path().join(file)).unwrap()
+    }
+
+    fn write(&self, file: &str, text: &str) {
+        fs::write(self.0.path().join(file), text).unwrap();
+    }
+
+    fn records(&self, arguments: &str) -> Vec<Value> {
+        self.qsolve(arguments).exits(0).json_lines()
+    }
+
+    /// These fields of each record that a command prints.
+    fn fields(&self, arguments: &str, names: &[&str]) -> BTreeSet<String> {
+        let row = |record: &Value| names.iter().map(|&name| format!("{} ", record[name])).collect();
+        self.records(arguments).iter().map(row).collect()
+    }
+
+    fn run_shards(&self, batch: &str, count: u32) {
+        for index in 0..count {
+            self.qsolve(&format!("{batch} --shard {index}/{count} -o {index}.jsonl")).exits(0);
+        }
+    }
+}
+
+const RUN: [&str; 5] = ["n", "instance", "strategy", "run", "seed"];
+const RESULT: [&str; 7] = ["n", "strategy", "run", "seed", "cost", "evaluations", "keys"];
+
+#[test]
+fn a_half_finished_file_of_version_1_is_finished_under_its_own_plan_id() {
+    let folder = Folder::with_released_files();
+    let released = folder.read("half.jsonl");
+    let earlier: Vec<Value> = released.lines().filter_map(|line| line.parse().ok()).collect();
+    for file in ["half.jsonl", "half.csv"] {
+        folder.qsolve(&format!("{RELEASED} -o {file}")).exits(0).says("done before: 6");
+        let records = folder.records(&format!("merge {file}"));
+        assert_eq!(records.len(), 12);
+        assert!(records.iter().all(|record| record["plan"] == earlier[0]["plan"]));
+        for (now, then) in records.iter().zip(&earlier) {
+            for field in ["engine", "cell", "run", "seed", "conflicts", "evaluations", "curve"] {
+                assert_eq!(now[field], then[field], "{field} in {file}");
+            }
+        }
+        folder.qsolve(&format!("report {file}")).exits(0);
+    }
+}
+
+#[test]
+fn shards_of_version_1_are_finished_and_merged() {
+    let folder = Folder::with_released_files();
+    folder.qsolve("merge shard-0.jsonl shard-1.csv").exits(2).says("shard-1.csv lacks 4 runs");
+    folder.qsolve(&format!("{RELEASED} --shard 1/2 -o shard-1.csv")).exits(0);
+    assert_eq!(
+        folder.fields("merge shard-0.jsonl shard-1.csv", &RUN),
+        folder.fields(&format!("{RELEASED} --json"), &RUN)
+    );
+}
+
+#[test]
+fn a_plan_of_version_1_grows_only_while_its_instances_are_unchanged() {
+    let folder = Folder::with_released_files();
+    let grown = format!("{RELEASED} -s tabu -o half.jsonl");
+    let instance = folder.read("open.txt");
+    folder.write("open.txt", "..Q.\n....\n....\n....\n");
+    folder.qsolve(&grown).exits(2).says("half.jsonl, line 3").says("file has changed");
+    folder.write("open.txt", &instance);
+    folder.qsolve(&grown).exits(0).says("runs: 18; done before: 6");
+    assert_eq!(folder.records("merge half.jsonl").len(), 18);
+}
+
+#[test]
+fn a_plan_that_gains_a_strategy_or_a_size_makes_only_the_new_runs() {
+    let folder = Folder(tempdir().unwrap());
+    let grown = "batch --n 6,8 -s annealing -s tabu --runs 4";
+    for file in ["runs.jsonl", "runs.csv"] {
+        folder.qsolve(&format!("batch --n 8 -s tabu --runs 3 -o {file}")).exits(0);
+        let first = folder.fields(&format!("merge {file}"), &["seed", "seconds"]);
+        let second = format!("batch --n 8 -s annealing -s tabu --runs 3 -o {file}");
+        folder.qsolve(&second).exits(0).says("runs: 6; done before: 3");
+        folder.qsolve(&format!("{grown} -o {file}")).exits(0).says("runs: 16; done before: 6");
+        folder.qsolve(&format!("{grown} -o {file}")).exits(0).says("done before: 16");
+
+        let merge = format!("merge {file}");
+        assert!(first.is_subset(&folder.fields(&merge, &["seed", "seconds"])));
+        assert_eq!(
+            folder.fields(&merge, &RESULT),
+            folder.fields(&format!("{grown} --json"), &RESULT)
+        );
+        assert_eq!(folder.records(&format!("report {file} --json")).len(), 4);
+    }
+}
+
+#[test]
+fn shards_that_grow_repeat_no_run_of_one_another() {
+    let folder = Folder(tempdir().unwrap());
+    let grown = "batch --n 6,8,10 -s annealing -s tabu --runs 9";
+    folder.run_shards("batch --n 8,10 -s tabu --runs 6", 3);
+    folder.run_shards("batch --n 8,10 -s annealing -s tabu --runs 9", 3);
+    folder.qsolve(&format!("{grown} --shard 0/3 -o 0.jsonl")).exits(0);
+    let merge = "merge 0.jsonl 1.jsonl 2.jsonl";
+    folder.qsolve(merge).exits(2).says("annealing on N = 6 lacks 6 runs");
+
+    folder.run_shards(grown, 3);
+    let lines = ["0.jsonl", "1.jsonl", "2.jsonl"].map(|file| folder.read(file).lines().count());
+    assert_eq!(lines.iter().sum::<usize>(), 3 * 2 * 9);
+    assert_eq!(folder.fields(merge, &RESULT), folder.fields(&format!("{grown} --json"), &RESULT));
+}
+
+#[test]
+fn shards_with_fewer_runs_than_shards_still_grow_to_the_whole_plan() {
+    let folder = Folder(tempdir().unwrap());
+    let grown = "batch --n 6,8,10 -s annealing -s tabu --runs 3";
+    folder.run_shards("batch --n 8,10 -s tabu --runs 1", 4);
+    folder.run_shards(grown, 4);
+    assert_eq!(
+        folder.fields("merge 0.jsonl 1.jsonl 2.jsonl 3.jsonl", &RESULT),
+        folder.fields(&format!("{grown} --json"), &RESULT)
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_merge_takes_less_memory_than_its_records_fill() {
+    let folder = Folder(tempdir().unwrap());
+    let record = folder.qsolve("batch --n 8 --runs 1 --json").stdout;
+    let runs = (0..150_000).rev().map(|run| record.replace("\"run\":0", &format!("\"run\":{run}")));
+    folder.write("runs.jsonl", &runs.collect::<String>());
+    assert!(folder.read("runs.jsonl").len() > 45 << 20);
+    shell(folder.0.path(), "ulimit -d 30000; qsolve merge runs.jsonl -o all.jsonl")
+        .exits(0)
+        .says("merged 150,000 runs");
+    assert!(folder.read("all.jsonl").starts_with(&record));
+}
