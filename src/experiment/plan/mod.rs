@@ -280,6 +280,8 @@ impl Plan {
             seed_text: None,
             instance_hash: self.cells[cell as usize].instance_hash(),
             extends: None,
+            plan_seed: Some(self.seed),
+            qsolve: Some(env!("CARGO_PKG_VERSION").to_owned()),
             keys: self.cells[cell as usize].keys(),
         }
         .completed()

@@ -100,6 +100,12 @@ pub(crate) struct Record {
     /// The earlier plan whose file this run was added to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extends: Option<String>,
+    /// The batch's seed, from which this run's was derived, as text if JavaScript would round it.
+    #[serde(default, serialize_with = "write_seed", skip_serializing_if = "Option::is_none")]
+    pub plan_seed: Option<u64>,
+    /// The version of the package that made the run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub qsolve: Option<String>,
     /// The value of each of the strategy's keys, defaults too.
     #[serde(default)]
     pub keys: BTreeMap<String, Value>,
@@ -217,6 +223,13 @@ impl Serialize for Number {
         } else {
             out.serialize_f64(self.0)
         }
+    }
+}
+
+fn write_seed<S: Serializer>(seed: &Option<u64>, out: S) -> Result<S::Ok, S::Error> {
+    match seed {
+        Some(seed) if *seed > LARGEST_EXACT => out.collect_str(seed),
+        _ => seed.serialize(out),
     }
 }
 
