@@ -46,7 +46,7 @@ fn standard_output_is_the_number_alone() {
 fn json_and_saved_answers_hold_the_count() {
     let folder = tempdir().unwrap();
     let expected = json!({
-        "status": "solved", "stop_reason": "solved", "n": 8, "count": 92,
+        "status": "solved", "stop_reason": "solved", "n": 8, "count": 92, "count_text": "92",
         "toroidal": false, "fundamental": false, "seconds": null,
     });
     let printed = qsolve_in(folder.path(), "count -n 8 --json -o 8.txt").says("Saved to 8.txt.");
@@ -238,4 +238,17 @@ fn published_blocked_boards_have_solutions_exactly_when_they_are_solvable() {
         assert_eq!(count > 0, verdict == "sat", "{file}");
         assert_eq!(run("--list").exits(0).stdout.lines().count() as u64, count, "{file}");
     }
+}
+
+#[test]
+fn a_count_past_what_a_double_holds_is_exact_as_text() {
+    // No test can count that far, so this is a made-up shard with a sum of 2^53 + 1.
+    let tally = r#"{"engine":1,"job":{"n":26,"toroidal":false,"fundamental":false},"shard":0,"shards":1,"units":1,"done":1,"sum":9007199254740993}"#;
+    let checksum = crc32fast::hash(tally.as_bytes());
+    let shard =
+        format!(r#"{{"format":"qsolve-count","version":1,"tally":{tally},"checksum":{checksum}}}"#);
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("shard"), shard).unwrap();
+    let answer = qsolve_in(folder.path(), "merge shard --json").exits(0).json();
+    assert_eq!(answer["count_text"], "9007199254740993");
 }

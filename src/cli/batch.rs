@@ -97,11 +97,15 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     if let Some(table) =
         table.and_then(|table| table.into_inner().ok()).filter(|table| !table.is_empty())
     {
-        args.threads.start()?;
-        print::line(render::report::text(&table.report(Measure::Evaluations)?))?;
+        let threads = args.threads;
+        let text = signals::unless_interrupted(move || {
+            threads.start()?;
+            table.report(Measure::Evaluations).map(|report| render::report::text(&report))
+        })?;
+        text.map_or(Ok(()), |text| print::line(text?))?;
     }
     let left = total - done - made;
-    if left > 0 {
+    if left > 0 || signals::received().is_some() {
         let advice = if file.is_some() { "; the same command resumes" } else { "" };
         style.note(format!("interrupted with {} to go{advice}", Counted(left, "run")));
         return Ok(Exit::Interrupted);

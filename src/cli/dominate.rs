@@ -65,6 +65,8 @@ struct Answer {
     squares: Vec<Vec<u32>>,
     verified: bool,
     seed: u64,
+    /// For readers that round numbers past 2^53.
+    seed_text: String,
     seconds: f64,
 }
 
@@ -102,6 +104,7 @@ pub(super) fn optimise(variation: Variation, n: u64, options: Options) -> Result
         squares: squares.collect(),
         verified: true,
         seed,
+        seed_text: seed.to_string(),
         seconds,
     };
     let drawing = drawing(variation, n as usize, &queens);

@@ -2,7 +2,10 @@
 
 use std::process::ExitCode;
 
+use signal_hook::consts::SIGINT;
+
 use super::{print, signals};
+use crate::machine::stream;
 use crate::{Error, Status};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,6 +31,24 @@ impl Exit {
         print::note(format_args!("error: {error}"));
         if matches!(error, Error::Invalid(_)) { Self::Usage } else { Self::Refused }
     }
+
+    /// Ends the command. One whose reader was left with part of a result is not done.
+    pub(super) fn finish(self) -> ExitCode {
+        signals::pass_on_ctrl_c();
+        let exit = match signals::received() {
+            _ if !stream::has_lost_a_result() => self,
+            Some(_) => Self::Interrupted,
+            None => self.max(Self::GaveUp),
+        };
+        ExitCode::from(match exit {
+            Self::Done => 0,
+            Self::No => 1,
+            Self::Usage => 2,
+            Self::GaveUp => 3,
+            Self::Refused => 4,
+            Self::Interrupted => 128 + signals::received().unwrap_or(SIGINT) as u8,
+        })
+    }
 }
 
 impl From<Status> for Exit {
@@ -38,18 +59,5 @@ impl From<Status> for Exit {
             Status::Exhausted => Self::GaveUp,
             Status::Interrupted => Self::Interrupted,
         }
-    }
-}
-
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> Self {
-        Self::from(match exit {
-            Exit::Done => 0,
-            Exit::No => 1,
-            Exit::Usage => 2,
-            Exit::GaveUp => 3,
-            Exit::Refused => 4,
-            Exit::Interrupted => 128 + signals::received(),
-        })
     }
 }

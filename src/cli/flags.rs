@@ -69,6 +69,7 @@ pub(super) struct TimeLimit {
 impl TimeLimit {
     /// A budget that signals interrupt from now on.
     pub(super) fn budget(self) -> Budget {
+        machine::stream::limit_time(self.time_limit);
         Budget { time_limit: self.time_limit, ..Budget::new().interrupt(signals::interrupt()) }
     }
 }

@@ -16,7 +16,6 @@ mod puzzle;
 mod report;
 mod river;
 mod saving;
-mod signals;
 mod solve;
 mod strategies;
 mod verify;
@@ -28,7 +27,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use self::exit::Exit;
 use crate::Result;
-use crate::machine::memory;
+use crate::machine::{memory, signals};
 
 #[derive(Parser)]
 #[command(name = "qsolve", version, about, args_conflicts_with_subcommands = true)]
@@ -77,7 +76,7 @@ pub fn main() -> ExitCode {
     memory::spare_address_space();
     dispatch(Cli::try_parse().unwrap_or_else(|error| with_tip(error).exit()))
         .unwrap_or_else(Exit::report)
-        .into()
+        .finish()
 }
 
 /// Solving has no command of its own, which `qsolve 8` and `qsolve solve` do not expect.

@@ -1,5 +1,5 @@
 //! Results go to standard output, and everything else to standard error. Unlike `println!`,
-//! nothing here panics on a closed pipe.
+//! nothing here panics on a closed pipe, or lets a full one keep the command from ending.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::Serialize;
 
+use crate::machine::stream::{self, Output};
 use crate::{Error, Result};
 
 static IS_UNREAD: AtomicBool = AtomicBool::new(false);
@@ -14,7 +15,8 @@ static IS_UNREAD: AtomicBool = AtomicBool::new(false);
 /// Prints a result and a line ending. A closed pipe is no error, so that files are still saved and
 /// the exit code still gives the verdict.
 pub(super) fn line(text: impl Display) -> Result<()> {
-    match writeln!(io::stdout().lock(), "{text}").map_err(failed) {
+    let line = format!("{text}\n");
+    match stream::stdout(Output::Result).write_all(line.as_bytes()).map_err(failed) {
         Err(error) if error.is_closed_pipe() => IS_UNREAD.store(true, Ordering::Relaxed),
         written => written?,
     }
@@ -43,13 +45,18 @@ pub(super) fn failed(cause: io::Error) -> Error {
 /// Prints a line of a trace to standard error. A trace is what its reader came for, so if that pipe
 /// is closed the program ends, as it does for standard output.
 pub(super) fn trace(text: impl Display) {
-    let written = io::stderr().write_all(format!("{text}\n").as_bytes());
-    if written.is_err_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
+    // A trace that was cut short does not go on after a gap.
+    if stream::has_given_up() {
+        return;
+    }
+    let written = stream::stderr(Output::Running).write_all(format!("{text}\n").as_bytes());
+    let is_broken = written.is_err_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe);
+    if is_broken && !stream::has_given_up() {
         std::process::exit(0);
     }
 }
 
 /// Prints a line to standard error.
 pub(super) fn note(text: impl Display) {
-    let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
+    let _ = stream::stderr(Output::Note).write_all(format!("{text}\n").as_bytes());
 }

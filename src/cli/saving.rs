@@ -48,6 +48,14 @@ pub(super) fn wants_json(output: &Destination, style: Style) -> bool {
     }
 }
 
+/// An earlier file of that name is still there, and could be taken for this run's.
+pub(super) fn note_not_saved(output: &Destination, missing: &str, style: Style) {
+    if !output.is_stream() {
+        let path = output.path().display();
+        style.note(format_args!("There is no {missing}, so {path} was not written."));
+    }
+}
+
 pub(super) fn note_saved(output: &Destination, style: Style) {
     if !output.is_stdout() {
         style.note(format_args!("Saved to {}.", output.path().display()));

@@ -1,6 +1,6 @@
 //! A batch's file of records, which grows a line at a time and survives any way of stopping.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::Mutex;
@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use super::plan::Plan;
 use super::records::{self, Format, Layout, Record, Seeds};
 use super::schedule::Schedule;
-use crate::files::{Destination, Source};
+use crate::files::{Destination, Source, cannot_write, open_locked};
 use crate::run::ENGINE_VERSION;
 use crate::{Error, Result};
 
@@ -99,11 +99,7 @@ impl Journal {
         // file that is open for it.
         let mut options = File::options();
         options.read(true).write(true).append(!cfg!(windows)).create(true);
-        let file = options.open(path).map_err(|cause| Error::writing(&name, cause))?;
-        // Other failures pass: some clusters' file systems have no locks.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(Error::invalid(format!("another process is writing {name}")));
-        }
+        let file = open_locked(path, &options).map_err(|cause| cannot_write(path, cause))?;
         Ok(Self { name, file, layout, failure: Mutex::default() })
     }
 

@@ -2,8 +2,11 @@
 
 mod comment;
 mod destination;
+mod draft;
+mod lock;
 mod source;
 
 pub(crate) use comment::{spreadsheet_error, uncommented};
 pub(crate) use destination::Destination;
+pub(crate) use lock::{cannot_write, open_locked};
 pub(crate) use source::{Line, Source};

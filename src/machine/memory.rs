@@ -16,23 +16,22 @@ const HEADROOM: u64 = 8 << 20;
 /// Asking the system takes longer than a search this small, and only `ulimit -v` is ever so tight.
 const TOO_SMALL_TO_ASK: u64 = 12 << 20;
 
-/// The bytes that this process may still take, given the machine, its cgroup and `ulimit -v`.
+/// The bytes that this process may still take, given the machine, its cgroups and `ulimit -v`.
 pub(crate) fn available() -> u64 {
     let Ok(mut system) = System::new() else { return address_space_limit().unwrap_or(u64::MAX) };
     system.refresh_memory();
     let mut bytes = if system.total_memory() == 0 { u64::MAX } else { system.available_memory() };
-    if let Ok(pid) = sysinfo::get_current_pid() {
+    #[cfg(target_os = "linux")]
+    if let Some(room) = super::cgroup::room() {
+        bytes = bytes.min(room);
+    }
+    if let Some(limit) = address_space_limit()
+        && let Ok(pid) = sysinfo::get_current_pid()
+    {
         let memory_only = ProcessRefreshKind::nothing().without_tasks().with_memory();
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory_only);
-        if let Some(process) = system.process(pid) {
-            // A cgroup's own "free" counts the page cache as used, though it gives way.
-            if let Some(cgroup) = process.cgroup_limits() {
-                bytes = bytes.min(cgroup.total_memory.saturating_sub(cgroup.rss));
-            }
-            if let Some(limit) = address_space_limit() {
-                bytes = bytes.min(limit.saturating_sub(process.virtual_memory()));
-            }
-        }
+        let taken = system.process(pid).map_or(0, |process| process.virtual_memory());
+        bytes = bytes.min(limit.saturating_sub(taken));
     }
     bytes.saturating_sub(HEADROOM)
 }

@@ -1,7 +1,13 @@
-//! What the machine offers: memory, huge pages, prefetch and threads.
+//! What the machine offers: memory, huge pages, prefetch, threads, signals and pipes.
 
+#[cfg(target_os = "linux")]
+mod cgroup;
 mod hints;
 pub(crate) mod memory;
+#[cfg(feature = "cli")]
+pub(crate) mod signals;
+#[cfg(feature = "cli")]
+pub(crate) mod stream;
 
 use std::io;
 

@@ -53,7 +53,7 @@ impl FromStr for Heuristic {
 
 /// A row or a column.
 #[derive(Clone, Copy)]
-struct Lane {
+struct Line {
     is_row: bool,
     index: usize,
 }
@@ -91,9 +91,9 @@ impl Scorer {
 
     pub(super) fn score(&self, tile_at: impl Fn(usize) -> u8 + Copy) -> u32 {
         let distances = (0..self.shape.cells()).map(|cell| self.tile_score(tile_at(cell), cell));
-        let rows = (0..self.shape.height).map(|index| Lane { is_row: true, index });
-        let columns = (0..self.shape.width).map(|index| Lane { is_row: false, index });
-        distances.chain(rows.chain(columns).map(|lane| self.conflicts(lane, tile_at))).sum()
+        let rows = (0..self.shape.height).map(|index| Line { is_row: true, index });
+        let columns = (0..self.shape.width).map(|index| Line { is_row: false, index });
+        distances.chain(rows.chain(columns).map(|line| self.conflicts(line, tile_at))).sum()
     }
 
     /// The score after the tile on `from` has slid to `to`, given the score before.
@@ -111,11 +111,11 @@ impl Scorer {
         // Conflicts change only where the tile enters or leaves its own row or column.
         let (from, to) = (self.coordinates[from], self.coordinates[to]);
         let axis = usize::from(from[0] == to[0]);
-        let lane = Lane { is_row: axis == 0, index: homes[usize::from(tile)][axis] };
-        if lane.index != from[axis] && lane.index != to[axis] {
+        let line = Line { is_row: axis == 0, index: homes[usize::from(tile)][axis] };
+        if line.index != from[axis] && line.index != to[axis] {
             return score;
         }
-        score + self.conflicts(lane, after) - self.conflicts(lane, before)
+        score + self.conflicts(line, after) - self.conflicts(line, before)
     }
 
     #[inline(always)]
@@ -123,21 +123,21 @@ impl Scorer {
         self.tile_scores[cell][usize::from(tile)]
     }
 
-    /// Of the tiles that are in their home lane, all but a longest run in the right order must
+    /// Of the tiles that are in their home line, all but a longest run in the right order must
     /// step out and back in. Counting reversed pairs instead would overestimate.
-    fn conflicts(&self, lane: Lane, tile_at: impl Fn(usize) -> u8) -> u32 {
+    fn conflicts(&self, line: Line, tile_at: impl Fn(usize) -> u8) -> u32 {
         let Some(homes) = &self.homes else { return 0 };
         let Shape { width, height } = self.shape;
-        let (first, stride, length, axis) = if lane.is_row {
-            (lane.index * width, 1, width, 0)
+        let (first, stride, length, axis) = if line.is_row {
+            (line.index * width, 1, width, 0)
         } else {
-            (lane.index, width, height, 1)
+            (line.index, width, height, 1)
         };
         // Patience sorting, with a bit for the top of each pile.
         let (mut tops, mut evicted) = (0_u32, 0);
         for step in 0..length {
             let home = homes[usize::from(tile_at(first + step * stride))];
-            let bit = u32::from(home[axis] == lane.index) << (home[1 - axis] % 16);
+            let bit = u32::from(home[axis] == line.index) << (home[1 - axis] % 16);
             let above = tops & bit.wrapping_neg();
             tops ^= (above & above.wrapping_neg()) | bit;
             evicted += u32::from(above != 0);

@@ -12,5 +12,5 @@ mod tests;
 
 pub(crate) use board::{BLANK, Board, Direction, Goal, Shape};
 pub(crate) use heuristic::Heuristic;
-pub(crate) use patterns::Shelf;
+pub(crate) use patterns::PatternCache;
 pub(crate) use solve::{Answer, Method, Solver};

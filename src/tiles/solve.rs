@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::board::{Board, Direction};
 use super::descent::Descent;
 use super::heuristic::Heuristic;
-use super::patterns::{Patterns, Shelf};
+use super::patterns::{PatternCache, Patterns};
 use super::puzzle::{Packed, Position, Puzzle};
 use super::stages;
 use crate::run::Meter;
@@ -74,7 +74,7 @@ pub(crate) struct Solver<'a> {
     /// Of the same shape.
     pub goal: &'a Board,
     pub method: &'a Method,
-    pub shelf: &'a Shelf,
+    pub cache: &'a PatternCache,
     /// Whether this board may use every thread of the current pool.
     pub is_alone: bool,
 }
@@ -103,11 +103,12 @@ impl Solver<'_> {
         })
     }
 
-    /// Fetches the tables that the method names, so that a timed search need not.
-    pub(crate) fn prepare(&self) -> Result<()> {
+    /// Fetches the tables that the method names, so that a timed search need not. Says whether that
+    /// was done before the meter stopped it.
+    pub(crate) fn prepare(&self, meter: &mut Meter) -> Result<bool> {
         match self.method.heuristic {
-            Some(Heuristic::PatternDb) => self.shelf.patterns(self.goal).map(drop),
-            _ => Ok(()),
+            Some(Heuristic::PatternDb) => Ok(self.cache.patterns(self.goal, meter)?.is_ok()),
+            _ => Ok(true),
         }
     }
 
@@ -131,8 +132,9 @@ impl Solver<'_> {
         if heuristic != Heuristic::PatternDb || !self.method.search.uses_estimates() {
             return Ok(self.search(heuristic, None, meter));
         }
-        let Some(patterns) = self.shelf.patterns(self.goal)? else {
-            return Ok(Attempt::plain(Err(Stop::Interrupted)));
+        let patterns = match self.cache.patterns(self.goal, meter)? {
+            Ok(patterns) => patterns,
+            Err(stop) => return Ok(Attempt::plain(Err(stop))),
         };
         Ok(if self.suits_fast_path(meter) {
             self.descend(&patterns, meter)

@@ -4,18 +4,18 @@ use std::io::Cursor;
 use super::heuristic::{ONE_MOVE, Scorer};
 use super::puzzle::Puzzle;
 use super::*;
+use crate::Budget;
 use crate::files::Source;
 use crate::formats::read_puzzles;
 use crate::run::{Meter, seeds};
 use crate::space::{Duplicates, Order, Search, Space};
-use crate::{Budget, Interrupt};
 
 fn board(text: &str) -> Board {
     read_puzzles(Source::new("test", Cursor::new(text.to_owned())).unwrap()).unwrap().remove(0)
 }
 
-fn shelf() -> Shelf {
-    Shelf::new(None, 2, Interrupt::new())
+fn cache() -> PatternCache {
+    PatternCache::new(None, 2)
 }
 
 fn score(heuristic: Heuristic, text: &str, goal: Goal) -> u32 {
@@ -39,7 +39,7 @@ fn distances(goal: &Board) -> HashMap<Board, usize> {
 }
 
 fn assert_no_heuristic_overestimates(goal: &Board, distances: &HashMap<Board, usize>) {
-    let patterns = shelf().patterns(goal).unwrap().unwrap();
+    let patterns = cache().patterns(goal, &mut Meter::new(&Budget::new())).unwrap().unwrap();
     let puzzles = Heuristic::ALL.iter().map(|&heuristic| {
         Puzzle::<u64>::new(
             goal,
@@ -66,9 +66,9 @@ fn scrambled(goal: &Board, moves: usize, seed: u64) -> Board {
     })
 }
 
-fn solve(board: &Board, goal: &Board, search: Search, shelf: &Shelf) -> Answer {
+fn solve(board: &Board, goal: &Board, search: Search, cache: &PatternCache) -> Answer {
     let method = &Method::new(search, Some(Heuristic::PatternDb));
-    Solver { board, goal, method, shelf, is_alone: false }
+    Solver { board, goal, method, cache, is_alone: false }
         .solve(&mut Meter::new(&Budget::new()))
         .unwrap()
 }
@@ -143,13 +143,13 @@ fn a_score_kept_move_by_move_matches_a_fresh_one() {
 
 #[test]
 fn the_fast_path_finds_the_moves_that_the_general_engine_finds() {
-    let shelf = shelf();
+    let cache = cache();
     for (width, height) in [(2, 2), (3, 3), (2, 5), (4, 3), (7, 6)] {
         let goal = Goal::Snail.board(Shape { width, height });
         for board in (0..10).map(|seed| scrambled(&goal, 1500 / (width * height), seed)) {
-            let fast = solve(&board, &goal, Search::new(Order::IdaStar), &shelf);
+            let fast = solve(&board, &goal, Search::new(Order::IdaStar), &cache);
             let plain = Search::new(Order::IdaStar).duplicates(Duplicates::None);
-            let plain = solve(&board, &goal, plain.depth_bound(200), &shelf);
+            let plain = solve(&board, &goal, plain.depth_bound(200), &cache);
             assert_eq!((fast.largest_frontier, fast.optimal), (None, true));
             assert_eq!(fast.moves, plain.moves, "{board}");
         }

@@ -27,11 +27,12 @@ impl Checkpoint {
                 path.display()
             )));
         }
+        let file = Destination::new(path)?;
         if path.exists() {
             *tally = tally.resume(path)?;
         }
         let now = Instant::now();
-        let mut checkpoint = Self { file: Destination::new(path)?, opened: now, due: now };
+        let mut checkpoint = Self { file, opened: now, due: now };
         checkpoint.save(tally).map(|()| checkpoint)
     }
 

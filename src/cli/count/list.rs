@@ -2,17 +2,19 @@
 
 use std::io::{self, IsTerminal};
 use std::path::Path;
+use std::time::Duration;
 
 use super::Args;
-use crate::Result;
 use crate::cli::flags::Style;
 use crate::cli::progress::Progress;
-use crate::cli::saving::{extension, note_saved, text_file, wants_json};
+use crate::cli::saving::{extension, note_not_saved, note_saved, text_file, wants_json};
 use crate::cli::{Exit, print};
 use crate::files::Destination;
+use crate::machine::stream::{self, Output};
 use crate::notation::Counted;
 use crate::queens::Queens;
 use crate::queens::count::Listing;
+use crate::{Result, Stop};
 
 pub(super) fn run(args: &Args, queens: &Queens) -> Result<Exit> {
     let listing = Listing::new(queens, args.fundamental)?;
@@ -26,28 +28,33 @@ pub(super) fn run(args: &Args, queens: &Queens) -> Result<Exit> {
     let budget = args.limit.budget();
 
     let (mut boards, mut stop) = (0, None);
-    let written = output.write(|out| {
+    let written = output.write_as(Output::Running, |out| {
         let mut text = Vec::new();
         stop = listing.run(&budget, |batch| {
-            boards += batch.len() as u64;
             progress.say(0, || Counted(boards, "board").to_string());
             text.clear();
             batch.iter().for_each(|rows| spelling.spell(rows, &mut text));
-            out.write_all(&text).and_then(|()| out.flush())
+            out.write_all(&text)?;
+            boards += batch.len() as u64;
+            out.flush()
         })?;
         // Failing the write keeps a part of the list from becoming the file.
         if stop.is_some() { Err(io::ErrorKind::Interrupted.into()) } else { Ok(()) }
     });
     drop(progress);
+    if stream::has_given_up() {
+        // It waited for its reader until a signal came or the time was up.
+        stop = Some(budget.check(Duration::MAX).err().unwrap_or(Stop::Interrupted));
+    }
     let Some(stop) = stop else {
         written?;
         note_saved(&output, args.style);
         return Ok(Exit::Done);
     };
-    print::note(format_args!(
-        "stopped ({stop}) after {}, so the list is incomplete",
-        Counted(boards, "board")
-    ));
+    let about = if stream::has_given_up() { "at least " } else { "" };
+    let boards = Counted(boards, "board");
+    print::note(format_args!("stopped ({stop}) after {about}{boards}, so the list is incomplete"));
+    note_not_saved(&output, "whole list", args.style);
     Ok(stop.status().into())
 }
 

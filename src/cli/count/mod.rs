@@ -13,14 +13,14 @@ use self::checkpoint::Checkpoint;
 use super::flags::{Style, Threads, TimeLimit, whole};
 use super::problem::Problem;
 use super::progress::Progress;
-use super::saving::{note_saved, refuse_to_replace, text_file, wants_json};
+use super::saving::{note_not_saved, note_saved, refuse_to_replace, text_file, wants_json};
 use super::{Exit, print};
 use crate::files::{Destination, Source};
 use crate::notation::{Counted, Grouped};
 use crate::queens::Queens;
 use crate::queens::count::{Job, MAX_N, Plan, Tally};
 use crate::run::Shard;
-use crate::{Result, Status, Stop};
+use crate::{Budget, Result, Status, Stop};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -67,6 +67,8 @@ struct Answer {
     stop_reason: Stop,
     n: usize,
     count: Option<u128>,
+    /// For readers, such as JavaScript, that round numbers past 2^53.
+    count_text: Option<String>,
     toroidal: bool,
     fundamental: bool,
     /// Unknown if other runs did some of the work.
@@ -81,10 +83,15 @@ impl Answer {
             stop_reason: stop,
             n,
             count: None,
+            count_text: None,
             toroidal,
             fundamental,
             seconds,
         }
+    }
+
+    fn with_count(self, count: Option<u128>) -> Self {
+        Self { count, count_text: count.map(|count| count.to_string()), ..self }
     }
 }
 
@@ -104,6 +111,8 @@ fn count(args: &Args, queens: &Queens) -> Result<Exit> {
     args.threads.start()?;
     plan.check_memory()?;
     let mut tally = Tally::new(&plan);
+    // Signals are heard from before the checkpoint appears.
+    let budget = args.limit.budget();
     let checkpoint = args.checkpoint.as_deref().map(|path| Checkpoint::open(path, &mut tally));
     let mut checkpoint = checkpoint.transpose()?;
     let is_resumed = tally.done > 0;
@@ -111,12 +120,12 @@ fn count(args: &Args, queens: &Queens) -> Result<Exit> {
         args.style.note(format_args!("resuming with {} done", units_done(&tally)));
     }
 
-    let stop = advance(args, &plan, &mut tally, checkpoint.as_mut())?;
+    let stop = advance(args.style, &budget, &plan, &mut tally, checkpoint.as_mut())?;
     let seconds = (!is_resumed).then(|| started.elapsed().as_secs_f64());
     let answer = Answer::new(&tally.job, stop.unwrap_or(Stop::Solved), seconds);
     let saved = checkpoint.map_or(Ok(()), |mut checkpoint| checkpoint.save(&tally));
     match stop {
-        Some(_) => saved.and_then(|()| stopped(args, &tally, &answer)),
+        Some(_) => saved.and_then(|()| stopped(args, &tally, &answer, output.as_ref())),
         // The answer matters more than a checkpoint that could not be saved.
         None => finished(args, &tally, answer, output.as_ref()).and(saved).map(|()| Exit::Done),
     }
@@ -129,13 +138,21 @@ fn open(output: Option<&Path>, inputs: &[PathBuf], contents: &str) -> Result<Opt
     text_file(path, &[], "a count is saved as .txt or .json").map(Some)
 }
 
-fn stopped(args: &Args, tally: &Tally, answer: &Answer) -> Result<Exit> {
+fn stopped(
+    args: &Args,
+    tally: &Tally,
+    answer: &Answer,
+    output: Option<&Destination>,
+) -> Result<Exit> {
     let advice = match args.checkpoint {
         Some(_) => "the same command resumes",
         None => "--checkpoint FILE would keep the work",
     };
     let (stop, done) = (answer.stop_reason, units_done(tally));
     print::note(format_args!("stopped ({stop}) with {done} done, so there is no count; {advice}"));
+    if let Some(output) = output {
+        note_not_saved(output, "count", args.style);
+    }
     announce(answer, None, args.style).map(|()| answer.status.into())
 }
 
@@ -146,7 +163,7 @@ fn finished(
     output: Option<&Destination>,
 ) -> Result<()> {
     let Some((shard, file)) = args.shard.zip(output) else {
-        return announce(&Answer { count: tally.total(), ..answer }, output, args.style);
+        return announce(&answer.with_count(tally.total()), output, args.style);
     };
     file.write(|out| tally.write(out))?;
     if file.is_stdout() {
@@ -159,15 +176,16 @@ fn finished(
 
 /// Counts under a progress bar, and saves now and then.
 fn advance(
-    args: &Args,
+    style: Style,
+    budget: &Budget,
     plan: &Plan,
     tally: &mut Tally,
     mut checkpoint: Option<&mut Checkpoint>,
 ) -> Result<Option<Stop>> {
-    let progress = Progress::bar(args.style, "counting", tally.units);
+    let progress = Progress::bar(style, "counting", tally.units);
     progress.resume_at(tally.done);
     let mut shown = tally.done;
-    plan.run(tally, &args.limit.budget(), |tally| {
+    plan.run(tally, budget, |tally| {
         progress.advance(tally.done - std::mem::replace(&mut shown, tally.done));
         progress.say(0, || units_done(tally));
         checkpoint.as_mut().map_or(Ok(()), |checkpoint| checkpoint.save_if_due(tally))
@@ -182,7 +200,7 @@ fn units_done(tally: &Tally) -> String {
 fn announce(answer: &Answer, output: Option<&Destination>, style: Style) -> Result<()> {
     let json = serde_json::to_string(answer).expect("an answer is plain data");
     let text = |as_json| {
-        if as_json { Some(json.clone()) } else { answer.count.map(|count| count.to_string()) }
+        if as_json { Some(json.clone()) } else { answer.count_text.clone() }
     };
     // Printed first, so that a full disk does not lose the answer to a long count.
     let printed = text(style.json).map_or(Ok(()), print::line);
@@ -210,7 +228,7 @@ pub(super) fn merge(shards: &[PathBuf], output: Option<&Path>, style: Style) -> 
     let output = open(output, shards, "a shard")?;
     let tallies = shards.iter().map(|path| Ok((path.as_path(), Tally::read(path)?)));
     let (job, total) = Tally::merge(&tallies.collect::<Result<Vec<_>>>()?)?;
-    let answer = Answer { count: Some(total), ..Answer::new(&job, Stop::Solved, None) };
+    let answer = Answer::new(&job, Stop::Solved, None).with_count(Some(total));
     announce(&answer, output.as_ref(), style)?;
     Ok(Exit::Done)
 }

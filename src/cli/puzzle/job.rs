@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::orders::{effort, failure, success};
 use crate::cli::flags::Style;
 use crate::render::puzzle::letters;
-use crate::tiles::{Answer, Board, Goal, Heuristic, Method, Shelf, Solver};
+use crate::tiles::{Answer, Board, Goal, Heuristic, Method, PatternCache, Solver};
 use crate::{Budget, Status, Stop};
 
 /// What all jobs of one command share.
@@ -13,9 +13,11 @@ pub(super) struct Session {
     pub goal: Goal,
     /// Of a random board.
     pub seed: Option<u64>,
-    pub shelf: Shelf,
+    pub cache: PatternCache,
     /// Each job has the whole of it.
     pub budget: Budget,
+    /// The same without default limits, for the wait for tables before a job of many.
+    pub table_budget: Budget,
     pub style: Style,
 }
 
@@ -32,6 +34,9 @@ pub(super) struct Record {
     board: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     seed: Option<u64>,
+    /// For readers that round numbers past 2^53.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed_text: Option<String>,
     algorithm: &'static str,
     heuristic: Option<&'static str>,
     length: Option<usize>,
@@ -50,7 +55,7 @@ impl Session {
         goal: &'a Board,
         is_alone: bool,
     ) -> Solver<'a> {
-        Solver { board: job.board, goal, method: job.method, shelf: &self.shelf, is_alone }
+        Solver { board: job.board, goal, method: job.method, cache: &self.cache, is_alone }
     }
 
     pub(super) fn record(&self, job: Job, answer: &Answer) -> Record {
@@ -59,6 +64,7 @@ impl Session {
             stop_reason: answer.stop,
             board: job.board.to_string(),
             seed: self.seed,
+            seed_text: self.seed.map(|seed| seed.to_string()),
             algorithm: job.method.name(),
             heuristic: answer.heuristic.map(Heuristic::name),
             length: answer.moves.as_ref().map(Vec::len),

@@ -41,7 +41,7 @@ pub(super) fn solve_all(session: &Session, boards: &[Board], method: &Method) ->
 }
 
 /// Exits as the best of the answers would.
-pub(super) fn compare(mut session: Session, board: &Board, rivals: &[Method]) -> Result<Exit> {
+pub(super) fn compare(session: &mut Session, board: &Board, rivals: &[Method]) -> Result<Exit> {
     let budget = &mut session.budget;
     if budget.max_steps.or(budget.max_evaluations).is_none() {
         budget.time_limit.get_or_insert(USUAL_TIME_LIMIT);
@@ -50,7 +50,7 @@ pub(super) fn compare(mut session: Session, board: &Board, rivals: &[Method]) ->
     let heading =
         ["algorithm", "heuristic", "result", "length", "generated", "expanded", "frontier", "time"];
     let (mut exit, mut rows) = (Exit::GaveUp, vec![heading.map(String::from).to_vec()]);
-    let is_finished = answer_in_order(&session, &jobs, |job, answer| {
+    let is_finished = answer_in_order(session, &jobs, |job, answer| {
         exit = exit.min(answer.stop.status().into());
         rows.push(row(job, &answer));
         if session.style.json { print::json(&session.record(job, &answer)) } else { Ok(()) }
@@ -116,6 +116,10 @@ fn answer_in_order(
 fn answer(session: &Session, job: Job) -> Result<Answer> {
     let goal = session.goal.board(job.board.shape());
     let solver = session.solver(job, &goal, false);
-    solver.prepare()?;
-    solver.solve(&mut Meter::new(&session.budget))
+    let mut meter = Meter::new(&session.table_budget);
+    // The clock starts afresh once the tables are there. If they are not, it has run out.
+    if solver.prepare(&mut meter)? {
+        meter = Meter::new(&session.budget);
+    }
+    solver.solve(&mut meter)
 }

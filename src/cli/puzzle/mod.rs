@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use self::job::{Job, Session};
 use self::orders::OrderFlags;
 use super::flags::{Limits, Style, Threads, whole};
-use super::saving::{extension, note_saved};
+use super::saving::{extension, note_not_saved, note_saved};
 use super::{Exit, print, signals};
 use crate::files::{Destination, Source};
 use crate::formats::read_puzzles;
@@ -18,7 +18,7 @@ use crate::notation::unknown;
 use crate::render::puzzle::{draw, replay_page};
 use crate::run::seeds;
 use crate::space::Order;
-use crate::tiles::{Answer, Board, Goal, Heuristic, Method, Shape, Shelf};
+use crate::tiles::{Answer, Board, Goal, Heuristic, Method, PatternCache, Shape};
 use crate::{Budget, Error, Result};
 
 /// A search that has not ended by here is better replaced than given more.
@@ -85,21 +85,29 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let replay = args.output.as_deref().map(replay_destination).transpose()?;
     args.threads.start()?;
     let budget = args.limits.budget();
-    let cache = dirs::cache_dir().map(|caches| caches.join("qsolve"));
-    let session = Session {
+    let folder = dirs::cache_dir().map(|caches| caches.join("qsolve"));
+    let mut session = Session {
         goal,
         seed,
-        shelf: Shelf::new(cache, args.threads.count(), signals::interrupt()),
+        cache: PatternCache::new(folder, args.threads.count()),
+        table_budget: budget.clone(),
         budget: Budget { memory_limit: budget.memory_limit.or(Some(USUAL_MEMORY_LIMIT)), ..budget },
         style: args.style,
     };
-    match &boards[..] {
+    let exit = match &boards[..] {
         [board] if args.compare && board.can_reach(&session.goal.board(board.shape())) => {
-            many::compare(session, board, &args.rivals())
+            many::compare(&mut session, board, &args.rivals())
         }
         [board] => solve_one(&session, Job { board, method: &args.method()? }, &args, replay),
         _ => many::solve_all(&session, &boards, &args.method()?),
+    }?;
+    if exit != Exit::Interrupted && session.cache.is_building() {
+        args.style.note(
+            "hint: the time ran out while pattern tables were built; one run with a longer limit \
+             keeps them for all later runs",
+        );
     }
+    Ok(exit)
 }
 
 fn solve_one(
@@ -117,14 +125,19 @@ fn solve_one(
     let goal = session.goal.board(job.board.shape());
     let solver = session.solver(job, &goal, true);
     let answer = watch::watched(args.style, args.trace, &session.budget, |m| solver.solve(m))?;
-    if let Some((replay, moves)) = replay.zip(answer.moves.as_ref()) {
+    if let Some((replay, moves)) = replay.as_ref().zip(answer.moves.as_ref()) {
         replay.write(|out| {
             out.write_all(replay_page(job.board, &goal, moves, answer.optimal)?.as_bytes())
         })?;
-        note_saved(&replay, args.style);
+        note_saved(replay, args.style);
+    } else if let Some(replay) = &replay {
+        note_not_saved(replay, "solution", args.style);
     }
     if args.show {
         show(job.board, &answer)?;
+        if signals::received().is_some() && answer.moves.is_some() {
+            return Ok(Exit::Interrupted);
+        }
     }
     if args.style.json {
         print::json(&session.record(job, &answer))?;
@@ -139,7 +152,8 @@ fn solve_one(
 
 fn show(start: &Board, answer: &Answer) -> Result<()> {
     let mut board = start.clone();
-    for (number, &direction) in (1_u64..).zip(answer.moves.iter().flatten()) {
+    let moves = answer.moves.iter().flatten().take_while(|_| signals::received().is_none());
+    for (number, &direction) in (1_u64..).zip(moves) {
         let blank = board.blank();
         board = board.slide(direction).expect("the solution has been replayed");
         let (letter, tile) = (direction.letter(), board.tiles()[blank]);

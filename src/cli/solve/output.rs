@@ -83,9 +83,6 @@ impl Output {
         // A signal that stopped the search asks for what was found. A later one stops the saving.
         let was_interrupted = summary.outcome.stop == Stop::Interrupted;
         let interrupt = if was_interrupted { Interrupt::new() } else { signals::interrupt() };
-        if self.destination.is_stream() {
-            signals::end_at_once();
-        }
         let progress = Progress::lines(style, [format!("writing {path}")]);
         let written = self.destination.write(|file| {
             let out = &mut Watched { file, bytes: 0, progress: &progress, interrupt: &interrupt };

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::MAX_N;
-use super::board::Board;
+use super::squares::OpenSquares;
 use crate::queens::Queens;
 use crate::{Error, Result};
 
@@ -23,7 +23,7 @@ pub(crate) struct Job {
 
 impl Job {
     /// The job, and the squares that its constraints leave open.
-    pub(super) fn new(queens: &Queens, fundamental: bool) -> Result<(Self, Board)> {
+    pub(super) fn new(queens: &Queens, fundamental: bool) -> Result<(Self, OpenSquares)> {
         let (n, toroidal) = (queens.n(), queens.is_toroidal());
         if n > MAX_N {
             return Err(Error::invalid(format!("counting takes N from 1 to {MAX_N}, not {n}")));
@@ -34,7 +34,7 @@ impl Job {
                  since turning the board would move them",
             ));
         }
-        let mut board = Board::new(n);
+        let mut board = OpenSquares::new(n);
         for square in queens.given() {
             board.place_wrapping_if(toroidal, square.column as usize, square.row as usize);
         }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use rayon::prelude::*;
 
-use super::board::low_bits;
+use super::squares::low_bits;
 use super::tree::{Node, Rows, Tree, Turn};
 use super::workers::Deadline;
 use super::{Job, MAX_N};

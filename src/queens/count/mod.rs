@@ -1,10 +1,10 @@
 //! Counts all the solutions of a board.
 
-mod board;
 mod halves;
 mod job;
 mod list;
 mod plan;
+mod squares;
 mod tally;
 #[cfg(test)]
 mod tests;

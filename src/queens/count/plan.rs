@@ -5,9 +5,9 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use super::Halt;
-use super::board::{Board, low_bits};
 use super::halves::Halves;
 use super::job::Job;
+use super::squares::{OpenSquares, low_bits};
 use super::tree::{Tree, Turn};
 use crate::Result;
 use crate::queens::Queens;
@@ -108,9 +108,14 @@ impl Part {
     }
 }
 
-fn all_solutions(mut board: Board, toroidal: bool, least_units: u64, level: Level) -> (Part, u64) {
+fn all_solutions(
+    mut board: OpenSquares,
+    toroidal: bool,
+    least_units: u64,
+    level: Level,
+) -> (Part, u64) {
     let n = board.n;
-    let is_constrained = board != Board::new(n);
+    let is_constrained = board != OpenSquares::new(n);
     // A large board has so many units that even empty ones would never end.
     if is_constrained && n > 16 {
         let mut tree = Tree::new(board, toroidal, Turn::Full);
@@ -120,7 +125,7 @@ fn all_solutions(mut board: Board, toroidal: bool, least_units: u64, level: Leve
         }
     }
     // Halves try every set of columns, which is wasted where few squares are open.
-    if !toroidal && n >= 4 && 3 * board.open_squares() >= 2 * n * n {
+    if !toroidal && n >= 4 && 3 * board.count() >= 2 * n * n {
         return (Part::Halves(Halves::new(board, level).divided(least_units)), 1);
     }
     let mut times = 1;

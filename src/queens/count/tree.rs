@@ -3,7 +3,7 @@
 
 use std::ops::ControlFlow;
 
-use super::board::{Board, bits, low_bits};
+use super::squares::{OpenSquares, bits, low_bits};
 use super::{Halt, MAX_N};
 
 /// Nodes between two chances for the visitor to stop a walk that finds nothing.
@@ -56,11 +56,11 @@ struct Share {
 }
 
 impl Tree {
-    pub(super) fn new(mut board: Board, toroidal: bool, turn: Turn) -> Self {
+    pub(super) fn new(mut board: OpenSquares, toroidal: bool, turn: Turn) -> Self {
         let n = board.n;
         let mut moves = Vec::with_capacity(n * n);
         for (column, row) in (0..n).flat_map(|column| (0..n).map(move |row| (column, row))) {
-            let (mut after, mut empty_columns) = (Board::new(n), low_bits(n));
+            let (mut after, mut empty_columns) = (OpenSquares::new(n), low_bits(n));
             let (mut x, mut y) = (column, row);
             for _ in 0..turn as usize {
                 if !after.is_open(x, y) {

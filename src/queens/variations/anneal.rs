@@ -17,7 +17,7 @@ const SETTINGS: [(&str, Option<&str>); 4] = [
     ("patience", Some("1e18")),
 ];
 
-pub(super) struct Scatter<'a> {
+pub(super) struct FixedCountProblem<'a> {
     pub variation: Variation,
     pub grid: Grid,
     pub queens: usize,
@@ -34,7 +34,7 @@ pub(super) struct State {
     bare: u64,
 }
 
-impl Scatter<'_> {
+impl FixedCountProblem<'_> {
     /// A placement of cost 0, if annealing finds one within so many moves.
     pub(super) fn anneal(
         &self,
@@ -57,7 +57,7 @@ impl Scatter<'_> {
         let mut walk = Walk::new(self, setup, seed, share).map_err(|_| Stop::MemoryLimit)?;
         let stop = (annealing.run)(&settings, &mut walk);
         let queens = walk.values().iter().map(|&square| square as usize).collect();
-        let (_, share) = walk.finish(stop).expect("a scatter reports no defects");
+        let (_, share) = walk.finish(stop).expect("this problem reports no defects");
         meter.work = share.work;
         if stop == Stop::Solved { Ok(queens) } else { Err(stop) }
     }
@@ -90,11 +90,11 @@ impl State {
     }
 }
 
-impl Problem for Scatter<'_> {
+impl Problem for FixedCountProblem<'_> {
     type Cost = u64;
 }
 
-impl Landscape for Scatter<'_> {
+impl Landscape for FixedCountProblem<'_> {
     type State = State;
     type Measure = u64;
 

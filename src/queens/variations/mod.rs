@@ -11,7 +11,7 @@ mod verify;
 
 use rayon::prelude::*;
 
-use self::anneal::Scatter;
+use self::anneal::FixedCountProblem;
 use self::grid::Grid;
 pub(crate) use self::grid::Point;
 use crate::machine::memory;
@@ -104,13 +104,13 @@ impl Variation {
         if !(1..=grid.n * grid.n).contains(&target) {
             return Err(Stop::Impossible);
         }
-        let scatter = Scatter { variation: self, grid, queens: target, near: best };
+        let problem = FixedCountProblem { variation: self, grid, queens: target, near: best };
         let mut moves = PATIENCE * grid.squares() as u64;
         loop {
             let found = first_in_order(WALKERS, meter, |walker, meter| {
                 let seed = seeds::derive(seed, &[target as u64, moves, walker as u64]);
                 let is_last = meter.evaluations_left() <= moves;
-                let ending = scatter.anneal(moves, seed, meter);
+                let ending = problem.anneal(moves, seed, meter);
                 (is_last || ending != Err(Stop::EvaluationLimit)).then_some(ending)
             });
             match found {

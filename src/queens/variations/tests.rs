@@ -1,4 +1,4 @@
-use super::anneal::{Scatter, State};
+use super::anneal::{FixedCountProblem, State};
 use super::grid::Grid;
 use super::{Variation, lattice, proof, verify};
 use crate::local::{Landscape, LazySet, Move, Start};
@@ -64,16 +64,17 @@ fn a_cut_from_a_lattice_has_no_attack_and_fills_the_cubes_that_can_be_filled() {
 fn a_moves_delta_matches_a_full_recount() {
     let (budget, mut random) = (Budget::new(), seeds::generator(1));
     for (variation, dimensions) in [(Variation::Dominate, 2), (Variation::Cube, 3)] {
-        let scatter = Scatter { variation, grid: Grid { n: 5, dimensions }, queens: 4, near: &[] };
-        let (mut state, mut suspects) = (State::empty(scatter.grid), LazySet::new(4).unwrap());
-        scatter
+        let problem =
+            FixedCountProblem { variation, grid: Grid { n: 5, dimensions }, queens: 4, near: &[] };
+        let (mut state, mut suspects) = (State::empty(problem.grid), LazySet::new(4).unwrap());
+        problem
             .start(&mut state, Start::Greedy, &mut suspects, &mut random, &mut Meter::new(&budget))
             .unwrap();
         for _ in 0..2000 {
-            let candidate = Move::new(below(&mut random, 4), below(&mut random, scatter.domain()));
-            let expected = scatter.cost(&mut state) + scatter.delta(&mut state, candidate);
-            scatter.apply(&mut state, candidate);
-            assert_eq!(scatter.recount(scatter.values(&state)).unwrap() as f64, expected);
+            let candidate = Move::new(below(&mut random, 4), below(&mut random, problem.domain()));
+            let expected = problem.cost(&mut state) + problem.delta(&mut state, candidate);
+            problem.apply(&mut state, candidate);
+            assert_eq!(problem.recount(problem.values(&state)).unwrap() as f64, expected);
         }
     }
 }

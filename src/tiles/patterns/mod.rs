@@ -3,12 +3,12 @@
 //! tile, so the sum is never too high.
 
 mod build;
+mod cache;
 mod layout;
-mod shelf;
 
 use std::sync::Arc;
 
-pub(crate) use shelf::Shelf;
+pub(crate) use cache::PatternCache;
 
 use self::layout::Layout;
 use super::board::{BLANK, Board};

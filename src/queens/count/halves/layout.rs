@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::queens::count::MAX_N;
-use crate::queens::count::board::{Board, bits};
+use crate::queens::count::squares::{OpenSquares, bits};
 
 pub(super) const LEFT: usize = 0;
 pub(super) const RIGHT: usize = 1;
@@ -13,7 +13,7 @@ pub(super) const BOTTOM: usize = 1;
 /// An even number of columns and rows to fill. On an odd board the middle row's queen stands
 /// already, and her row and column belong to no quadrant.
 pub(super) struct Layout {
-    pub board: Board,
+    pub board: OpenSquares,
     /// The columns of each side, from the edge inwards, so that a reflection keeps their order.
     pub columns: [Vec<usize>; 2],
     /// For each column and row, the diagonals through that square that reach another quadrant.
@@ -25,7 +25,7 @@ pub(super) struct Layout {
 
 impl Layout {
     /// `middle_queen` is the column of the queen in the middle row, if there is such a row.
-    pub(super) fn new(mut board: Board, middle_queen: Option<usize>) -> Self {
+    pub(super) fn new(mut board: OpenSquares, middle_queen: Option<usize>) -> Self {
         let half = board.n / 2;
         if let Some(column) = middle_queen {
             board.place(column, half);

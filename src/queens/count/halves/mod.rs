@@ -15,7 +15,7 @@
 //! column tell the eight images apart, unless they are one queen in the centre.
 
 mod block;
-mod lanes;
+mod filter;
 mod layout;
 mod quadrant;
 mod sieve;
@@ -28,7 +28,7 @@ use fearless_simd::Level;
 use self::layout::{BOTTOM, LEFT, Layout, RIGHT, TOP};
 use self::tile::Tile;
 use super::Halt;
-use super::board::{Board, low_bits};
+use super::squares::{OpenSquares, low_bits};
 
 /// The most queens that a unit leaves open in each half. It pins the others, which bounds its
 /// memory and its time.
@@ -59,9 +59,9 @@ pub(super) struct Halves {
 
 impl Halves {
     /// The board has at least 4 columns. Symmetry is used if all its squares are open.
-    pub(super) fn new(board: Board, level: Level) -> Self {
+    pub(super) fn new(board: OpenSquares, level: Level) -> Self {
         let half = board.n / 2;
-        let is_symmetric = board == Board::new(board.n);
+        let is_symmetric = board == OpenSquares::new(board.n);
         let mut patterns = vec![Vec::new(); half + 1];
         for lower in 0..1 << (half - 1) {
             for pattern in [lower, lower ^ low_bits(half)] {
@@ -146,7 +146,12 @@ impl Halves {
 
     /// The board with the first queens of each half on the rows that the digits of `pinning`
     /// name, unless they attack each other. Where there are pins, a tile is one pair of patterns.
-    fn pin(&self, layout: &Layout, [left, right]: [u32; 2], mut pinning: u64) -> Option<Board> {
+    fn pin(
+        &self,
+        layout: &Layout,
+        [left, right]: [u32; 2],
+        mut pinning: u64,
+    ) -> Option<OpenSquares> {
         let mut board = layout.board;
         for (half, flip) in [(TOP, 0), (BOTTOM, u32::MAX)] {
             let columns =
@@ -166,7 +171,7 @@ fn rank(pattern: u32, half: usize) -> u32 {
     pattern.min(pattern ^ low_bits(half))
 }
 
-fn symmetric_cases(board: Board) -> Vec<(Layout, Images)> {
+fn symmetric_cases(board: OpenSquares) -> Vec<(Layout, Images)> {
     let middle = board.n / 2;
     if board.n.is_multiple_of(2) {
         return vec![(Layout::new(board, None), Images::ByRank)];
@@ -181,7 +186,7 @@ fn symmetric_cases(board: Board) -> Vec<(Layout, Images)> {
     off_centre.chain([(Layout::new(board, Some(middle)), Images::ByRank)]).collect()
 }
 
-fn all_cases(board: Board) -> Vec<(Layout, Images)> {
+fn all_cases(board: OpenSquares) -> Vec<(Layout, Images)> {
     let case = |middle_queen| (Layout::new(board, middle_queen), Images::Exactly(1));
     if board.n.is_multiple_of(2) {
         return vec![case(None)];

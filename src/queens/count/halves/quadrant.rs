@@ -2,10 +2,10 @@
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*, u64x8};
 
-use super::lanes::{lacking, room};
+use super::filter::{lacking, room};
 use super::layout::{BOTTOM, LEFT, Layout};
 use crate::queens::count::MAX_N;
-use crate::queens::count::board::{Board, bits, low_bits};
+use crate::queens::count::squares::{OpenSquares, bits, low_bits};
 
 /// Keys that are joined in one step.
 const GROUP: usize = 8;
@@ -26,7 +26,7 @@ impl Quadrant {
     /// `board` is the layout's own, or a part of it.
     pub(super) fn new(
         layout: &Layout,
-        board: &Board,
+        board: &OpenSquares,
         half: usize,
         side: usize,
         columns: u32,
@@ -79,7 +79,7 @@ struct Partial {
 
 struct Search<'a> {
     layout: &'a Layout,
-    board: &'a Board,
+    board: &'a OpenSquares,
     /// The free rows and the key of each placement.
     found: Vec<(u32, u64)>,
 }

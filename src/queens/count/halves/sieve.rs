@@ -6,7 +6,7 @@
 use fearless_simd::{Level, dispatch};
 
 use super::block::{BLOCK, Tables};
-use super::lanes::{lacking, partition, room};
+use super::filter::{lacking, partition, room};
 use crate::queens::count::Halt;
 
 /// Past this many bits, too few keys have the next one for a split to pay.

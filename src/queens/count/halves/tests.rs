@@ -7,12 +7,12 @@ use super::*;
 use crate::queens::count::tree::{Rows, Tree, Turn};
 use crate::run::seeds;
 
-fn by_backtracking(board: Board) -> u64 {
+fn by_backtracking(board: OpenSquares) -> u64 {
     let tree = Tree::new(board, false, Turn::Full);
     (0..tree.units).map(|unit| tree.count(unit, &|| false)).sum()
 }
 
-fn first_solution(board: Board) -> Rows {
+fn first_solution(board: OpenSquares) -> Rows {
     let tree = Tree::new(board, false, Turn::Full);
     let search = tree.twigs(|twig| {
         let solution = twig.and_then(|(twig, &rows)| tree.solutions(twig, rows).first().copied());
@@ -44,7 +44,7 @@ fn the_sieve_finds_what_trying_every_pair_finds() {
 
 #[test]
 fn neither_pins_nor_the_size_of_tiles_change_a_count() {
-    for board in [10, 11].map(Board::new) {
+    for board in [10, 11].map(OpenSquares::new) {
         for (tile_side, pins) in [(1, 0), (4, 0), (1, 1), (1, 2)] {
             let halves = Halves { tile_side, pins, ..Halves::new(board, Level::new()) };
             let count: u64 = (0..halves.units()).map(|unit| halves.count(unit, &|| false)).sum();
@@ -60,7 +60,7 @@ fn one_pair_of_patterns_matches_backtracking_on_the_largest_boards() {
     let mut random = seeds::generator(2);
     for n in 20..=32 {
         let half = n / 2;
-        let mut sparse = Board::new(n);
+        let mut sparse = OpenSquares::new(n);
         sparse.open.iter_mut().for_each(|rows| *rows &= random.random::<u32>());
         let rows = first_solution(sparse);
         let mut board = sparse;

@@ -8,11 +8,11 @@ use super::quadrant::{Half, Quadrant};
 use super::sieve::Sieve;
 use super::{Images, rank};
 use crate::queens::count::Halt;
-use crate::queens::count::board::Board;
+use crate::queens::count::squares::OpenSquares;
 
 pub(super) struct Tile<'a> {
     pub layout: &'a Layout,
-    pub board: Board,
+    pub board: OpenSquares,
     pub images: Images,
     /// The patterns that the top and the bottom side can take, in order of rank.
     pub row_sets: [&'a [u32]; 2],
@@ -27,7 +27,7 @@ struct Side {
 }
 
 /// One thread's buffers.
-struct Bench<'a> {
+struct Scratch<'a> {
     sieve: Sieve<'a>,
     halves: [Half; 2],
     /// The halves whose pattern ties with the left side's.
@@ -42,15 +42,15 @@ impl Tile<'_> {
         let Some(&highest) = lefts.last() else { return 0 };
         let rights = rights.par_iter().filter(|&&right| self.admits(highest, right));
         let rights: Vec<Side> = rights.filter_map(|&right| self.side(RIGHT, right)).collect();
-        let count_row = |bench: &mut Bench, &pattern: &u32| -> u64 {
+        let count_row = |scratch: &mut Scratch, &pattern: &u32| -> u64 {
             let Some(left) = self.side(LEFT, pattern) else { return 0 };
             rights
                 .iter()
                 .take_while(|_| !(self.halt)())
-                .map(|right| self.count_pair(bench, &left, right))
+                .map(|right| self.count_pair(scratch, &left, right))
                 .sum()
         };
-        lefts.par_iter().map_init(|| self.bench(), count_row).sum()
+        lefts.par_iter().map_init(|| self.scratch(), count_row).sum()
     }
 
     fn rank(&self, pattern: u32) -> u32 {
@@ -71,13 +71,13 @@ impl Tile<'_> {
         })
     }
 
-    fn bench(&self) -> Bench<'_> {
+    fn scratch(&self) -> Scratch<'_> {
         let sieve = Sieve::new(self.level, self.layout.width, self.halt);
-        Bench { sieve, halves: Default::default(), tied: Default::default() }
+        Scratch { sieve, halves: Default::default(), tied: Default::default() }
     }
 
-    fn count_pair(&self, bench: &mut Bench, left: &Side, right: &Side) -> u64 {
-        let Bench { sieve, halves, tied } = bench;
+    fn count_pair(&self, scratch: &mut Scratch, left: &Side, right: &Side) -> u64 {
+        let Scratch { sieve, halves, tied } = scratch;
         if let Images::Exactly(images) = self.images {
             let [top, bottom] = self.join(halves, left, right, 0..u32::MAX);
             return images * sieve.disjoint_pairs(top, bottom);

@@ -7,7 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use rayon::prelude::*;
 
@@ -15,8 +17,9 @@ use super::build::Graph;
 use super::{Layout, Patterns, Tables};
 use crate::files::Destination;
 use crate::machine::{self, memory};
+use crate::run::Meter;
 use crate::tiles::Board;
-use crate::{Interrupt, Result};
+use crate::{Error, Result, Stop};
 
 /// Raised whenever layouts or entries come to mean something else.
 const FORMAT_VERSION: u32 = 1;
@@ -28,50 +31,88 @@ const WORTH_CACHING: usize = 1 << 20;
 const GRAPH_BYTES: u64 = 32 << 20;
 const SEARCH_BYTES: u64 = 32 << 20;
 
+/// How often a search that waits for tables looks at its budget.
+const TICK: Duration = Duration::from_millis(1);
+
 /// The tables that a process has needed so far. Threads share one.
-pub(crate) struct Shelf {
+pub(crate) struct PatternCache {
     folder: Option<PathBuf>,
     threads: usize,
-    /// Ends a build. A time limit does not, or a short one would keep the cache empty for ever.
-    interrupt: Interrupt,
-    ready: Mutex<Vec<Arc<Tables>>>,
+    contents: Mutex<Contents>,
 }
 
-impl Shelf {
-    /// A shelf that builds on this many threads, and caches in `folder` if there is one.
-    pub(crate) fn new(folder: Option<PathBuf>, threads: usize, interrupt: Interrupt) -> Self {
-        Self { folder, threads, interrupt, ready: Mutex::default() }
+#[derive(Default)]
+struct Contents {
+    ready: Vec<Arc<Tables>>,
+    /// One set at a time is fetched, on a thread of its own. So a search can stop waiting at once,
+    /// and the next search finds the work further on.
+    fetching: Option<JoinHandle<Result<Tables>>>,
+}
+
+impl PatternCache {
+    /// A cache that builds on this many threads, and keeps files in `folder` if there is one.
+    pub(crate) fn new(folder: Option<PathBuf>, threads: usize) -> Self {
+        Self { folder, threads, contents: Mutex::default() }
     }
 
-    /// `None` after an interrupt.
-    pub(in crate::tiles) fn patterns(&self, goal: &Board) -> Result<Option<Patterns>> {
+    /// Whether tables that a search stopped waiting for are still not there.
+    pub(crate) fn is_building(&self) -> bool {
+        self.contents().fetching.as_ref().is_some_and(|thread| !thread.is_finished())
+    }
+
+    /// The tables for a goal, or what stopped the wait for them.
+    pub(in crate::tiles) fn patterns(
+        &self,
+        goal: &Board,
+        meter: &mut Meter,
+    ) -> Result<Result<Patterns, Stop>> {
         let layout = Layout::new(goal.shape(), goal.blank());
-        // Held during a build, so that threads which need the same tables wait for them.
-        let mut ready = self.ready.lock().unwrap_or_else(PoisonError::into_inner);
-        if !ready.iter().any(|tables| tables.layout == layout) {
-            ready.extend(self.fetch(layout.clone())?.map(Arc::new));
+        loop {
+            if let Some(tables) = self.ask_for(&layout)? {
+                return Ok(Ok(Patterns::new(tables, goal)));
+            }
+            if let Err(stop) = meter.poll() {
+                return Ok(Err(stop));
+            }
+            thread::sleep(TICK);
         }
-        let tables = ready.iter().find(|tables| tables.layout == layout).cloned();
-        Ok(tables.map(|tables| Patterns::new(tables, goal)))
     }
 
-    fn fetch(&self, layout: Layout) -> Result<Option<Tables>> {
-        memory::check(layout.bytes() as u64)?;
-        let mut tables = Tables { distances: memory::zeros(layout.bytes())?, layout };
-        let folder = self.folder.as_ref().filter(|_| tables.distances.len() >= WORTH_CACHING);
-        if !folder.is_some_and(|folder| tables.load(folder)) {
-            tables.build(self.threads, &self.interrupt)?;
-            if self.interrupt.is_raised() {
-                return Ok(None);
-            }
-            folder.and_then(|folder| tables.save(folder));
+    /// The tables if they are ready. If not, it sees to it that some are on their way.
+    fn ask_for(&self, layout: &Layout) -> Result<Option<Arc<Tables>>> {
+        let mut contents = self.contents();
+        if let Some(thread) = contents.fetching.take_if(|thread| thread.is_finished()) {
+            contents.ready.push(Arc::new(thread.join().expect("a build does not panic")?));
         }
-        Ok(Some(tables))
+        let tables = contents.ready.iter().find(|tables| tables.layout == *layout).cloned();
+        if tables.is_none() && contents.fetching.is_none() {
+            let (layout, folder, threads) = (layout.clone(), self.folder.clone(), self.threads);
+            let thread =
+                thread::Builder::new().spawn(move || Tables::fetch(layout, folder, threads));
+            contents.fetching =
+                Some(thread.map_err(|cause| Error::system("start a thread", cause))?);
+        }
+        Ok(tables)
+    }
+
+    fn contents(&self) -> MutexGuard<'_, Contents> {
+        self.contents.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Tables {
-    fn build(&mut self, threads: usize, interrupt: &Interrupt) -> Result<()> {
+    fn fetch(layout: Layout, folder: Option<PathBuf>, threads: usize) -> Result<Self> {
+        memory::check(layout.bytes() as u64)?;
+        let mut tables = Self { distances: memory::zeros(layout.bytes())?, layout };
+        let folder = folder.as_ref().filter(|_| tables.distances.len() >= WORTH_CACHING);
+        if !folder.is_some_and(|folder| tables.load(folder)) {
+            tables.build(threads)?;
+            folder.and_then(|folder| tables.save(folder));
+        }
+        Ok(tables)
+    }
+
+    fn build(&mut self, threads: usize) -> Result<()> {
         let Layout { shape, blank_home, ref groups, .. } = self.layout;
         let threads = threads.min(groups.len());
         if self.distances.len() >= WORTH_CACHING {
@@ -85,8 +126,7 @@ impl Tables {
         machine::pool(threads)?.install(|| {
             let graphs: BTreeMap<_, _> =
                 sizes.into_par_iter().map(|size| (size, Graph::new(shape, size))).collect();
-            let jobs = jobs.into_par_iter().with_max_len(1).filter(|_| !interrupt.is_raised());
-            jobs.for_each(|(homes, table)| {
+            jobs.into_par_iter().with_max_len(1).for_each(|(homes, table)| {
                 // A damaged cache file may have been read into it.
                 table.fill(0);
                 graphs[&homes.len()].fill(homes, blank_home, shape.cells(), table);
@@ -146,7 +186,7 @@ mod tests {
 
     fn built() -> Tables {
         let mut tables = empty();
-        tables.build(2, &Interrupt::new()).unwrap();
+        tables.build(2).unwrap();
         tables
     }
 

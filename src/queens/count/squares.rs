@@ -4,13 +4,13 @@ use super::MAX_N;
 
 /// The open squares of a board of up to [`MAX_N`] columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Board {
+pub(super) struct OpenSquares {
     pub n: usize,
     /// For each column, a bit for each open row. Columns past `n` are 0.
     pub open: [u32; MAX_N],
 }
 
-impl Board {
+impl OpenSquares {
     /// A board with every square open.
     pub(super) fn new(n: usize) -> Self {
         let open = std::array::from_fn(|column| if column < n { low_bits(n) } else { 0 });
@@ -21,7 +21,7 @@ impl Board {
         self.open[column] >> row & 1 == 1
     }
 
-    pub(super) fn open_squares(&self) -> usize {
+    pub(super) fn count(&self) -> usize {
         self.open.iter().map(|rows| rows.count_ones() as usize).sum()
     }
 
@@ -41,7 +41,7 @@ impl Board {
         }
     }
 
-    /// As [`Board::place`], with diagonals that wrap around the edges if `toroidal`.
+    /// As [`OpenSquares::place`], with diagonals that wrap around the edges if `toroidal`.
     pub(super) fn place_wrapping_if(&mut self, toroidal: bool, column: usize, row: usize) {
         let n = self.n;
         self.place(column, row);
