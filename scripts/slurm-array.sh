@@ -5,8 +5,9 @@
 #   sbatch --array=0-99 slurm-array.sh FOLDER count --n 21
 #   qsolve merge FOLDER/shard-*
 #
-# FOLDER must be visible from every node. A task that runs twice does no harm, and a batch's task
-# goes on where it stopped. To submit only some tasks again, say how many shards there are in all:
+# Any evenly spaced range will do, such as 1-100 or 0-198:2. FOLDER must be visible from every node,
+# and holds one job. A task that runs twice does no harm, and goes on where it stopped. To submit
+# only some shards again, name them and say how many there are in all:
 #
 #   SHARDS=100 sbatch --array=7,42 slurm-array.sh FOLDER batch plan.toml
 #
@@ -14,20 +15,36 @@
 #
 #SBATCH --job-name=qsolve
 #SBATCH --requeue
+#SBATCH --open-mode=append
 set -euo pipefail
 
 if [[ $# -lt 2 || -z ${SLURM_ARRAY_TASK_ID:-} ]]; then
-    echo "usage: sbatch --array=0-LAST slurm-array.sh FOLDER batch|count ARGUMENT..." >&2
+    echo "usage: sbatch --array=FIRST-LAST slurm-array.sh FOLDER batch|count ARGUMENT..." >&2
     exit 2
 fi
 folder=$1
 shift
+task=$SLURM_ARRAY_TASK_ID
 shards=${SHARDS:-$SLURM_ARRAY_TASK_COUNT}
-extension=jsonl
-[[ $1 == count ]] && extension=json
+
+step=1
+if [[ -z ${SHARDS:-} ]] && ((shards > 1)); then
+    first=${SLURM_ARRAY_TASK_MIN:-0}
+    span=$((${SLURM_ARRAY_TASK_MAX:-$((shards - 1))} - first))
+    step=$((span / (shards - 1)))
+    if ((span % (shards - 1) || (task - first) % step)); then
+        echo "the tasks are not evenly spaced; set SHARDS to the number of shards in all" >&2
+        exit 2
+    fi
+fi
+# The remainder lets a task keep its shard when it is submitted again alone: of 1-4, task 4 has 0.
+shard=$((task / step % shards))
+
+files=(-o "$folder/shard-$shard-of-$shards.jsonl")
+if [[ $1 == count ]]; then
+    files=(-o "$folder/shard-$shard-of-$shards.json")
+    files+=(--checkpoint "$folder/checkpoint-$shard-of-$shards.json")
+fi
 
 mkdir -p -- "$folder"
-exec "${QSOLVE:-qsolve}" "$@" \
-    --threads "${SLURM_CPUS_PER_TASK:-1}" \
-    --shard "$SLURM_ARRAY_TASK_ID/$shards" \
-    -o "$folder/shard-$SLURM_ARRAY_TASK_ID-of-$shards.$extension"
+exec "${QSOLVE:-qsolve}" "$@" --threads "${SLURM_CPUS_PER_TASK:-1}" --shard "$shard/$shards" "${files[@]}"
