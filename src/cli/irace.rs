@@ -19,11 +19,13 @@ use crate::{Budget, Error, Result, Search, Spec, Stop, machine};
 /// Without a limit, one hopeless candidate would hold up the tuning for ever.
 const DEFAULT_EVALUATIONS: u64 = 100_000_000;
 
+const SHORTEST_TIME: f64 = 1e-6;
+
 const EXAMPLES: &str = "\
 Each --KEY VALUE sets a key of the strategy. The cost that is printed is in the unit of the limit:
 seconds with a BOUND, or else evaluations, steps or seconds, whichever is limited first in that
-order; with no limit, evaluations up to 1e8. An unsolved run costs ten times the limit. A cost in
-seconds is followed by the time taken.
+order; with no limit, evaluations up to 1e8. An unsolved run costs ten times the limit, or else the
+BOUND itself. The seconds taken follow the cost.
 
 Examples:
   qsolve irace -s annealing:start=random 1 1 42 200 --cooling 0.99
@@ -77,17 +79,17 @@ pub(super) fn run(Args { mut options, seed, instance, parameters, .. }: Args) ->
     if outcome.stop == Stop::Interrupted {
         return Ok(Exit::Interrupted);
     }
-    let spent = match measure {
-        Measure::Seconds => outcome.elapsed.as_secs_f64().min(limit),
+    // irace refuses a time of zero, and one above its bound.
+    let most = bound.map_or(f64::INFINITY, |bound| bound.as_secs_f64());
+    let time = outcome.elapsed.as_secs_f64().max(SHORTEST_TIME).min(most);
+    let cost = match measure {
+        // With capping irace lowers the bound as it goes, and penalises only at its `boundMax`.
+        _ if !outcome.stop.is_verdict() => bound.map_or(10.0 * limit, |_| limit),
+        Measure::Seconds => time.min(limit),
         Measure::Steps => outcome.work.steps as f64,
         _ => outcome.work.evaluations as f64,
     };
-    let cost = if outcome.stop.is_verdict() { spent } else { 10.0 * limit };
-    print::line(if measure == Measure::Seconds {
-        format!("{cost} {spent}")
-    } else {
-        cost.to_string()
-    })?;
+    print::line(format_args!("{cost} {time}"))?;
     Ok(Exit::Done)
 }
 

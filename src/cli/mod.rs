@@ -6,6 +6,7 @@ mod cube;
 mod dominate;
 mod exit;
 mod flags;
+mod ioh;
 mod irace;
 mod manual;
 mod merge;

@@ -61,10 +61,15 @@ enum Format {
     Html,
     /// The plot that sums the report up
     Svg,
+    /// The runs themselves, in a folder for IOHanalyzer and iohinspector
+    Ioh,
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     let file = args.output.as_deref().filter(|path| *path != "-");
+    if args.format == Some(Format::Ioh) {
+        return super::ioh::export(&args.files, file, |_strategy| true, args.style);
+    }
     let plain = if args.style.json { Format::Json } else { Format::Txt };
     let mut outputs = Vec::new();
     if let Some(path) = file {
@@ -102,7 +107,8 @@ fn collect(files: &[PathBuf]) -> Result<Collector> {
 
 impl Format {
     fn of(path: &Path) -> Result<Self> {
-        Self::from_str(&extension(path), true).map_err(|_| {
+        let named = Self::from_str(&extension(path), true).ok();
+        named.filter(|&format| format != Self::Ioh).ok_or_else(|| {
             Error::invalid(format!(
                 "{}: a report is saved as .html, .md, .csv, .json, .svg or .txt; or give --format",
                 path.display()
@@ -118,6 +124,7 @@ impl Format {
             Self::Json => render::write_json(report, out),
             Self::Html => write!(out, "{}", render::page(report)),
             Self::Svg => write!(out, "{}", render::plot(report)),
+            Self::Ioh => unreachable!("an export is made of records, not of a report"),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod board;
 pub(crate) mod html;
+pub(crate) mod ioh;
 pub(crate) mod puzzle;
 pub(crate) mod report;
 pub(crate) mod table;

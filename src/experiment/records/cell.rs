@@ -107,7 +107,9 @@ impl<'de> Deserializer<'de> for Cell<'_> {
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         let expected = "a whole list of pairs";
-        self.json(expected)?.deserialize_seq(visitor).map_err(|_| self.is_not(expected))
+        with_plain_numbers(self.json(expected)?)
+            .deserialize_seq(visitor)
+            .map_err(|_| self.is_not(expected))
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -129,6 +131,16 @@ impl<'de> Deserializer<'de> for Cell<'_> {
     forward_to_deserialize_any! {
         i8 i16 i32 i64 u8 u16 f32 char str string bytes byte_buf unit unit_struct newtype_struct
         tuple tuple_struct struct identifier ignored_any
+    }
+}
+
+/// Turns `8.0` and `"8"` into 8, in lists of any depth.
+fn with_plain_numbers(value: Value) -> Value {
+    match value {
+        Value::Array(items) => items.into_iter().map(with_plain_numbers).collect(),
+        Value::String(text) => text.parse().map_or(Value::Null, |real| json!(Number(real))),
+        Value::Number(number) if number.is_f64() => json!(number.as_f64().map(Number)),
+        other => other,
     }
 }
 

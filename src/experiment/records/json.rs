@@ -32,7 +32,7 @@ fn resaved_record(json: &str, seeds: Seeds) -> Result<Record, String> {
     let as_text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let present = object.iter().filter(|(_, value)| !value.is_null() && *value != "");
     let texts: Vec<_> = present.map(|(name, value)| (name.as_str(), as_text(value))).collect();
-    let cells: Vec<_> = texts.iter().map(|(name, text)| (*name, text.as_str())).collect();
+    let cells: Vec<_> = texts.iter().map(|(name, text)| (*name, text.trim())).collect();
     cell::record(&cells, seeds).map_err(|cause| no_record(&cause))
 }
 

@@ -16,7 +16,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
-pub(crate) use self::read::{Seeds, read, read_numbered};
+pub(crate) use self::read::{Room, Seeds, read, read_numbered};
 pub(crate) use self::write::{Format, Layout};
 use crate::run::{ENGINE_VERSION, Shard};
 use crate::{Status, Stop};
@@ -155,7 +155,7 @@ impl Record {
         }
     }
 
-    pub(super) fn limits(&self) -> Limits {
+    pub(crate) fn limits(&self) -> Limits {
         let Self { time_limit, max_steps, max_evaluations, memory_limit, .. } = *self;
         Limits { time_limit, max_steps, max_evaluations, memory_limit }
     }
@@ -171,7 +171,7 @@ impl Record {
     }
 
     /// The run, the strategy and the instance, for messages.
-    pub(super) fn describe(&self) -> String {
+    pub(crate) fn describe(&self) -> String {
         let run = self.run.map_or_else(|| "a run".to_owned(), |run| format!("run {run}"));
         format!("{run} of {}", self.pairing())
     }
@@ -179,7 +179,7 @@ impl Record {
 
 /// The limits on a run, as a record states them.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Limits {
+pub(crate) struct Limits {
     pub time_limit: Option<f64>,
     pub max_steps: Option<u64>,
     pub max_evaluations: Option<u64>,

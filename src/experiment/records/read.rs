@@ -3,6 +3,7 @@
 use super::spreadsheet::Columns;
 use super::{Record, VERSION, json};
 use crate::files::{Line, Source};
+use crate::machine::memory;
 use crate::{Error, Result};
 
 /// The most lines of title that may stand above a CSV file's header.
@@ -54,6 +55,38 @@ pub(crate) fn read_numbered(
     title.first().map_or(Ok(()), |line| Err(source.fault(line.number, cause)))
 }
 
+/// Reads records for a caller that keeps something of each, for as long as memory lasts.
+pub(crate) struct Room {
+    spare_bytes_per_record: u64,
+    records_read: u64,
+}
+
+impl Room {
+    const RECORDS_PER_CHECK: u64 = 4096;
+
+    pub(crate) fn new(spare_bytes_per_record: u64) -> Self {
+        Self { spare_bytes_per_record, records_read: 0 }
+    }
+
+    /// As [`read`], where seeds may be rounded.
+    pub(crate) fn read(
+        &mut self,
+        source: Source,
+        mut take: impl FnMut(Record) -> Result<(), String>,
+    ) -> Result<()> {
+        let mut room = Ok(());
+        let read = read(source, Seeds::MaybeRounded, |record| {
+            self.records_read += 1;
+            if self.records_read.is_multiple_of(Self::RECORDS_PER_CHECK) {
+                room = memory::ensure(self.records_read * self.spare_bytes_per_record).map(drop);
+            }
+            room.as_ref().map_err(Error::to_string)?;
+            take(record)
+        });
+        room.and(read)
+    }
+}
+
 /// Whether a text begins with an array of objects, or with an object of several lines.
 fn is_spread_json(head: &str) -> bool {
     let mut lines = head.lines().map(str::trim);
@@ -79,10 +112,14 @@ fn read_json_lines(
     Ok(())
 }
 
-/// The next line that is neither blank nor a comment.
+/// Whether a line is blank, a comment, or the fence of a block of Markdown.
+pub(super) fn is_aside(content: &str) -> bool {
+    content.is_empty() || content.starts_with("//") || content.starts_with("```")
+}
+
 fn next_content(source: &mut Source) -> Result<Option<Line>> {
     while let Some(line) = source.next_line()? {
-        if !line.content().is_empty() {
+        if !is_aside(line.content()) {
             return Ok(Some(line));
         }
     }

@@ -6,6 +6,7 @@ use csv::{ReaderBuilder, StringRecord, WriterBuilder};
 use serde_json::Value;
 
 use super::cell::{self, FORMULA_STARTS};
+use super::read::is_aside;
 use super::{Record, Seeds};
 
 /// A key's column is named as `pandas.json_normalize` names it.
@@ -97,7 +98,7 @@ impl Columns {
     fn is_idle(&self, row: &StringRecord) -> bool {
         let text = row.as_slice().trim();
         let is_comment = text.starts_with('#') && row.len() < self.names.len();
-        text.is_empty() || is_comment || *row == self.header
+        is_aside(text) || is_comment || *row == self.header
     }
 
     fn record(&self, row: &StringRecord, seeds: Seeds) -> Result<Record, String> {

@@ -68,7 +68,16 @@ fn records_may_stand_in_one_array_or_spread_over_lines() {
 #[test]
 fn a_data_frame_may_give_whole_numbers_a_fraction_and_gaps_a_null() {
     let resaved = JSON_LINES.replace("\"steps\":4,", "\"steps\":4.0,\"keys\":null,");
+    let resaved = resaved.replace("[64,5]", "[64.0,\"5\"]");
     assert_eq!(records_in(resaved).unwrap(), records_in(JSON_LINES).unwrap());
+}
+
+#[test]
+fn comments_and_fences_are_passed_over() {
+    for file in [JSON_LINES, CSV] {
+        let pasted = format!("```text\n// my runs\n{file}# the end\n```\n");
+        assert_eq!(records_in(pasted).unwrap(), records_in(file).unwrap());
+    }
 }
 
 #[test]
