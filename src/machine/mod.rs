@@ -22,6 +22,14 @@ pub(crate) fn pool(threads: usize) -> Result<ThreadPool> {
     ThreadPoolBuilder::new().num_threads(threads).build().map_err(threads_refused)
 }
 
+/// Whether a signal or its time limit is ending the `qsolve` command. Never so in another program.
+pub(crate) fn is_command_ending() -> bool {
+    #[cfg(feature = "cli")]
+    return signals::received().is_some() || stream::is_past_time_limit();
+    #[cfg(not(feature = "cli"))]
+    false
+}
+
 pub(crate) fn threads_refused(cause: rayon::ThreadPoolBuildError) -> Error {
     Error::system("start enough threads (try fewer --threads or entrants)", io::Error::other(cause))
 }

@@ -36,6 +36,10 @@ pub(crate) fn limit_time(limit: Option<Duration>) {
     }
 }
 
+pub(super) fn is_past_time_limit() -> bool {
+    DEADLINE.get().is_some_and(|&deadline| Instant::now() >= deadline)
+}
+
 /// The error for output that its reader did not take in time.
 pub(crate) fn give_up(output: Output) -> io::Error {
     HAS_GIVEN_UP.store(true, Relaxed);
@@ -92,8 +96,7 @@ impl<S: Sink> Stream<S> {
                 return true;
             }
             let is_ending = signals::received().is_some() || has_given_up();
-            let is_late = DEADLINE.get().is_some_and(|&deadline| Instant::now() >= deadline);
-            if self.output == Output::Running && (is_ending || is_late) {
+            if self.output == Output::Running && (is_ending || is_past_time_limit()) {
                 break;
             }
             self.is_abandoned = is_ending && started.elapsed() >= GRACE;

@@ -146,7 +146,7 @@ impl<'a, 'm, 't, S: Space> Pass<'a, 'm, 't, S> {
         let Some(id) = self.pop() else { return Ok(None) };
         self.tree.retire(id);
         if self.search.duplicates == Duplicates::Path {
-            self.tree.follow(id)?;
+            self.tree.follow(id, self.meter)?;
         }
         if self.search.duplicates != Duplicates::All && self.search.order.is_depth_first() {
             // Under a stack, every deeper node belongs to a branch that is finished.
@@ -202,7 +202,7 @@ impl<'a, 'm, 't, S: Space> Pass<'a, 'm, 't, S> {
             if self.bytes_held > self.bytes_granted {
                 self.ask_for_memory()?;
             }
-            let id = self.tree.add(vacancy, state, parent, depth)?;
+            let id = self.tree.add(vacancy, state, parent, depth, self.meter)?;
             self.brood.push((id, if self.search.order == Order::AStar { f } else { h }));
         }
         self.enqueue_brood();

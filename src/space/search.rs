@@ -2,6 +2,7 @@
 
 use super::pass::{Bounds, Pass, Tracer};
 use super::{Duplicates, Order, Outcome, Space, Step};
+use crate::machine;
 use crate::run::{Event, Meter};
 use crate::{Budget, Stop};
 
@@ -143,7 +144,12 @@ impl Search {
             }
         };
         let largest_frontier = pass.largest_frontier;
-        drop(pass);
+        // Freeing millions of states one by one takes seconds, and the system takes them all at once.
+        if std::mem::needs_drop::<S::State>() && machine::is_command_ending() {
+            std::mem::forget(pass);
+        } else {
+            drop(pass);
+        }
         meter.work.expanded += meter.work.steps - before.steps;
         meter.work.generated += meter.work.evaluations - before.evaluations;
         Outcome {

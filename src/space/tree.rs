@@ -6,6 +6,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::Duplicates;
 use crate::Stop;
+use crate::run::Meter;
 
 pub(super) type NodeId = u32;
 
@@ -14,6 +15,9 @@ pub(super) const NO_NODE: NodeId = NodeId::MAX;
 
 /// Multiplying by this mixes all bits of a word into its highest.
 pub(super) const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// Nodes that are entered in a new index between two looks at the clock.
+const BETWEEN_POLLS: usize = 1 << 16;
 
 pub(super) struct Node<State> {
     pub state: State,
@@ -99,6 +103,7 @@ impl<State: Clone + Eq + Hash> Tree<State> {
         state: State,
         parent: NodeId,
         depth: u32,
+        meter: &mut Meter,
     ) -> Result<NodeId, Stop> {
         let id = self.nodes.len() as NodeId;
         if id == NO_NODE || self.nodes.try_reserve(1).is_err() {
@@ -111,7 +116,7 @@ impl<State: Clone + Eq + Hash> Tree<State> {
             if rival != NO_NODE {
                 self.retire(rival);
             }
-            self.keep_sparse(self.nodes.len())?;
+            self.keep_sparse(self.nodes.len(), meter)?;
         }
         Ok(id)
     }
@@ -126,7 +131,7 @@ impl<State: Clone + Eq + Hash> Tree<State> {
 
     /// Makes the lineage end at `id`. Only the part below the fork changes, so a depth-first
     /// search pays the same for a cycle check at any depth.
-    pub(super) fn follow(&mut self, id: NodeId) -> Result<(), Stop> {
+    pub(super) fn follow(&mut self, id: NodeId, meter: &mut Meter) -> Result<(), Stop> {
         let is_kept =
             |(id, node): &(_, &Node<_>)| self.lineage.get(node.depth as usize) == Some(id);
         let shared = self.ancestry(id).find(is_kept).map_or(0, |(_, fork)| fork.depth as usize + 1);
@@ -143,7 +148,7 @@ impl<State: Clone + Eq + Hash> Tree<State> {
             (*place, ancestor) = (ancestor, self.nodes[ancestor as usize].parent);
         }
         (shared..self.lineage.len()).for_each(|depth| self.enter(self.lineage[depth]));
-        self.keep_sparse(self.lineage.len())
+        self.keep_sparse(self.lineage.len(), meter)
     }
 
     /// The states from a start to `id`.
@@ -175,17 +180,24 @@ impl<State: Clone + Eq + Hash> Tree<State> {
     }
 
     #[inline(always)]
-    fn keep_sparse(&mut self, entries: usize) -> Result<(), Stop> {
-        if entries * 4 > self.index.len() { self.rebuild_index(entries) } else { Ok(()) }
+    fn keep_sparse(&mut self, entries: usize, meter: &mut Meter) -> Result<(), Stop> {
+        if entries * 4 > self.index.len() { self.rebuild_index(entries, meter) } else { Ok(()) }
     }
 
     #[cold]
-    fn rebuild_index(&mut self, entries: usize) -> Result<(), Stop> {
+    fn rebuild_index(&mut self, entries: usize, meter: &mut Meter) -> Result<(), Stop> {
         let chains = self.index.len() * 2;
         self.index = Vec::new();
         self.index.try_reserve_exact(chains).map_err(|_| Stop::MemoryLimit)?;
-        self.index.resize(chains, NO_NODE);
+        // With millions of nodes this takes seconds, so it too looks at the clock.
+        while self.index.len() < chains {
+            meter.poll()?;
+            self.index.resize(chains.min(self.index.len() + 16 * BETWEEN_POLLS), NO_NODE);
+        }
         for entry in 0..entries {
+            if entry % BETWEEN_POLLS == 0 {
+                meter.poll()?;
+            }
             self.enter(self.lineage.get(entry).copied().unwrap_or(entry as NodeId));
         }
         Ok(())
