@@ -1,14 +1,14 @@
 //! A batch's file of records, which grows a line at a time and survives any way of stopping.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::Mutex;
 
 use super::plan::Plan;
 use super::records::{self, Format, Layout, Record, Seeds};
 use super::schedule::Schedule;
-use crate::files::{Destination, Source, cannot_write, open_locked};
+use crate::files::{Draft, Source, cannot_write, open_locked};
 use crate::run::ENGINE_VERSION;
 use crate::{Error, Result};
 
@@ -105,15 +105,23 @@ impl Journal {
 
     /// Replaces a CSV file by one with the same records under the present header.
     fn with_new_columns(self, path: &Path) -> Result<Self> {
+        let rewrite = || {
+            let target = fs::canonicalize(path)?;
+            let mut draft = Draft::beside(&target)?;
+            let mut out = BufWriter::new(&mut draft.file);
+            out.write_all(self.layout.header().as_bytes())?;
+            let copy = |record| self.layout.write(&record, &mut out).map_err(|it| it.to_string());
+            let copied =
+                self.source(u64::MAX).and_then(|old| records::read(old, Seeds::Exact, copy));
+            copied.map_err(io::Error::other).and_then(|()| out.flush())?;
+            drop(out);
+            Ok((draft.finish()?.1, target))
+        };
+        let (draft, target) = rewrite().map_err(|cause| self.failed(cause))?;
         let Self { file, layout, .. } = self;
-        // A locked file is never replaced, not even by the holder of the lock.
-        drop(file);
-        Destination::new(path)?.write(|out| {
-            out.write_all(layout.header().as_bytes())?;
-            let copy = |record| layout.write(&record, &mut *out).map_err(|cause| cause.to_string());
-            let copied = Source::open(path).and_then(|old| records::read(old, Seeds::Exact, copy));
-            copied.map_err(io::Error::other)
-        })?;
+        // Windows replaces no file that is open.
+        let _held = (!cfg!(windows)).then_some(file);
+        draft.persist(target).map_err(|failure| cannot_write(path, failure.error))?;
         let journal = Self::lock(path, layout)?;
         (&journal.file).seek(SeekFrom::End(0)).map_err(|cause| journal.failed(cause))?;
         Ok(journal)

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-pub(super) struct Draft {
+pub(crate) struct Draft {
     pub file: File,
     folder: PathBuf,
     /// On Linux a draft has no name until it is whole, so that not even a kill leaves one behind.
@@ -15,7 +15,7 @@ pub(super) struct Draft {
 
 impl Draft {
     /// An empty draft with the permissions of `target`, or with those of any new file.
-    pub(super) fn beside(target: &Path) -> io::Result<Self> {
+    pub(crate) fn beside(target: &Path) -> io::Result<Self> {
         let target = std::path::absolute(target)?;
         let folder = target.parent().unwrap_or(&target).to_owned();
         let (file, name) = match unnamed::create(&folder) {
@@ -32,7 +32,7 @@ impl Draft {
     }
 
     /// The file, safely on disk, and a name that goes when it is dropped.
-    pub(super) fn finish(self) -> io::Result<(File, TempPath)> {
+    pub(crate) fn finish(self) -> io::Result<(File, TempPath)> {
         self.file.sync_data()?;
         let name = match self.name {
             Some(name) => name,

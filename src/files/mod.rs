@@ -8,5 +8,6 @@ mod source;
 
 pub(crate) use comment::{spreadsheet_error, uncommented};
 pub(crate) use destination::Destination;
+pub(crate) use draft::Draft;
 pub(crate) use lock::{cannot_write, open_locked};
 pub(crate) use source::{Line, Source};
