@@ -15,13 +15,18 @@
 //! |---|---|
 //! | Run or race strategies, with seeds and budgets | [`Search`], [`Spec`], [`Budget`], [`Outcome`] |
 //! | State, verify or count a queens problem | [`queens`] |
-//! | Plug in a permutation problem or a strategy of your own | [`local`] |
+//! | Write a strategy of your own | [`local`] |
+//! | State a problem of your own | [`model`] |
+//! | Give both the whole command line | `Registry` |
 //! | Search a puzzle of your own by A*, IDA* and more | [`space`] |
 //!
 //! The default feature `cli` builds the `qsolve` command. A library user can leave it out.
 
 // Without the command line, the parts that only it calls lie idle.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+// The built-in strategies import the library as a user's program would.
+extern crate self as qsolve;
 
 mod catalog;
 #[cfg(feature = "cli")]
@@ -36,6 +41,7 @@ mod files;
 mod formats;
 pub mod local;
 mod machine;
+pub mod model;
 mod notation;
 pub mod queens;
 #[cfg(feature = "cli")]
@@ -47,9 +53,11 @@ pub mod space;
 #[cfg(feature = "cli")]
 mod tiles;
 
+#[cfg(feature = "cli")]
+pub use catalog::Registry;
 pub use catalog::{Search, Spec};
 pub use error::{Error, Result};
-pub use run::{Budget, Cost, Interrupt, Outcome, Status, Stop, Work};
+pub use run::{Budget, Cost, Interrupt, Outcome, Snapshot, Status, Stop, Work};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

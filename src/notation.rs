@@ -38,6 +38,13 @@ pub(crate) fn parse_whole_in(text: &str, range: RangeInclusive<u64>) -> Result<u
     })
 }
 
+/// Reads a cost: a whole number in any of its spellings, or a decimal one.
+pub(crate) fn parse_cost(text: &str) -> Result<f64, String> {
+    let real = || text.trim().parse().ok().filter(|cost: &f64| cost.is_finite());
+    let cost = real().or_else(|| parse_whole(text).map(|whole| whole as f64));
+    cost.ok_or_else(|| "expected a number, such as 7542 or 0.5".to_owned())
+}
+
 /// Splits `1.5s` into a positive number and its unit in lower case.
 fn quantity(text: &str) -> Option<(f64, String)> {
     let number = text.trim().trim_end_matches(|c: char| c.is_ascii_alphabetic());
@@ -110,6 +117,20 @@ impl Display for Grouped {
             0..1000 => f.pad(&self.0.to_string()),
             count => f.pad(&format!("{},{:03}", Grouped(count / 1000), count % 1000)),
         }
+    }
+}
+
+/// A cost: grouped if it is whole, and otherwise to about ten digits.
+pub(crate) struct Amount(pub f64);
+
+impl Display for Amount {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (sign, size) = (if self.0 < 0.0 { "-" } else { "" }, self.0.abs());
+        if size.fract() == 0.0 && size < 1e19 {
+            return f.pad(&format!("{sign}{}", Grouped(size as u64)));
+        }
+        let rounded: f64 = format!("{:.9e}", self.0).parse().unwrap_or(self.0);
+        f.pad(&rounded.to_string())
     }
 }
 

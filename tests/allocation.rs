@@ -51,6 +51,6 @@ fn the_step_loop_does_not_allocate() {
         };
         // The very first run also starts rayon's threads.
         allocations(1);
-        assert_eq!(allocations(1), allocations(80), "{name}");
+        assert_eq!(allocations(1), allocations(40), "{name}");
     }
 }

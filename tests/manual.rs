@@ -40,7 +40,7 @@ fn every_command_has_examples_a_completion_and_a_place_in_the_man_page() {
         .filter_map(|line| line.split_whitespace().next())
         .filter(|name| *name != "help")
         .collect();
-    assert_eq!(commands.len(), 13);
+    assert_eq!(commands.len(), 14);
     let (man, completions) =
         (qsolve("man").exits(0).stdout, qsolve("completions bash").exits(0).stdout);
     for name in commands {

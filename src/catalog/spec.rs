@@ -3,9 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Entry;
-use crate::run::keys::Settings;
-use crate::{Error, Result};
+use super::{aliases, standard};
+use crate::run::{Declaration, Settings};
+use crate::{Error, Result, notation};
 
 /// A strategy and its settings, checked. It prints as text that parses to the same strategy.
 ///
@@ -17,22 +17,49 @@ use crate::{Error, Result};
 /// ```
 #[derive(Debug, Clone)]
 pub struct Spec {
-    pub(super) text: String,
-    pub(super) entry: Entry,
-    pub(super) settings: Settings,
+    text: String,
+    pub(crate) declaration: Declaration,
+    pub(crate) settings: Settings,
 }
 
 impl Spec {
-    pub(crate) fn built_in(name: &'static str) -> Self {
-        name.parse().expect("the catalog holds this strategy")
+    /// Reads one of the `known` strategies.
+    pub(crate) fn parse(text: &str, known: &[Declaration]) -> Result<Self> {
+        let text = text.to_lowercase();
+        let (name, keys) = text.split_once(':').unwrap_or((&text, ""));
+        let declaration = declared(name, known)?;
+        let pairs = keys.split(',').map(str::trim).filter(|pair| !pair.is_empty());
+        let given: Vec<_> = pairs
+            .map(|pair| {
+                pair.split_once('=').map_or((pair, None), |(k, v)| (k.trim(), Some(v.trim())))
+            })
+            .collect();
+        let meant: Vec<_> = given
+            .iter()
+            .map(|&(key, value)| (key, value.map(|it| aliases::value(key, it))))
+            .collect();
+        let name = declaration.name;
+        let settings = declaration.settle(&meant);
+        let settings = settings.map_err(|cause| Error::invalid(format!("{name}: {cause}")))?;
+        let mut text = name.to_owned();
+        for (index, (key, value)) in given.into_iter().enumerate() {
+            text.extend([if index == 0 { ":" } else { "," }, key]);
+            text.extend(value.into_iter().flat_map(|value| ["=", value]));
+        }
+        Ok(Self { text, declaration, settings })
     }
 
     pub(crate) fn name(&self) -> &'static str {
-        self.entry.declaration().name
+        self.declaration.name
     }
 
-    pub(crate) fn is_local(&self) -> bool {
-        matches!(self.entry, Entry::Local(_))
+    /// The same strategy with this start, if it is a local search that names none.
+    pub(crate) fn or_start(&self, start: &str) -> Result<Self> {
+        if !self.declaration.is_local() || self.gives("start") {
+            return Ok(self.clone());
+        }
+        let separator = if self.text.contains(':') { ',' } else { ':' };
+        Self::parse(&format!("{self}{separator}start={start}"), &[self.declaration])
     }
 
     /// Whether the user wrote this key, rather than leaving it to its default.
@@ -41,28 +68,23 @@ impl Spec {
     }
 }
 
+/// The one of the `known` strategies that goes by this name.
+pub(super) fn declared(name: &str, known: &[Declaration]) -> Result<Declaration> {
+    let name = name.trim().to_lowercase();
+    let named = |name: &str| known.iter().find(|it| it.name == name).copied();
+    let spelled = name.replace([' ', '_'], "-");
+    named(&name).or_else(|| named(aliases::strategy(&name).unwrap_or(&spelled))).ok_or_else(|| {
+        let names: Vec<_> = known.iter().map(|it| it.name).collect();
+        Error::Invalid(notation::unknown("strategy", &name, &names))
+    })
+}
+
+/// Reads a built-in strategy.
 impl FromStr for Spec {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let text = text.to_lowercase();
-        let (name, keys) = text.split_once(':').unwrap_or((&text, ""));
-        let entry = Entry::named(name.trim())?;
-        let name = entry.declaration().name;
-        let pairs = keys.split(',').map(str::trim).filter(|pair| !pair.is_empty());
-        let given: Vec<_> = pairs
-            .map(|pair| {
-                pair.split_once('=').map_or((pair, None), |(k, v)| (k.trim(), Some(v.trim())))
-            })
-            .collect();
-        let settings = entry.declaration().settle(&given);
-        let settings = settings.map_err(|cause| Error::invalid(format!("{name}: {cause}")))?;
-        let mut text = name.to_owned();
-        for (index, (key, value)) in given.into_iter().enumerate() {
-            text.extend([if index == 0 { ":" } else { "," }, key]);
-            text.extend(value.into_iter().flat_map(|value| ["=", value]));
-        }
-        Ok(Self { text, entry, settings })
+        Self::parse(text, &standard::strategies())
     }
 }
 

@@ -8,10 +8,12 @@ mod exit;
 mod flags;
 mod ioh;
 mod irace;
+mod lineup;
 mod manual;
 mod merge;
 mod print;
 mod problem;
+mod problems;
 mod progress;
 mod puzzle;
 mod report;
@@ -27,8 +29,9 @@ use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::exit::Exit;
-use crate::Result;
+use crate::catalog::{Catalog, ProblemList, StrategyList};
 use crate::machine::{memory, signals};
+use crate::{Registry, Result};
 
 #[derive(Parser)]
 #[command(name = "qsolve", version, about, args_conflicts_with_subcommands = true)]
@@ -47,6 +50,8 @@ enum Command {
     Verify(verify::Args),
     /// List every strategy, with its keys and their defaults
     Strategies(strategies::Args),
+    /// List every problem, what it takes, and its default strategy
+    Problems(problems::Args),
     /// Count or list all solutions
     Count(count::Args),
     /// Cover the board with the fewest non-attacking queens
@@ -73,11 +78,23 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
+    Registry::standard().main()
+}
+
+#[expect(private_bounds, reason = "only the builder makes these lists")]
+impl<S: StrategyList, P: ProblemList> Registry<S, P> {
+    /// Runs the command that the process's arguments name: any of `qsolve`'s, with these strategies
+    /// and problems. It takes charge of signals and of rayon's global pool, so call it first thing.
+    pub fn main(self) -> ExitCode {
+        run(self.catalog())
+    }
+}
+
+fn run(catalog: Result<Catalog>) -> ExitCode {
     signals::survive_file_size_limit();
     memory::spare_address_space();
-    dispatch(Cli::try_parse().unwrap_or_else(|error| with_tip(error).exit()))
-        .unwrap_or_else(Exit::report)
-        .finish()
+    let cli = Cli::try_parse().unwrap_or_else(|error| with_tip(error).exit());
+    catalog.and_then(|catalog| dispatch(cli, &catalog)).unwrap_or_else(Exit::report).finish()
 }
 
 /// Solving has no command of its own, which `qsolve 8` and `qsolve solve` do not expect.
@@ -89,11 +106,12 @@ fn with_tip(mut error: clap::Error) -> clap::Error {
     error
 }
 
-fn dispatch(cli: Cli) -> Result<Exit> {
+fn dispatch(cli: Cli, catalog: &Catalog) -> Result<Exit> {
     match cli.command {
-        None => solve::run(cli.solve),
+        None => solve::run(cli.solve, catalog),
         Some(Command::Verify(args)) => verify::run(args),
-        Some(Command::Strategies(args)) => strategies::run(args),
+        Some(Command::Strategies(args)) => strategies::run(args, catalog),
+        Some(Command::Problems(args)) => problems::run(args, catalog),
         Some(Command::Completions(args)) => manual::completions(args, Cli::command()),
         Some(Command::Man(_)) => manual::man(Cli::command()),
         Some(Command::Count(args)) => count::run(args),

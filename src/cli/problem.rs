@@ -1,19 +1,21 @@
-//! The flags that say which queens problem is meant.
+//! The flags that say which problem, and which instance of it, is meant.
 
 use std::path::PathBuf;
 
 use super::flags::whole;
+use crate::catalog::{Input, Instance, ProblemEntry};
 use crate::files::Source;
 use crate::formats::{read_instance, read_squares};
+use crate::notation::parse_cost;
 use crate::queens::{LARGEST_N, Queens};
 use crate::{Error, Result};
 
 #[derive(clap::Args, Debug)]
 pub(super) struct Problem {
-    /// The number of queens: 1000000, 1_000_000, 1e6 or 1M
+    /// The size, such as the number of queens: 1000000, 1_000_000, 1e6 or 1M
     #[arg(short, long, value_parser = whole(1..=LARGEST_N), allow_hyphen_values = true)]
     pub n: Option<u64>,
-    /// A constrained board: a CSPLib file, or a grid of Q (given), x (blocked) and . (free)
+    /// The instance. For queens, a CSPLib file, or a grid of Q (given), x (blocked) and . (free)
     #[arg(long, value_name = "FILE")]
     pub instance: Option<PathBuf>,
     #[command(flatten)]
@@ -33,30 +35,72 @@ pub(super) struct Rules {
     toroidal: bool,
 }
 
+/// The flags of the commands that take any problem.
+#[derive(clap::Args, Debug, Clone, Default)]
+pub(super) struct Choice {
+    /// The problem, as `qsolve problems` lists them [default: queens]
+    #[arg(long, value_name = "NAME")]
+    pub problem: Option<String>,
+    /// The cost that counts as solved, on a problem that has none of its own
+    #[arg(long, value_name = "COST", value_parser = parse_cost, allow_hyphen_values = true)]
+    pub target: Option<f64>,
+}
+
 impl Problem {
-    /// The problem that the flags name. `implied_n` is the size of a board given with them.
+    /// The instance that the flags name. `implied_n` is the size of a board given with them.
+    pub(super) fn instance(
+        &self,
+        entry: &ProblemEntry,
+        implied_n: Option<usize>,
+    ) -> Result<Instance> {
+        let instance = entry.open(self.input(entry.takes_size, entry.takes_file, implied_n)?)?;
+        self.check_size(instance.n, implied_n)?;
+        if instance.get::<Queens>().is_none() && self.rules.are_given() {
+            return Err(Error::invalid("--fix, --block and --toroidal apply to queens alone"));
+        }
+        instance.amend(|queens| self.rules.apply(queens))
+    }
+
+    /// The same, for a command that knows only queens.
     pub(super) fn queens(&self, implied_n: Option<usize>) -> Result<Queens> {
-        let asked_n = self.n.map(|n| n as usize);
-        let queens = match (&self.instance, asked_n.or(implied_n)) {
-            (Some(path), _) => read_instance(Source::open(path)?)?,
-            (None, Some(n)) => Queens::new(n)?,
-            (None, None) => {
-                return Err(Error::invalid("say which board: --n N, or --instance FILE"));
-            }
+        let queens = match self.input(true, true, implied_n)? {
+            Input::File(source) => read_instance(source)?,
+            Input::Size(n) => Queens::new(n)?,
         };
-        for (what, n) in [("--n is", asked_n), ("the board has N =", implied_n)] {
-            if let Some(n) = n.filter(|&n| n != queens.n()) {
+        self.check_size(queens.n(), implied_n)?;
+        self.rules.apply(queens)
+    }
+
+    fn input(&self, takes_size: bool, takes_file: bool, implied_n: Option<usize>) -> Result<Input> {
+        match (&self.instance, self.n.map(|n| n as usize).or(implied_n)) {
+            (Some(path), _) => Source::open(path).map(Input::File),
+            (None, Some(n)) if takes_size => Ok(Input::Size(n)),
+            _ => Err(Error::invalid(match (takes_size, takes_file) {
+                (true, true) => "say which board: --n N, or --instance FILE",
+                (true, false) => "say which size: --n N",
+                (false, _) => "say which instance: --instance FILE",
+            })),
+        }
+    }
+
+    fn check_size(&self, actual: usize, implied_n: Option<usize>) -> Result<()> {
+        for (what, n) in [("--n is", self.n.map(|n| n as usize)), ("the board has N =", implied_n)]
+        {
+            if let Some(n) = n.filter(|&n| n != actual) {
                 return Err(Error::invalid(format!(
-                    "{what} {n}, but the problem has N = {}",
-                    queens.n()
+                    "{what} {n}, but the problem has N = {actual}"
                 )));
             }
         }
-        self.rules.apply(queens)
+        Ok(())
     }
 }
 
 impl Rules {
+    fn are_given(&self) -> bool {
+        !self.fix.is_empty() || !self.block.is_empty() || self.toroidal
+    }
+
     pub(super) fn apply(&self, mut queens: Queens) -> Result<Queens> {
         let n = queens.n();
         for text in &self.fix {

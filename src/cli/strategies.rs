@@ -4,9 +4,9 @@ use serde_json::json;
 
 use super::{Exit, print};
 use crate::Result;
-use crate::catalog::Entry;
+use crate::catalog::Catalog;
 use crate::render::table::table;
-use crate::run::keys::{Declaration, Key};
+use crate::run::{Declaration, Key};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -22,12 +22,12 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args) -> Result<Exit> {
+pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
     let entries = match &args.name {
-        Some(name) => vec![Entry::named(&name.to_lowercase())?],
-        None => Entry::all().collect(),
+        Some(name) => vec![catalog.strategy(name)?],
+        None => catalog.strategies.clone(),
     };
-    for declaration in entries.into_iter().map(Entry::declaration) {
+    for declaration in &entries {
         if args.json {
             print::json(&as_json(declaration))?;
         } else {

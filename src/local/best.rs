@@ -2,13 +2,10 @@
 //! current state with its trail undone", and only copied out when the trail grows long.
 
 use super::Problem;
-use super::lazy_set::RESERVED;
-use super::position::{Position, trail_limit};
+use super::curve::Curve;
+use super::position::{Position, RESERVED, trail_limit};
 use crate::Stop;
 use crate::machine::memory;
-
-/// A point is added to the curve when the work has grown by this factor.
-const CURVE_SPACING: f64 = 1.25;
 
 #[derive(PartialEq)]
 enum Kept {
@@ -21,14 +18,13 @@ pub(super) struct Best {
     pub cost: f64,
     kept: Kept,
     copy: Vec<u32>,
-    /// (evaluations, cost); the last point is always the best so far.
-    curve: Vec<(u64, f64)>,
+    curve: Curve,
 }
 
 impl Best {
     pub(super) fn new(variables: usize) -> Self {
         let copy = Vec::with_capacity(variables.min(RESERVED));
-        Self { cost: f64::INFINITY, kept: Kept::Nowhere, copy, curve: Vec::with_capacity(128) }
+        Self { cost: f64::INFINITY, kept: Kept::Nowhere, copy, curve: Curve::new() }
     }
 
     /// Looks at the position after a start or a step.
@@ -41,7 +37,7 @@ impl Best {
         let cost = position.cost();
         if cost < self.cost || self.kept == Kept::Nowhere {
             (self.cost, self.kept) = (cost, Kept::BehindTrail);
-            self.extend_curve(evaluations);
+            self.curve.extend(evaluations, cost);
         } else if self.kept == Kept::BehindTrail {
             if position.trail.len() < trail_limit(position.variables()) {
                 return Ok(());
@@ -50,15 +46,6 @@ impl Best {
         }
         position.trail.clear();
         Ok(())
-    }
-
-    fn extend_curve(&mut self, evaluations: u64) {
-        if let [.., (settled, _), (latest, _)] = self.curve[..]
-            && (latest as f64) < settled as f64 * CURVE_SPACING
-        {
-            self.curve.pop();
-        }
-        self.curve.push((evaluations, self.cost));
     }
 
     /// Makes the best state independent of the position, which is about to be lost.
@@ -92,7 +79,7 @@ impl Best {
                 Some(values)
             }
         };
-        (values, self.curve)
+        (values, self.curve.into_points())
     }
 }
 

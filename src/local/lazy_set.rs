@@ -1,114 +1,227 @@
 //! A set of indices that is cheap to add to and to draw from. Members that have ceased to belong
 //! are only dropped when they are met.
+//!
+//! A few members are listed, and drawn at random. A crowd is only kept as bits, and drawn in turn:
+//! a long list would take much memory, and each random draw from it would wait for that memory.
 
 use crate::Result;
 use crate::machine::memory;
-use crate::run::seeds::{Random, below};
+use crate::run::seeds::Random;
 
-/// Room is set aside for this many members, so that the usual search never allocates.
-pub(super) const RESERVED: usize = 1 << 16;
-
-/// Random draws from a list this long would each wait for memory.
-const DRAWN_IN_TURN_FROM: usize = 1 << 12;
+/// More members than this are a crowd, until half as many are left.
+const MOST_LISTED: usize = 1 << 12;
 
 #[derive(Debug, Default)]
 pub(crate) struct LazySet {
-    members: Vec<u32>,
-    is_member: Vec<u64>,
-    /// The place of the member that was drawn last.
+    bound: usize,
+    len: usize,
+    bits: Vec<u64>,
+    is_crowded: bool,
+    /// Every member, unless they are a crowd.
+    listed: Vec<u32>,
+    /// Where the next turn in a crowd begins.
     cursor: usize,
 }
 
 impl LazySet {
+    /// An empty set, for indices below `bound`.
     pub(crate) fn new(bound: usize) -> Result<Self> {
         let words = bound.div_ceil(64);
         // Small pages, since a large set is mostly left untouched.
-        let is_member =
+        let bits =
             bytemuck::try_zeroed_vec(words).map_err(|()| memory::refused(8 * words as u64))?;
-        Ok(Self { members: Vec::with_capacity(bound.min(RESERVED)), is_member, cursor: 0 })
+        let listed = Vec::with_capacity(bound.min(MOST_LISTED));
+        Ok(Self { bound, bits, listed, ..Self::default() })
     }
 
-    pub(crate) fn members(&self) -> &[u32] {
-        &self.members
+    pub(crate) fn bytes(bound: u64) -> u64 {
+        bound / 8 + 4 * bound.min(MOST_LISTED as u64)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub(crate) fn is_crowded(&self) -> bool {
+        self.is_crowded
     }
 
     #[inline]
     pub(crate) fn contains(&self, index: usize) -> bool {
-        self.is_member[index / 64] >> (index % 64) & 1 == 1
+        self.bits[index / 64] >> (index % 64) & 1 == 1
+    }
+
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = usize> {
+        let mut next = 0;
+        (0..self.len).map(move |place| {
+            if !self.is_crowded {
+                return self.listed[place] as usize;
+            }
+            let member = self.first_from(next);
+            next = member + 1;
+            member
+        })
     }
 
     #[inline]
     pub(crate) fn insert(&mut self, index: usize) {
-        if !self.contains(index) {
-            flip(&mut self.is_member, index);
-            let length = self.members.len();
-            if length == self.members.capacity() {
-                // Doubling alone could pass the four bytes an index that estimates allow.
-                self.members.reserve_exact(length.min(64 * self.is_member.len() - length));
-            }
-            self.members.push(index as u32);
+        if self.contains(index) {
+            return;
+        }
+        self.flip(index);
+        self.len += 1;
+        self.is_crowded |= self.len > MOST_LISTED;
+        if !self.is_crowded {
+            self.listed.push(index as u32);
         }
     }
 
-    /// Removes the member that was inserted last.
-    pub(crate) fn pop(&mut self) {
-        if let Some(last) = self.members.pop() {
-            flip(&mut self.is_member, last as usize);
+    /// Makes every index a member.
+    pub(crate) fn fill(&mut self) {
+        self.bits.fill(u64::MAX);
+        if let Some(partial) = self.bits.get_mut(self.bound / 64) {
+            *partial = (1 << (self.bound % 64)) - 1;
+        }
+        (self.len, self.is_crowded) = (self.bound, self.bound > MOST_LISTED);
+        self.listed.clear();
+        if !self.is_crowded {
+            self.listed.extend(0..self.bound as u32);
         }
     }
 
-    /// A member that still belongs: a random one, or from a long list the next in turn.
+    pub(crate) fn clear(&mut self) {
+        if self.is_crowded {
+            self.bits.fill(0);
+        } else {
+            self.listed.iter().for_each(|&index| self.bits[index as usize / 64] = 0);
+        }
+        self.listed.clear();
+        (self.len, self.is_crowded) = (0, false);
+    }
+
+    /// A member that still belongs: a random one, or from a crowd the next in turn.
     #[inline]
     pub(crate) fn draw(
         &mut self,
         random: &mut Random,
         belongs: impl Fn(usize) -> bool,
     ) -> Option<usize> {
-        while !self.members.is_empty() {
-            let place = match self.members.len() {
-                length @ ..DRAWN_IN_TURN_FROM => below(random, length),
-                length if self.cursor + 1 < length => self.cursor + 1,
-                _ => 0,
-            };
-            self.cursor = place;
-            let index = self.members[place] as usize;
+        while self.is_crowded {
+            let index = self.next_in_turn();
             if belongs(index) {
                 return Some(index);
             }
-            self.members.swap_remove(place);
-            flip(&mut self.is_member, index);
+            self.remove_from_crowd(index);
+            self.list_if_few();
+        }
+        while self.len > 0 {
+            let place = random.below(self.len);
+            let index = self.listed[place] as usize;
+            if belongs(index) {
+                return Some(index);
+            }
+            self.listed.swap_remove(place);
+            self.flip(index);
+            self.len -= 1;
         }
         None
     }
 
-    pub(crate) fn retain(&mut self, belongs: impl Fn(usize) -> bool) {
-        self.members.retain(|&index| {
-            let stays = belongs(index as usize);
-            if !stays {
-                flip(&mut self.is_member, index as usize);
-            }
-            stays
-        });
+    /// The next member of a crowd. All come once before any comes again.
+    #[inline]
+    pub(crate) fn next_in_turn(&mut self) -> usize {
+        let index = self.first_from(self.cursor);
+        self.cursor = index + 1;
+        index
     }
 
-    pub(crate) fn clear(&mut self) {
-        self.retain(|_| false);
+    /// Makes the turns go on from this index.
+    pub(crate) fn turn_to(&mut self, index: usize) {
+        self.cursor = index;
     }
 
-    pub(crate) fn sort(&mut self) {
-        self.members.sort_unstable();
+    /// Call [`list_if_few`](Self::list_if_few) before the next draw.
+    #[inline]
+    pub(crate) fn remove_from_crowd(&mut self, member: usize) {
+        debug_assert!(self.is_crowded && self.contains(member));
+        self.flip(member);
+        self.len -= 1;
+    }
+
+    #[inline]
+    pub(crate) fn list_if_few(&mut self) {
+        if self.is_crowded && self.len <= MOST_LISTED / 2 {
+            let mut listed = std::mem::take(&mut self.listed);
+            listed.clear();
+            listed.extend(self.iter().map(|member| member as u32));
+            (self.listed, self.is_crowded) = (listed, false);
+        }
+    }
+
+    /// The first member from an index on, round the end. There must be one.
+    #[inline]
+    fn first_from(&self, index: usize) -> usize {
+        let rest = self.bits.get(index / 64).map_or(0, |word| word >> (index % 64));
+        if rest != 0 {
+            return index + rest.trailing_zeros() as usize;
+        }
+        let mut words = (index / 64 + 1..self.bits.len()).chain(0..self.bits.len());
+        let word = words.find(|&word| self.bits[word] != 0).expect("a crowd has members");
+        64 * word + self.bits[word].trailing_zeros() as usize
+    }
+
+    #[inline]
+    fn flip(&mut self, index: usize) {
+        self.bits[index / 64] ^= 1 << (index % 64);
     }
 }
 
-/// A clone keeps the room that was set aside.
+/// A clone keeps the room that was set aside, and touches only the pages that hold members.
 impl Clone for LazySet {
     fn clone(&self) -> Self {
-        let mut members = Vec::with_capacity(self.members.capacity());
-        members.extend(&self.members);
-        Self { members, is_member: self.is_member.clone(), cursor: self.cursor }
+        let (bits, listed) = (vec![0; self.bits.len()], Vec::with_capacity(self.listed.capacity()));
+        let mut clone = Self { bound: self.bound, bits, listed, ..Self::default() };
+        clone.clone_from(self);
+        clone
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.clear();
+        if other.is_crowded {
+            self.bits.copy_from_slice(&other.bits);
+            (self.len, self.is_crowded) = (other.len, true);
+        } else {
+            other.iter().for_each(|member| self.insert(member));
+        }
+        self.cursor = other.cursor;
     }
 }
 
-fn flip(bits: &mut [u64], index: usize) {
-    bits[index / 64] ^= 1 << (index % 64);
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::run::seeds;
+
+    #[test]
+    fn it_holds_what_a_plain_set_does_as_it_becomes_a_crowd_and_ceases_to_be() {
+        let (bound, random) = (3 * MOST_LISTED + 5, &mut seeds::generator(1));
+        let (mut set, mut plain) = (LazySet::new(bound).unwrap(), BTreeSet::new());
+        for count in [100, 2 * MOST_LISTED] {
+            for index in (0..count).map(|_| random.below(bound)) {
+                set.insert(index);
+                plain.insert(index);
+            }
+            assert_eq!(set.is_crowded(), count > 100);
+            assert_eq!(set.clone().iter().collect::<BTreeSet<_>>(), plain);
+        }
+        plain.retain(|index| index % 100 == 0);
+        let drawn = (0..5000).filter_map(|_| set.draw(random, |index| index % 100 == 0));
+        assert_eq!(drawn.collect::<BTreeSet<_>>(), plain);
+        assert_eq!((set.is_crowded(), set.len()), (false, plain.len()));
+        set.fill();
+        assert!(set.iter().eq(0..bound));
+    }
 }

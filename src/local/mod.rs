@@ -1,21 +1,37 @@
-//! Local search on any problem: plug in a [`Permutation`] problem, or a [`Strategy`] of your own.
+//! Local search on any problem. A strategy of your own implements [`LocalSearch`], and chooses its
+//! moves through a [`Walk`]; a problem of your own is a [`Permutation`] or a
+//! [`Model`](crate::model::Model).
 
 mod best;
+mod curve;
 mod driver;
 mod lazy_set;
-mod permutation;
+mod look_ahead;
+mod neighbourhood;
+mod ordering;
 mod population;
 mod position;
 mod problem;
-mod selection;
+mod scan;
+mod setup;
+pub(crate) mod shuffle;
 mod stall;
 pub(crate) mod strategies;
+mod strategy;
 mod walk;
 
-pub(crate) use driver::drive;
-pub use driver::{Progress, Strategy};
+pub(crate) use driver::{Attempt, drive};
 pub(crate) use lazy_set::LazySet;
-pub use permutation::Permutation;
-pub(crate) use problem::{Landscape, Moves, Setup, Start};
-pub use problem::{Move, Problem};
+pub use look_ahead::{Sampling, Sweep};
+pub use problem::Problem;
+pub(crate) use problem::{Answers, Claims, Defaults, Landscape, Proposals, Solvable};
+pub use scan::Scope;
+pub(crate) use setup::{Setup, Start};
+pub use stall::Stall;
+pub(crate) use strategy::{Compiled, advance_until_stuck};
+pub use strategy::{LocalSearch, Progress, Shape, Strategy};
 pub use walk::Walk;
+
+pub use crate::model::permutation::Permutation;
+pub use crate::model::{Move, Random};
+pub use crate::run::{Key, Settings};

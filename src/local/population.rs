@@ -1,21 +1,23 @@
 //! Many states at once, for beam and genetic search.
 //!
-//! Members are copied once, at the start. From then on only the variables on which they differ,
-//! their genes, are ever read or written, and members that share an ancestor have few of those.
+//! Members are copied once, at the start. From then on only the variables on which they differ are
+//! read or written, and members that share an ancestor have few of those. The exception is a large
+//! problem while thousands of its variables are in conflict: a generation then changes so much that
+//! whole states are copied, and no account is kept of where they differ.
 
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
+use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::lazy_set::RESERVED;
-use super::position::Position;
-use super::{LazySet, Problem, Setup, Start, Walk};
+use super::position::{Position, RESERVED};
+use super::{Problem, Sampling, Shape, Start, Walk};
 use crate::Stop;
-use crate::run::Meter;
+use crate::run::{Meter, Work};
 
 /// A generation with fewer evaluations than this is over before other threads could wake.
 const PARALLEL_FROM: u64 = 1 << 14;
+/// How a member in a crowd tries the moves of each variable.
+const TRIES_A_TURN: u64 = 32;
 
 pub(super) struct Member<'a, P: Problem, Own> {
     pub position: Position<'a, P>,
@@ -23,147 +25,211 @@ pub(super) struct Member<'a, P: Problem, Own> {
     pub own: Own,
 }
 
-/// Every member's values, as they were at the end of the last generation.
-pub(super) struct Genes {
-    /// The variables on which members differ, in order.
-    loci: LazySet,
-    values: Vec<u32>,
+/// Where members may differ.
+pub(super) enum Differences {
+    Anywhere,
+    /// At these variables, which are in order.
+    At(Vec<u32>),
 }
 
-impl Genes {
-    pub(super) fn loci(&self) -> &[u32] {
-        self.loci.members()
-    }
-
-    pub(super) fn of(&self, member: usize) -> &[u32] {
-        let length = self.loci().len();
-        &self.values[member * length..][..length]
-    }
-
-    /// Makes a position what `member` was.
-    pub(super) fn pass_on<P: Problem>(&self, member: usize, heir: &mut Position<P>) {
-        for (&variable, &value) in self.loci().iter().zip(self.of(member)) {
-            heir.set(variable as usize, value);
+impl Differences {
+    /// Makes `heir` what `parent` is.
+    pub(super) fn copy<P: Problem>(
+        &self,
+        parent: &Position<P>,
+        heir: &mut Position<P>,
+        meter: &mut Meter,
+    ) {
+        match self {
+            Self::Anywhere => heir.overwrite_with(parent),
+            Self::At(loci) => {
+                heir.go_to(parent.values(), loci.iter().map(|&at| at as usize), meter)
+            }
         }
         heir.trail.clear();
+    }
+
+    /// Lists the variables on which two members do differ, in order.
+    pub(super) fn between(&self, a: &[u32], b: &[u32], list: &mut Vec<u32>) {
+        let differs = |&at: &u32| a[at as usize] != b[at as usize];
+        list.clear();
+        match self {
+            Self::Anywhere => list.extend((0..a.len() as u32).filter(differs)),
+            Self::At(loci) => list.extend(loci.iter().copied().filter(differs)),
+        }
     }
 }
 
 pub(super) struct Population<'a, P: Problem, Own> {
-    pub members: Vec<Member<'a, P, Own>>,
-    genes: Genes,
+    /// Boxed, so that they are cheap to put in order.
+    pub members: Vec<Box<Member<'a, P, Own>>>,
+    pub differences: Differences,
 }
 
-impl<'a, P: Problem, Own: Send> Population<'a, P, Own> {
-    /// A random start gives unrelated members; any other gives copies of the walk's state.
+impl<'a, P: Problem, Own: Send + Sync> Population<'a, P, Own> {
+    /// Members are copies of the walk's state, or after a random start unrelated. Those that repair
+    /// a crowd in `strides` are always copies: unrelated states of that size have nothing to share.
     pub(super) fn new(
         walk: &mut Walk<'a, P>,
         size: usize,
-        own: impl Fn() -> Own,
+        strides: bool,
+        own: impl Fn() -> Own + Sync,
     ) -> Result<Self, Stop> {
         let variables = walk.position.variables();
-        let unrelated = walk.origin() == Start::Random;
-        let mut members = Vec::with_capacity(size);
-        for index in 0..size {
-            walk.meter.poll()?;
-            let mut position = walk.position.branch();
-            if unrelated && index > 0 {
-                position.start(Start::Random, &mut walk.meter)?;
+        let is_unrelated = walk.origin() == Start::Random && !strides;
+        let randoms: Vec<_> = (0..size).map(|_| walk.position.random.branch()).collect();
+        let (position, meter) = (&walk.position, &walk.meter);
+        let copy = |random| {
+            meter.fork().poll()?;
+            Ok(Box::new(Member { position: position.copy(random), own: own() }))
+        };
+        let members: Result<Vec<_>, Stop> = if variables as u64 >= PARALLEL_FROM {
+            randoms.into_par_iter().map(copy).collect()
+        } else {
+            randoms.into_iter().map(copy).collect()
+        };
+        let mut members = members?;
+        let mut loci = Vec::with_capacity(variables.min(RESERVED));
+        if is_unrelated {
+            for member in &mut members[1..] {
+                walk.meter.check()?;
+                member.position.start(Start::Random, &mut walk.meter)?;
             }
-            members.push(Member { position, own: own() });
+            loci.extend(0..variables as u32);
         }
-        let mut loci = LazySet::new(variables).map_err(|_| Stop::MemoryLimit)?;
-        if unrelated {
-            (0..variables).for_each(|variable| loci.insert(variable));
+        let differences = if strides { Differences::Anywhere } else { Differences::At(loci) };
+        let mut population = Self { members, differences };
+        if population.members.iter().any(|member| member.position.is_solved()) {
+            population.end_generation(walk, 0..size)?;
         }
-        let values = Vec::with_capacity(size * variables.min(RESERVED));
-        let mut population = Self { members, genes: Genes { loci, values } };
-        if population.members.iter_mut().any(|member| member.position.is_solved()) {
-            population.end_generation(walk)?;
-        }
-        population.record_genes(&mut walk.meter)?;
         Ok(population)
     }
 
-    /// Runs `work` on each member, in parallel if `evaluations` for each make that worthwhile.
-    /// Each has its own random numbers, so threads change nothing.
-    pub(super) fn each(
+    /// Whether members repair a crowd of conflicts, many moves at a time.
+    pub(super) fn is_striding(&self) -> bool {
+        matches!(self.differences, Differences::Anywhere)
+    }
+
+    /// How many variables the members may differ on.
+    pub(super) fn spread(&self) -> u64 {
+        match &self.differences {
+            Differences::Anywhere => self.members[0].position.variables() as u64,
+            Differences::At(loci) => loci.len() as u64,
+        }
+    }
+
+    /// Counts one step, in which the walk moves to the best of the `living` members.
+    pub(super) fn end_generation(
         &mut self,
-        meter: &mut Meter,
-        evaluations: u64,
-        work: impl Fn(usize, &mut Member<'a, P, Own>, &Genes, &mut Meter) -> Result<(), Stop> + Sync,
+        walk: &mut Walk<'a, P>,
+        living: Range<usize>,
     ) -> Result<(), Stop> {
-        let size = self.members.len() as u64;
-        let (parent, genes) = (&*meter, &self.genes);
-        let (spent, is_large) =
-            (AtomicU64::new(0), size.saturating_mul(evaluations) >= PARALLEL_FROM);
-        let run = |(index, member)| {
-            let mut meter = parent.fork();
-            meter.allow(0, parent.evaluations_left().saturating_sub(spent.load(Relaxed)));
-            if is_large {
-                // A fork may never count enough to look at the clock by itself.
-                meter.poll()?;
+        let cost = |index: &usize| self.members[*index].position.cost();
+        let leader = living.min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or_default();
+        let Differences::At(loci) = &mut self.differences else {
+            self.members.iter_mut().for_each(|member| member.position.trail.clear());
+            walk.jump_to(&self.members[leader].position)?;
+            if !walk.position.is_crowded() {
+                self.differences = Differences::At(self.differing_from(walk.values()));
             }
-            let result = work(index, member, genes, &mut meter);
-            spent.fetch_add(meter.work.evaluations, Relaxed);
-            result
+            return Ok(());
         };
-        let result = if is_large {
-            self.members.par_iter_mut().enumerate().try_for_each(run)
-        } else {
-            self.members.iter_mut().enumerate().try_for_each(run)
-        };
-        // Whether the members together passed the limit does not depend on their order.
-        let result = result.and_then(|()| meter.evaluate(spent.load(Relaxed)));
-        result.inspect_err(|&stop| {
-            meter.charge(if stop == Stop::EvaluationLimit { u64::MAX } else { spent.load(Relaxed) })
-        })
-    }
-
-    /// Counts one step, in which the walk moves to the best member.
-    pub(super) fn end_generation(&mut self, walk: &mut Walk<P>) -> Result<(), Stop> {
-        let loci = &mut self.genes.loci;
-        let (mut leader, mut lowest) = (0, f64::INFINITY);
-        for (index, Member { position, .. }) in self.members.iter_mut().enumerate() {
-            position.trail.drain(..).for_each(|(variable, _)| loci.insert(variable as usize));
-            if position.cost() < lowest {
-                (leader, lowest) = (index, position.cost());
-            }
+        for member in &mut self.members {
+            loci.extend(member.position.trail.drain(..).map(|(variable, _)| variable));
         }
-        loci.sort();
+        loci.sort_unstable();
+        loci.dedup();
         let best = self.members[leader].position.values();
-        walk.step(|position| {
-            loci.members().iter().for_each(|&at| position.set(at as usize, best[at as usize]));
-        })?;
-        loci.retain(|at| {
-            self.members.iter().any(|member| member.position.values()[at] != best[at])
+        let among = loci.iter().map(|&at| at as usize);
+        // The walk only follows the leader, whose work has been counted.
+        walk.step(|position, meter| position.go_to(best, among, &mut meter.fork()))?;
+        loci.retain(|&at| {
+            self.members
+                .iter()
+                .any(|member| member.position.values()[at as usize] != best[at as usize])
         });
-        self.record_genes(&mut walk.meter)
-    }
-
-    fn record_genes(&mut self, meter: &mut Meter) -> Result<(), Stop> {
-        let Genes { loci, values } = &mut self.genes;
-        values.clear();
-        for member in &self.members {
-            if loci.members().len() >= 1 << 10 {
-                meter.poll()?;
-            }
-            let all = member.position.values();
-            values.extend(loci.members().iter().map(|&variable| all[variable as usize]));
-        }
         Ok(())
     }
 
-    /// How many variables the members differ on.
-    pub(super) fn spread(&self) -> u64 {
-        self.genes.loci().len() as u64
+    fn differing_from(&self, values: &[u32]) -> Vec<u32> {
+        let differing = |member: &Member<P, Own>| {
+            let mut list = Vec::new();
+            Differences::Anywhere.between(member.position.values(), values, &mut list);
+            list
+        };
+        let mut loci: Vec<u32> =
+            self.members.par_iter().flat_map_iter(|it| differing(it)).collect();
+        loci.par_sort_unstable();
+        loci.dedup();
+        loci
     }
 }
 
+/// Whether the walk starts in a crowd of conflicts, which members could repair in strides.
+pub(super) fn starts_in_crowd<P: Problem>(walk: &Walk<P>) -> bool {
+    walk.origin() != Start::Greedy && walk.position.is_crowded()
+}
+
+/// Runs `work` on each of some members, in parallel if `evaluations` for each make that worthwhile.
+/// Each has its own random numbers and an equal share of the budget, so threads change nothing.
+pub(super) fn each<T: Send>(
+    members: &mut [T],
+    meter: &mut Meter,
+    evaluations: u64,
+    work: impl Fn(usize, &mut T, &mut Meter) -> Result<(), Stop> + Sync,
+) -> Result<(), Stop> {
+    let size = members.len() as u64;
+    let is_large = size.saturating_mul(evaluations) >= PARALLEL_FROM;
+    let (parent, share) = (&*meter, meter.evaluations_left() / size.max(1));
+    let run = |(index, member)| {
+        let mut meter = parent.fork();
+        meter.allow(0, share);
+        // A fork may never count enough to look at the clock by itself.
+        let polled = if is_large { meter.poll() } else { Ok(()) };
+        (polled.and_then(|()| work(index, member, &mut meter)), meter.work)
+    };
+    let join = |(first, mut work): (Result<(), Stop>, Work), (second, more)| {
+        work += more;
+        (first.and(second), work)
+    };
+    let nothing = || (Ok(()), Work::default());
+    let (result, work) = if is_large {
+        members.par_iter_mut().enumerate().map(run).reduce(nothing, join)
+    } else {
+        members.iter_mut().enumerate().map(run).fold(nothing(), join)
+    };
+    meter.charge(work.evaluations);
+    result.and_then(|()| meter.evaluate(0))
+}
+
+/// Takes `count` suspects of a crowd, from a random one on, and makes a move of each that lowers
+/// the cost, if it finds one.
+pub(super) fn stride<P: Problem>(
+    position: &mut Position<P>,
+    count: usize,
+    meter: &mut Meter,
+) -> Result<(), Stop> {
+    let from = position.random.below(position.variables());
+    position.suspects.turn_to(from);
+    for _ in 0..count.div_ceil(position.sweep_length()) {
+        let sampling = Sampling::new(1, TRIES_A_TURN);
+        if position.choose_ahead(sampling, &|delta, _| delta < 0.0, meter)? == 0 {
+            return if position.is_crowded() { Err(Stop::EvaluationLimit) } else { Ok(()) };
+        }
+        for index in 0..position.chosen_ahead() {
+            if let Some(chosen) = position.confirm(index, meter)? {
+                position.apply(chosen);
+            }
+        }
+        position.trail.clear();
+    }
+    position.suspects.list_if_few();
+    Ok(())
+}
+
 /// The memory of `size` members beside the walk's own state, each with `own` bytes of its own.
-pub(super) fn bytes(size: u64, problem: &impl Problem, setup: &Setup, own: u64) -> u64 {
-    let (variables, state) = (problem.variables() as u64, problem.bytes(setup));
-    // Genes, a trail that may hold all of them, and room that is set aside.
-    let bookkeeping = 12 * variables + 48 * variables.min(1 << 12) + 1024;
-    size.saturating_mul(state.saturating_add(own).saturating_add(bookkeeping))
+pub(super) fn bytes(size: u64, shape: Shape, own: u64) -> u64 {
+    // A trail may hold every variable, and so may the list of differences.
+    let member = shape.state_bytes.saturating_add(own).saturating_add(8 * shape.variables + 1024);
+    size.saturating_mul(member).saturating_add(8 * shape.variables)
 }

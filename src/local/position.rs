@@ -1,176 +1,188 @@
 //! One state, with what it takes to choose moves from it and to take them back.
 
-use rand::Rng;
-
-use super::{LazySet, Move, Moves, Problem, Setup, Start};
-use crate::run::Meter;
-use crate::run::keys::{Key, Range, Settings};
-use crate::run::seeds::{self, Random, below};
+use super::look_ahead::LookAhead;
+use super::neighbourhood::Neighbourhood;
+use super::{LazySet, Problem, Scope, Setup, Start};
+use crate::model::{Move, Random};
+use crate::run::{Meter, seeds};
 use crate::{Result, Stop};
 
-/// Up to this many variables, all conflicted ones are found anew after each move.
-const RESCANNED_UP_TO: usize = 128;
-const RUN_OF_PARTNERS: usize = 256;
+/// Room is set aside for lists of this length, so that the usual search never allocates.
+pub(super) const RESERVED: usize = 1 << 16;
+/// Up to this many variables, every conflicted one is as likely to be drawn as any other.
+const DRAWN_EVENLY_UP_TO: usize = 128;
+/// So many variables are tried at random before all of them are looked at.
+const LUCKY_DRAWS: usize = 3;
 const VARIABLES_BETWEEN_POLLS: usize = 1 << 14;
 
-/// Which variables a strategy moves.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Scope {
-    Conflicted,
-    All,
-}
-
-impl Scope {
-    pub(super) const KEY: Key =
-        Key::new("scope", Range::Choice(&["attacked", "all"]), "attacked", "which queens may move")
-            .textbook("all");
-
-    pub(super) fn of(settings: &Settings) -> Self {
-        if settings.word("scope") == "all" { Self::All } else { Self::Conflicted }
-    }
-}
+/// The stop that a defect in a problem or a strategy causes. The walk turns it into an error.
+pub(super) const DEFECT: Stop = Stop::Interrupted;
 
 pub(super) struct Position<'a, P: Problem> {
     pub problem: &'a P,
     pub state: P::State,
-    pub moves: Moves,
+    pub neighbourhood: Neighbourhood,
     pub random: Random,
     /// Holds a variable of every conflict, since a new conflict involves whatever moved last.
     pub suspects: LazySet,
     /// (variable, earlier value) for every change since the owner last cleared it.
     pub trail: Vec<(u32, u32)>,
+    pub ahead: LookAhead,
+    goal: f64,
+    /// Whether a conflicted variable may be missing from the suspects of a small problem.
     rescan_due: bool,
-    /// The partner that was proposed last.
-    partner: usize,
 }
 
 impl<'a, P: Problem> Position<'a, P> {
     pub(super) fn new(problem: &'a P, setup: &Setup, seed: u64) -> Result<Self> {
+        let variables = problem.variables();
         Ok(Self {
             problem,
             state: problem.allocate(setup)?,
-            moves: setup.moves,
+            neighbourhood: Neighbourhood::new(setup.moves, variables, problem.domain()),
             random: seeds::generator(seed),
-            suspects: LazySet::new(problem.variables())?,
-            trail: Vec::with_capacity(trail_room(problem.variables())),
+            suspects: LazySet::new(variables)?,
+            trail: Vec::with_capacity(trail_room(variables)),
+            ahead: LookAhead::default(),
+            goal: setup.goal.unwrap_or(f64::NEG_INFINITY),
             rescan_due: false,
-            partner: 0,
         })
     }
 
-    /// A copy that makes its own random choices.
-    pub(super) fn branch(&mut self) -> Self {
-        Self {
+    /// The memory of a position, beside that of its state.
+    pub(super) fn bytes(variables: u64) -> u64 {
+        LazySet::bytes(variables)
+            + 8 * trail_room(variables as usize) as u64
+            + LookAhead::bytes(variables)
+    }
+
+    /// A copy that draws from these random numbers.
+    pub(super) fn copy<'b>(&self, random: Random) -> Position<'b, P>
+    where
+        'a: 'b,
+    {
+        Position {
+            problem: self.problem,
             state: self.state.clone(),
-            random: seeds::generator(self.random.next_u64()),
+            neighbourhood: self.neighbourhood,
+            random,
             suspects: self.suspects.clone(),
             trail: Vec::with_capacity(trail_room(self.variables())),
-            ..*self
+            ahead: LookAhead::default(),
+            goal: self.goal,
+            rescan_due: self.rescan_due,
         }
     }
 
     pub(super) fn start(&mut self, start: Start, meter: &mut Meter) -> Result<(), Stop> {
         self.suspects.clear();
         self.trail.clear();
-        self.rescan_due = self.variables() <= RESCANNED_UP_TO;
+        self.ahead.forget();
+        self.rescan_due = self.variables() <= DRAWN_EVENLY_UP_TO;
         self.problem.start(&mut self.state, start, &mut self.suspects, &mut self.random, meter)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn values(&self) -> &[u32] {
         self.problem.values(&self.state)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn variables(&self) -> usize {
         self.values().len()
     }
 
-    /// How many choices each variable has, the one that changes nothing included.
-    #[inline]
-    pub(super) fn choices(&self) -> usize {
-        match self.moves {
-            Moves::Swap => self.variables(),
-            Moves::Assign => self.problem.domain(),
-        }
+    #[inline(always)]
+    pub(super) fn cost(&self) -> f64 {
+        self.problem.current_cost(&self.state)
     }
 
-    /// The move that leaves a variable as it is.
-    #[inline]
-    pub(super) fn stay(&self, variable: usize) -> Move {
-        match self.moves {
-            Moves::Swap => Move::new(variable, variable),
-            Moves::Assign => Move::new(variable, self.values()[variable] as usize),
-        }
+    #[inline(always)]
+    pub(super) fn is_solved(&self) -> bool {
+        self.cost() <= self.goal
     }
 
-    /// The (variable, value) pairs that a move would bring about.
-    #[inline]
-    pub(super) fn effects(&self, candidate: Move) -> impl Iterator<Item = (u32, u32)> + use<P> {
-        let Move { variable, choice } = candidate;
-        let value = |variable: u32| self.values()[variable as usize];
-        let effects = match self.moves {
-            Moves::Swap => [Some((variable, value(choice))), Some((choice, value(variable)))],
-            Moves::Assign => [Some((variable, choice)), None],
-        };
-        effects.into_iter().flatten()
-    }
-
-    #[inline]
-    pub(super) fn cost(&mut self) -> f64 {
-        self.problem.cost(&mut self.state)
-    }
-
-    pub(super) fn is_solved(&mut self) -> bool {
-        self.problem.goal().is_some_and(|goal| self.cost() <= goal)
-    }
-
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_conflicted(&self, variable: usize) -> bool {
-        self.problem.is_conflicted(&self.state, variable)
+        self.problem.blame(&self.state, variable) > 0.0
     }
 
     #[inline(always)]
     pub(super) fn delta(&mut self, candidate: Move, meter: &mut Meter) -> Result<f64, Stop> {
-        meter.evaluate(self.problem.delta_weight(&self.state))?;
-        Ok(self.problem.delta(&mut self.state, candidate))
+        meter.evaluate(1)?;
+        if candidate.changes_nothing(self.values()) {
+            return Ok(0.0);
+        }
+        let delta = match self.problem.quick_delta(&self.state, candidate) {
+            Some(delta) => delta,
+            None => {
+                meter.evaluate(self.variables() as u64 - 1)?;
+                self.problem.delta_by_trying(&mut self.state, candidate)
+            }
+        };
+        if delta.is_nan() { Err(DEFECT) } else { Ok(delta) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply(&mut self, chosen: Move) {
-        for (variable, _) in self.effects(chosen) {
-            self.note_change(variable as usize);
+        if chosen.changes_nothing(self.values()) {
+            return;
+        }
+        match chosen {
+            Move::Swap(a, b) => [a, b].into_iter().for_each(|at| self.note_change(at)),
+            _ => chosen.places().for_each(|at| self.note_change(at)),
         }
         self.problem.apply(&mut self.state, chosen);
-        self.suspect_rival(chosen.variable as usize);
-    }
-
-    pub(super) fn set(&mut self, variable: usize, value: u32) {
-        if self.values()[variable] != value {
-            self.note_change(variable);
-            self.problem.set(&mut self.state, variable, value);
-            self.suspect_rival(variable);
+        let (a, b) = chosen.ends();
+        self.suspect_if_conflicted(a);
+        self.suspect_if_conflicted(b);
+        if a.abs_diff(b) > 1 && !matches!(chosen, Move::Swap(..)) {
+            chosen.places().for_each(|at| self.suspects.insert(at));
         }
     }
 
-    /// Takes back every change after the first `kept` of the trail.
-    pub(super) fn rewind(&mut self, kept: usize) {
-        for (variable, value) in self.trail.drain(kept..).rev() {
-            self.problem.set(&mut self.state, variable as usize, value);
+    /// Takes on `values`, which differ from its own only at the variables `among`.
+    pub(super) fn go_to(
+        &mut self,
+        values: &[u32],
+        among: impl Iterator<Item = usize>,
+        meter: &mut Meter,
+    ) {
+        let unchanged = self.trail.len();
+        for variable in among {
+            if self.values()[variable] != values[variable] {
+                self.note_change(variable);
+            }
+        }
+        if self.trail.len() > unchanged {
+            let changed = self.trail[unchanged..].iter().map(|&(variable, _)| variable as usize);
+            meter.charge(self.problem.assign(&mut self.state, values, changed));
+        }
+        for entry in unchanged..self.trail.len() {
+            self.suspect_if_conflicted(self.trail[entry].0 as usize);
         }
     }
 
-    #[inline]
+    /// Becomes what another position is by copying all of its memory, which leaves no trail.
+    pub(super) fn overwrite_with(&mut self, other: &Position<P>) {
+        self.state.clone_from(&other.state);
+        self.suspects.clone_from(&other.suspects);
+        self.trail.clear();
+    }
+
+    #[inline(always)]
     fn note_change(&mut self, variable: usize) {
         self.trail.push((variable as u32, self.values()[variable]));
-        self.suspects.insert(variable);
-        self.rescan_due = self.variables() <= RESCANNED_UP_TO;
+        self.rescan_due = self.variables() <= DRAWN_EVENLY_UP_TO;
     }
 
-    #[inline]
-    fn suspect_rival(&mut self, variable: usize) {
-        if let Some(rival) = self.problem.rival(&self.state, variable) {
-            self.suspects.insert(rival);
+    #[inline(always)]
+    fn suspect_if_conflicted(&mut self, moved: usize) {
+        if !self.rescan_due && self.is_conflicted(moved) {
+            self.suspects.insert(moved);
+            if let Some(rival) = self.problem.rival(&self.state, moved) {
+                self.suspects.insert(rival);
+            }
         }
     }
 
@@ -186,6 +198,14 @@ impl<'a, P: Problem> Position<'a, P> {
         Ok(())
     }
 
+    /// Brings the suspects of a small problem up to date.
+    #[inline]
+    pub(super) fn rescan_if_due(&mut self) {
+        if self.rescan_due {
+            self.suspect_conflicted(0..self.variables());
+        }
+    }
+
     fn suspect_conflicted(&mut self, variables: std::ops::Range<usize>) {
         self.rescan_due = false;
         for variable in variables {
@@ -195,126 +215,67 @@ impl<'a, P: Problem> Position<'a, P> {
         }
     }
 
-    /// A random conflicted variable that `is_wanted`. Unwanted ones cease to be suspects.
-    #[inline]
-    pub(super) fn draw_conflicted(&mut self, is_wanted: impl Fn(usize) -> bool) -> Option<usize> {
-        if self.rescan_due {
-            self.suspect_conflicted(0..self.variables());
-        }
-        let Self { problem, state, .. } = self;
-        self.suspects.draw(&mut self.random, |at| is_wanted(at) && problem.is_conflicted(state, at))
-    }
-
     /// A random variable in scope; any variable, if none is conflicted.
-    #[inline]
+    #[inline(always)]
     pub(super) fn random_variable(&mut self, scope: Scope) -> usize {
         let variables = self.variables();
-        let conflicted =
-            if scope == Scope::Conflicted { self.draw_conflicted(|_| true) } else { None };
-        conflicted.unwrap_or_else(|| below(&mut self.random, variables))
+        let conflicted = if scope == Scope::Conflicted { self.draw_conflicted() } else { None };
+        conflicted.unwrap_or_else(|| self.random.below(variables))
+    }
+
+    #[inline(always)]
+    fn draw_conflicted(&mut self) -> Option<usize> {
+        if self.rescan_due {
+            for _ in 0..LUCKY_DRAWS {
+                let variable = self.random_variable(Scope::All);
+                if self.is_conflicted(variable) {
+                    return Some(variable);
+                }
+            }
+            self.rescan_if_due();
+        }
+        let Self { problem, state, .. } = self;
+        self.suspects.draw(&mut self.random, |variable| problem.blame(state, variable) > 0.0)
     }
 
     /// A move that changes this variable, each as likely as any other.
     #[inline(always)]
     pub(super) fn uniform_move_of(&mut self, variable: usize) -> Move {
-        let others = self.choices() - 1;
-        let choice = below(&mut self.random, others);
-        Move::new(variable, choice + usize::from(choice >= self.stay(variable).choice as usize))
+        self.neighbourhood.draw(variable, self.problem.values(&self.state), &mut self.random)
     }
 
-    /// A move that changes this variable, and that the problem thinks well of.
+    /// A move of this variable that the problem thinks well of.
     #[inline(always)]
     pub(super) fn promising_move_of(&mut self, variable: usize, meter: &mut Meter) -> Move {
-        let choice = match self.moves {
-            Moves::Swap if self.variables() > RESCANNED_UP_TO => {
-                self.likely_partner(variable, meter)
-            }
-            Moves::Assign if below(&mut self.random, 2) == 0 => {
-                self.problem.unused_value(&mut self.state, &mut self.random)
-            }
-            _ => None,
-        };
-        choice.map_or_else(|| self.uniform_move_of(variable), |choice| Move::new(variable, choice))
-    }
-
-    /// Partners come in runs from random places, which is kinder to the cache.
-    #[inline(always)]
-    fn likely_partner(&mut self, variable: usize, meter: &mut Meter) -> Option<usize> {
-        let mut first = self.partner + 1;
-        if first % RUN_OF_PARTNERS < 8 || first + 8 > self.variables() {
-            first = below(&mut self.random, self.problem.values(&self.state).len());
+        if self.neighbourhood.assigns()
+            && self.random.below(2) == 0
+            && let Some(value) = self.problem.unused_value(&mut self.state, &mut self.random)
+        {
+            return Move::Assign(variable, value);
         }
-        self.partner = self.problem.likely_partner(&self.state, variable, first)?;
-        meter.charge(1);
-        Some(self.partner).filter(|&partner| partner != variable)
+        let drawn = self.uniform_move_of(variable);
+        let (proposed, evaluations) = self.problem.improve(&self.state, drawn, &mut self.random);
+        if proposed.changes_nothing(self.values()) || meter.evaluate(evaluations).is_err() {
+            // The meter will repeat its refusal when the move is evaluated.
+            return drawn;
+        }
+        self.problem.prefetch_delta(&self.state, proposed);
+        proposed
     }
 
     /// A promising move of a conflicted variable, or under [`Scope::All`] a uniformly random move.
-    #[inline]
+    #[inline(always)]
     pub(super) fn random_move(&mut self, scope: Scope, meter: &mut Meter) -> Move {
+        if scope == Scope::Conflicted
+            && let Some(drawn) = self.move_drawn_ahead(meter)
+        {
+            return drawn;
+        }
         let variable = self.random_variable(scope);
         match scope {
             Scope::Conflicted => self.promising_move_of(variable, meter),
             Scope::All => self.uniform_move_of(variable),
         }
-    }
-
-    /// Evaluates every move in scope, once each.
-    #[inline]
-    pub(super) fn scan(
-        &mut self,
-        scope: Scope,
-        meter: &mut Meter,
-        mut visit: impl FnMut(&mut Self, Move, f64),
-    ) -> Result<(), Stop> {
-        if scope == Scope::Conflicted {
-            self.rescan(meter)?;
-        }
-        let everything = scope == Scope::All || self.suspects.members().is_empty();
-        let in_scope =
-            |position: &Self, variable| everything || position.suspects.contains(variable);
-        for variable in 0..self.variables() {
-            if !in_scope(self, variable) {
-                continue;
-            }
-            let stay = self.stay(variable).choice as usize;
-            for choice in 0..self.choices() {
-                let is_seen =
-                    self.moves == Moves::Swap && choice < variable && in_scope(self, choice);
-                if choice != stay && !is_seen {
-                    let candidate = Move::new(variable, choice);
-                    let delta = self.delta(candidate, meter)?;
-                    visit(self, candidate, delta);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Evaluates `sample` random moves in scope, or all of them where that is asked or no dearer.
-    #[inline]
-    pub(super) fn survey(
-        &mut self,
-        scope: Scope,
-        sample: Option<u64>,
-        meter: &mut Meter,
-        mut visit: impl FnMut(&mut Self, Move, f64),
-    ) -> Result<(), Stop> {
-        let Some(sample) = sample.filter(|&sample| sample < self.neighbours()) else {
-            return self.scan(scope, meter, visit);
-        };
-        for _ in 0..sample {
-            let candidate = self.random_move(scope, meter);
-            let delta = self.delta(candidate, meter)?;
-            visit(self, candidate, delta);
-        }
-        Ok(())
-    }
-
-    /// How many different moves there are.
-    pub(super) fn neighbours(&self) -> u64 {
-        let ordered = self.variables() as u64 * (self.choices() as u64).saturating_sub(1);
-        if self.moves == Moves::Swap { ordered / 2 } else { ordered }
     }
 }
 

@@ -1,76 +1,32 @@
-//! What local search needs from a problem.
+//! What a search needs from a problem: a small core, and a small trait for each further ability.
 
-use super::LazySet;
-use crate::run::seeds::Random;
-use crate::run::{Cost, Meter};
-use crate::{Result, Stop};
+use super::{LazySet, Setup, Start};
+use crate::model::{Move, MoveKind, Random};
+use crate::run::{Cost, Meter, Method};
+use crate::{Error, Result, Stop};
 
 /// Something that local search can solve: [`Queens`](crate::queens::Queens), or any
-/// [`Permutation`](super::Permutation) problem. Its states give a value to each variable.
-#[expect(private_bounds, reason = "the supertrait seals this trait, and stays free to change")]
-pub trait Problem: Landscape<Measure = <Self as Problem>::Cost> {
+/// [`Permutation`](super::Permutation) or [`Model`](crate::model::Model). Its states give a value to
+/// each variable.
+#[expect(private_bounds, reason = "the supertraits seal this trait, and stay free to change")]
+pub trait Problem:
+    Landscape + Proposals + Claims + Answers<Measure = <Self as Problem>::Cost> + Solvable
+{
     /// The type of its costs.
     type Cost: Cost;
-}
-
-/// A change to one variable.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Move {
-    pub(crate) variable: u32,
-    /// The variable to swap with, or the value to take, as [`Moves`] says.
-    pub(crate) choice: u32,
-}
-
-impl Move {
-    pub(crate) fn new(variable: usize, choice: usize) -> Self {
-        Self { variable: variable as u32, choice: choice as u32 }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Moves {
-    /// Two variables exchange their values.
-    Swap,
-    /// One variable takes any value, so values may repeat.
-    Assign,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Start<'a> {
-    Greedy,
-    Random,
-    /// A whole answer that [`Landscape::moves`] has accepted.
-    Given(&'a [u32]),
-}
-
-/// How one run uses its problem.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Setup<'a> {
-    pub moves: Moves,
-    pub first_start: Start<'a>,
-    pub later_starts: Start<'a>,
-    /// `None` is no limit.
-    pub restarts: Option<u64>,
-    /// Whether every delta is held against a full recount.
-    pub checked: bool,
 }
 
 /// States, their costs, and the moves between them. Variables and values count from 0.
 pub(crate) trait Landscape: Sync {
     type State: Clone + Send + Sync;
-    /// [`Problem::Cost`].
-    type Measure;
 
     fn variables(&self) -> usize;
 
     /// How many values a variable can take.
     fn domain(&self) -> usize;
 
-    /// The cost at which the problem is solved, if one is known.
-    fn goal(&self) -> Option<f64>;
-
-    /// The moves that come nearest to those wanted and suit the start, or why it is no answer.
-    fn moves(&self, wanted: Moves, start: Option<&[u32]>) -> Result<Moves>;
+    /// The kinds of move that it judges quickly. Assignment comes last, and is only made on request.
+    fn move_kinds(&self) -> &'static [MoveKind];
 
     /// The most memory that one state takes, from its start to its verification.
     fn bytes(&self, setup: &Setup) -> u64;
@@ -91,66 +47,152 @@ pub(crate) trait Landscape: Sync {
 
     fn values<'s>(&self, state: &'s Self::State) -> &'s [u32];
 
-    fn cost(&self, state: &mut Self::State) -> f64;
+    /// NaN, here and in a delta, says that there is a [defect](Answers::defect).
+    fn current_cost(&self, state: &Self::State) -> f64;
 
-    /// How much the move would raise the cost. The state is left as it was.
-    fn delta(&self, state: &mut Self::State, candidate: Move) -> f64;
+    /// How much of the cost a variable is to blame for.
+    fn blame(&self, state: &Self::State, variable: usize) -> f64;
+
+    /// How much a move that changes something would raise the cost, if one look tells.
+    fn quick_delta(&self, state: &Self::State, candidate: Move) -> Option<f64>;
+
+    /// The same for any move, by making it and taking it back.
+    fn delta_by_trying(&self, state: &mut Self::State, candidate: Move) -> f64 {
+        let (before, undo) = (self.current_cost(state), candidate.undoing(self.values(state)));
+        self.apply(state, candidate);
+        let after = self.current_cost(state);
+        self.apply(state, undo);
+        after - before
+    }
 
     fn apply(&self, state: &mut Self::State, chosen: Move);
 
-    /// Gives a variable a value, even if that makes a value repeat for a while.
-    fn set(&self, state: &mut Self::State, variable: usize, value: u32);
-
-    fn is_conflicted(&self, state: &Self::State, variable: usize) -> bool;
-
-    /// The values of a finished run, and nothing else of its memory.
-    fn take_values(&self, state: Self::State) -> Vec<u32>;
-
-    /// The evaluations that one delta counts as.
-    fn delta_weight(&self, _: &Self::State) -> u64 {
-        1
+    /// Makes a move of a kind that the problem has no quicker way to make.
+    #[cold]
+    fn apply_by_assigning(&self, state: &mut Self::State, chosen: Move) {
+        let mut values = self.values(state).to_vec();
+        chosen.apply_to(&mut values);
+        self.assign(state, &values, chosen.places());
     }
 
-    /// Under [`Moves::Swap`], a partner from `first` on that is likelier than most to suit this
-    /// variable, if one quick look finds any. The look counts as an evaluation.
-    fn likely_partner(&self, _: &Self::State, _variable: usize, _first: usize) -> Option<usize> {
+    /// Gives each variable of `at` the value that it has in `values`, and tells how many
+    /// evaluations that counts as.
+    fn assign(
+        &self,
+        state: &mut Self::State,
+        values: &[u32],
+        at: impl Iterator<Item = usize>,
+    ) -> u64;
+}
+
+/// Help in finding good moves, and in fetching what they will read.
+pub(crate) trait Proposals: Landscape {
+    /// Whether a move leaves nearly all other deltas as they were, so that many can be chosen at once.
+    fn has_independent_moves(&self, _: &Self::State) -> bool {
+        false
+    }
+
+    /// Given a uniformly random move, one that is likelier to be good, and the evaluations that it
+    /// took to find.
+    fn improve(&self, _: &Self::State, drawn: Move, _: &mut Random) -> (Move, u64) {
+        (drawn, 0)
+    }
+
+    /// Starts to fetch what [`blame`](Landscape::blame) will read.
+    fn prefetch_blame(&self, _: &Self::State, _variable: usize) {}
+
+    /// Starts to fetch what [`improve`](Self::improve) will read.
+    fn prefetch_improve(&self, _: &Self::State, _drawn: Move) {}
+
+    /// Starts to fetch what a delta will read beyond those two.
+    fn prefetch_delta(&self, _: &Self::State, _candidate: Move) {}
+
+    /// Under assignment, a value that no variable has. Sampling would rarely find one.
+    fn unused_value(&self, _: &mut Self::State, _: &mut Random) -> Option<u32> {
         None
     }
 
-    /// Under [`Moves::Assign`], a value that no variable has. Sampling would rarely find one.
-    fn unused_value(&self, _: &mut Self::State, _: &mut Random) -> Option<usize> {
-        None
-    }
-
-    /// Under [`Moves::Assign`], the one other variable that has this variable's value.
+    /// Under assignment, the one other variable that has this variable's value.
     fn rival(&self, _: &Self::State, _variable: usize) -> Option<usize> {
         None
     }
+}
 
-    /// Whether conflicts come from [`claims`](Self::claims) alone.
+/// Conflicts between pairs: two variables conflict where their values lay claim to the same thing.
+pub(crate) trait Claims: Landscape {
     const HAS_CLAIMS: bool = false;
 
-    /// What a variable lays claim to with this value: two variables conflict where they claim the
-    /// same. `None` if the problem's own rules forbid the value.
+    /// `None` if the problem's own rules forbid the value.
     fn claims(&self, _: &Self::State, _variable: usize, _value: u32) -> Option<[u64; 3]> {
         None
     }
+}
 
-    /// Where a variable stands in a whole answer, which also holds what the problem fixes.
-    fn place_of(&self, _: &Self::State, variable: usize) -> usize {
-        variable
+/// Whole answers, which also hold what the problem fixes, and their verification.
+pub(crate) trait Answers: Landscape {
+    /// [`Problem::Cost`].
+    type Measure;
+
+    /// The cost at which the problem is solved, if one is known.
+    fn goal(&self) -> Option<f64>;
+
+    /// Refuses an answer that cannot be a start, and tells whether a value repeats in it.
+    fn check_start(&self, _answer: &[u32]) -> Result<bool> {
+        Err(Error::invalid("this problem takes no start"))
     }
+
+    /// The values of a finished run, and nothing else of its memory.
+    fn take_values(&self, state: Self::State) -> Vec<u32>;
 
     /// The whole answer that these values stand for.
     fn answer(&self, values: Vec<u32>) -> Vec<u32> {
         values
     }
 
+    /// Where a variable stands in a whole answer.
+    fn place_of(&self, _: &Self::State, variable: usize) -> usize {
+        variable
+    }
+
     /// The cost of a whole answer, worked out with no help from any state.
     fn recount(&self, answer: &[u32]) -> Result<Self::Measure>;
 
-    /// A fault in the problem's own code, which makes searching on pointless.
-    fn defect<'s>(&self, _: &'s Self::State) -> Option<&'s str> {
+    /// Whether a user would have to wait for the recount of an answer that is no solution.
+    fn is_slow_to_recount(&self) -> bool {
+        false
+    }
+
+    /// The rules that an answer breaks, by a check that shares nothing with its cost.
+    fn broken_rules(&self, _answer: &[u32]) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// A fault in the problem's own code, which makes the run worthless.
+    fn defect(&self, _: &Self::State) -> Option<String> {
         None
     }
+}
+
+/// What a problem knows about solving itself.
+pub(crate) trait Solvable: Sized {
+    /// Why there is no solution, where that is plain without a search.
+    fn impossibility(&self) -> Option<String> {
+        None
+    }
+
+    /// Its own strategies, beside local search.
+    fn methods<'m>() -> Vec<&'m Method<Self>> {
+        Vec::new()
+    }
+
+    fn defaults(&self, _has_start: bool) -> Defaults {
+        Defaults { strategy: "annealing", complete: None }
+    }
+}
+
+/// What runs when no strategy is named.
+pub(crate) struct Defaults {
+    pub strategy: &'static str,
+    /// A complete method that takes turns with it, where the instance may be impossible.
+    pub complete: Option<&'static str>,
 }

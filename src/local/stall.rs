@@ -1,44 +1,39 @@
 //! Noticing that a search has stopped getting anywhere.
 
-use super::Progress;
-use crate::run::keys::{Key, Range, Settings};
+use crate::run::{Key, Settings};
 
-pub(super) struct Stall {
+/// Counts how long the lowest cost of one start has stood.
+#[derive(Debug, Clone)]
+pub struct Stall {
     patience: u64,
     idle: u64,
     lowest: f64,
 }
 
 impl Stall {
-    pub(super) const fn key(help: &'static str) -> Key {
-        Key::new(
-            "patience",
-            Range::Whole { least: 1, most: u64::MAX, or: Some("auto") },
-            "auto",
-            help,
-        )
+    /// The key `patience`, for a strategy to declare.
+    pub const fn key(help: &'static str) -> Key {
+        Key::whole("patience", 1..=u64::MAX, "auto", help).or("auto")
     }
 
-    /// `auto` is the strategy's own patience for a problem of this size.
-    pub(super) fn new(settings: &Settings, auto: u64) -> Self {
-        Self {
-            patience: settings.whole("patience").unwrap_or(auto),
-            idle: 0,
-            lowest: f64::INFINITY,
-        }
+    /// Reads that key. `auto` is the strategy's own patience for a problem of this size.
+    pub fn new(settings: &Settings, auto: u64) -> Self {
+        let patience = settings.optional_whole("patience").unwrap_or(auto);
+        Self { patience, idle: 0, lowest: f64::INFINITY }
     }
 
-    /// Stuck once the lowest cost of this start has stood for too long.
+    /// Takes note of the current cost, and tells whether the patience has run out.
     #[inline]
-    pub(super) fn note(&mut self, cost: f64) -> Progress {
+    pub fn is_stuck_at(&mut self, cost: f64) -> bool {
         self.idle += 1;
         if cost < self.lowest {
             (self.lowest, self.idle) = (cost, 0);
         }
-        if self.idle < self.patience { Progress::Going } else { Progress::Stuck }
+        self.idle >= self.patience
     }
 
-    pub(super) fn forgive(&mut self) {
+    /// Starts the count again.
+    pub fn reset(&mut self) {
         self.idle = 0;
     }
 }

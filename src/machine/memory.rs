@@ -96,6 +96,13 @@ pub(crate) fn zeros<T: Zeroable>(len: usize) -> Result<Vec<T>> {
     Ok(items)
 }
 
+/// A copy that is backed as [`zeros`] are.
+pub(crate) fn copy<T: Zeroable + Copy>(items: &[T]) -> Vec<T> {
+    let Ok(mut copy) = zeros(items.len()) else { return items.to_vec() };
+    copy.copy_from_slice(items);
+    copy
+}
+
 /// Makes the system back fresh [`zeros`] with memory now, on all threads. Some items become zero.
 pub(crate) fn touch<T: Zeroable + Send>(items: &mut [T]) {
     items.par_chunks_mut(HUGE_PAGE / size_of::<T>()).for_each(|chunk| {

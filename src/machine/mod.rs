@@ -33,3 +33,26 @@ pub(crate) fn is_command_ending() -> bool {
 pub(crate) fn threads_refused(cause: rayon::ThreadPoolBuildError) -> Error {
     Error::system("start enough threads (try fewer --threads or entrants)", io::Error::other(cause))
 }
+
+/// Runs `job` once in each pool, with that pool's index, and `meanwhile` on this thread. It returns
+/// when all of them have.
+pub(crate) fn in_each_pool<T>(
+    pools: &[ThreadPool],
+    job: impl Fn(usize) + Sync,
+    meanwhile: impl FnOnce() -> T,
+) -> T {
+    // The scopes nest because each belongs to one pool.
+    fn from<T>(
+        first: usize,
+        pools: &[ThreadPool],
+        job: &(impl Fn(usize) + Sync),
+        meanwhile: impl FnOnce() -> T,
+    ) -> T {
+        let Some(pool) = pools.get(first) else { return meanwhile() };
+        pool.in_place_scope(|scope| {
+            scope.spawn(move |_| job(first));
+            from(first + 1, pools, job, meanwhile)
+        })
+    }
+    from(0, pools, &job, meanwhile)
+}

@@ -2,17 +2,17 @@
 
 use rayon::prelude::*;
 
-use super::{Method, Queens};
+use super::Queens;
 use crate::machine::memory;
-use crate::run::keys::{Declaration, Settings};
-use crate::run::{Finish, Meter};
+use crate::run::{Declaration, Finish, Meter, Method, Settings};
 use crate::{Error, Result};
 
-pub(crate) const METHODS: &[Method] = &[Method {
+pub(crate) const METHODS: &[Method<Queens>] = &[Method {
     declaration: Declaration {
         name: "construct",
         summary: "No search: writes one fixed solution by a closed formula",
-        keys: &[],
+        shared_keys: &[],
+        own_keys: &[],
     },
     spreads: false,
     memory,

@@ -98,7 +98,7 @@ impl fmt::Display for Obstacle {
 mod tests {
     use super::*;
     use crate::queens::Diagonal;
-    use crate::run::seeds::{self, below};
+    use crate::run::seeds;
     use crate::{Search, Stop};
 
     const N: u32 = 50_000;
@@ -131,8 +131,8 @@ mod tests {
     fn closed_lines_are_those_that_a_look_at_every_square_finds() {
         let (mut random, mut closed) = (seeds::generator(2), 0);
         for round in 0..3000 {
-            let n = 4 + below(&mut random, 4) as u32;
-            let mut draw = |limit: u32| below(&mut random, limit as usize) as u32;
+            let n = 4 + random.below(4) as u32;
+            let mut draw = |limit: u32| random.below(limit as usize) as u32;
             let given = Square { column: draw(n), row: draw(n) };
             let blocked: Vec<_> =
                 (0..n).map(|_| Square { column: draw(n), row: draw(n) }).collect();

@@ -269,7 +269,7 @@ mod tests {
     fn the_count_matches_a_look_at_every_pair() {
         let mut random = seeds::generator(1);
         for n in 1..140 {
-            let rows: Vec<u32> = (0..n).map(|_| seeds::below(&mut random, n) as u32).collect();
+            let rows: Vec<u32> = (0..n).map(|_| random.below(n) as u32).collect();
             let pairs = (0..n).flat_map(|b| (0..b).map(move |a| (a, b)));
             let attacking =
                 pairs.filter(|&(a, b)| [0, b - a].contains(&(rows[a].abs_diff(rows[b]) as usize)));

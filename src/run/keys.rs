@@ -1,31 +1,27 @@
-//! A strategy's parameters, declared once. Parsing, `qsolve strategies` and the manual all follow
-//! from these declarations.
+//! A strategy's keys, declared once. Parsing, `qsolve strategies`, records and the manual all
+//! follow from these declarations.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use crate::notation::{self, Grouped, Quoted};
 
-/// The key that switches every other key to its classical value.
-const TEXTBOOK: &str = "textbook";
-
-/// A strategy's name and keys.
-#[derive(Debug)]
-pub(crate) struct Declaration {
-    pub name: &'static str,
-    pub summary: &'static str,
-    /// In groups, so that strategies can share some.
-    pub keys: &'static [&'static [Key]],
-}
-
-/// One parameter. Values are given as a user would type them.
+/// One parameter of a strategy. Defaults are written as a user would type them.
+///
+/// ```
+/// use qsolve::local::Key;
+///
+/// const PATIENCE: Key = Key::whole("patience", 1..=1000, "auto", "tries before a restart").or("auto");
+/// ```
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Key {
-    pub name: &'static str,
-    pub range: Range,
-    pub default: &'static str,
+#[must_use]
+pub struct Key {
+    pub(crate) name: &'static str,
+    pub(crate) range: Range,
+    pub(crate) default: &'static str,
     /// The value under `textbook`, where it differs.
-    pub textbook: Option<&'static str>,
-    pub help: &'static str,
+    pub(crate) textbook: Option<&'static str>,
+    pub(crate) help: &'static str,
 }
 
 /// The values that a key takes. `or` is a word allowed in place of a number, such as `unlimited`.
@@ -37,49 +33,79 @@ pub(crate) enum Range {
     Real { least: f64, most: f64, or: Option<&'static str> },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Value {
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
+#[serde(untagged)]
+pub(super) enum Value {
     Flag(bool),
     Word(&'static str),
     Whole(u64),
     Real(f64),
 }
 
-/// A value for every key of one strategy.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Settings(Vec<(&'static str, Value)>);
-
 impl Key {
-    pub(crate) const TEXTBOOK: Self =
-        Self::new(TEXTBOOK, Range::Flag, "off", "the classical form; other keys override it");
+    /// A key that is off unless it is named.
+    pub const fn flag(name: &'static str, help: &'static str) -> Self {
+        Self { name, range: Range::Flag, default: "off", textbook: None, help }
+    }
 
-    pub(crate) const fn new(
+    /// A key that takes one of these words. The first is the default.
+    pub const fn choice(
         name: &'static str,
-        range: Range,
+        words: &'static [&'static str],
+        help: &'static str,
+    ) -> Self {
+        Self { name, range: Range::Choice(words), default: words[0], textbook: None, help }
+    }
+
+    /// A key that takes a whole number.
+    pub const fn whole(
+        name: &'static str,
+        range: RangeInclusive<u64>,
         default: &'static str,
         help: &'static str,
     ) -> Self {
+        let range = Range::Whole { least: *range.start(), most: *range.end(), or: None };
         Self { name, range, default, textbook: None, help }
     }
 
-    pub(crate) const fn textbook(self, value: &'static str) -> Self {
+    /// A key that takes any number in the range.
+    pub const fn real(
+        name: &'static str,
+        range: RangeInclusive<f64>,
+        default: &'static str,
+        help: &'static str,
+    ) -> Self {
+        let range = Range::Real { least: *range.start(), most: *range.end(), or: None };
+        Self { name, range, default, textbook: None, help }
+    }
+
+    /// Allows this word, such as `auto`, in place of a number.
+    pub const fn or(mut self, word: &'static str) -> Self {
+        if let Range::Whole { or, .. } | Range::Real { or, .. } = &mut self.range {
+            *or = Some(word);
+        }
+        self
+    }
+
+    /// Makes this the default where the key `textbook` is given.
+    pub const fn textbook(self, value: &'static str) -> Self {
         Self { textbook: Some(value), ..self }
     }
 
-    fn parse(&self, text: Option<&str>) -> Result<Value, String> {
+    pub(super) fn parse(&self, text: Option<&str>) -> Result<Value, String> {
         let value = match (self.range, text) {
             (Range::Flag, None | Some("on" | "true")) => Some(Value::Flag(true)),
             (Range::Flag, Some("off" | "false")) => Some(Value::Flag(false)),
             (Range::Flag, _) | (_, None) => None,
             (Range::Choice(words), Some(text)) => {
-                let word = words.iter().find(|word| **word == text);
+                let word = words.iter().find(|word| word.eq_ignore_ascii_case(text));
                 let word = word.ok_or_else(|| notation::unknown(self.name, text, words))?;
                 Some(Value::Word(word))
             }
             (
                 Range::Whole { or: Some(word), .. } | Range::Real { or: Some(word), .. },
                 Some(text),
-            ) if text == word => Some(Value::Word(word)),
+            ) if word.eq_ignore_ascii_case(text) => Some(Value::Word(word)),
             (Range::Whole { least, most, .. }, Some(text)) => {
                 notation::parse_whole_in(text, least..=most).ok().map(Value::Whole)
             }
@@ -108,63 +134,5 @@ impl fmt::Display for Range {
             Self::Real { least, most, or } => (format!("{} to {}", real(least), real(most)), or),
         };
         f.pad(&or.map_or(numbers.clone(), |word| format!("{numbers}, or {word}")))
-    }
-}
-
-impl Declaration {
-    pub(crate) fn keys(&self) -> impl Iterator<Item = &'static Key> + use<> {
-        self.keys.iter().copied().flatten()
-    }
-
-    /// Checks the (key, value) pairs that a user gave, and fills in the rest.
-    pub(crate) fn settle(&self, given: &[(&str, Option<&str>)]) -> Result<Settings, String> {
-        let mut chosen: Vec<(&str, Value)> = Vec::new();
-        for &(name, text) in given {
-            let key = self.keys().find(|key| key.name == name).ok_or_else(|| {
-                let names: Vec<_> = self.keys().map(|key| key.name).collect();
-                notation::unknown("key", name, &names)
-            })?;
-            if chosen.iter().any(|(earlier, _)| *earlier == name) {
-                return Err(format!("{name} is given twice"));
-            }
-            chosen.push((key.name, key.parse(text)?));
-        }
-        let textbook = chosen.contains(&(TEXTBOOK, Value::Flag(true)));
-        let values = self.keys().map(|key| {
-            let fallback = key.textbook.filter(|_| textbook).unwrap_or(key.default);
-            match chosen.iter().find(|(name, _)| *name == key.name) {
-                Some(&(_, value)) => Ok((key.name, value)),
-                None => key.parse(Some(fallback)).map(|value| (key.name, value)),
-            }
-        });
-        values.collect::<Result<_, _>>().map(Settings)
-    }
-}
-
-impl Settings {
-    fn value(&self, name: &str) -> Value {
-        let found = self.0.iter().find(|(key, _)| *key == name);
-        found
-            .unwrap_or_else(|| panic!("the strategy reads a key, {name}, that it does not declare"))
-            .1
-    }
-
-    pub(crate) fn is_textbook(&self) -> bool {
-        self.value(TEXTBOOK) == Value::Flag(true)
-    }
-
-    /// The choice made for a key; empty if a number was given.
-    pub(crate) fn word(&self, name: &str) -> &'static str {
-        if let Value::Word(word) = self.value(name) { word } else { "" }
-    }
-
-    /// `None` if the key's word was given in place of a number.
-    pub(crate) fn whole(&self, name: &str) -> Option<u64> {
-        if let Value::Whole(number) = self.value(name) { Some(number) } else { None }
-    }
-
-    /// `None` if the key's word was given in place of a number.
-    pub(crate) fn real(&self, name: &str) -> Option<f64> {
-        if let Value::Real(number) = self.value(name) { Some(number) } else { None }
     }
 }

@@ -9,6 +9,7 @@ use crate::machine::memory;
 /// About how often the clock and the flags are read.
 const POLL_PERIOD: Duration = Duration::from_micros(200);
 const LONGEST_STRIDE: u64 = 1 << 14;
+const TICKS_BETWEEN_CHECKS: u32 = 1 << 10;
 const REPORT_PERIOD: Duration = Duration::from_millis(30);
 
 /// What the entrants of a race share.
@@ -26,6 +27,8 @@ pub(crate) struct Meter<'a> {
     pub best_cost: Option<f64>,
     /// Shown as progress, like [`Snapshot::stage`].
     pub stage: Option<(&'static str, f64)>,
+    /// Whether a start that is cut short is worth completing, so that there is a state to show.
+    pub owes_a_state: bool,
     max_steps: u64,
     max_evaluations: u64,
     budget: &'a Budget,
@@ -35,6 +38,7 @@ pub(crate) struct Meter<'a> {
     next_poll: u64,
     /// Evaluations between polls, which adapts to how dear an evaluation is.
     stride: u64,
+    ticks: u32,
     started: Instant,
     polled: Instant,
     reported: Instant,
@@ -48,6 +52,7 @@ impl<'a> Meter<'a> {
             work: Work::default(),
             best_cost: None,
             stage: None,
+            owes_a_state: true,
             max_steps: budget.max_steps.unwrap_or(u64::MAX),
             max_evaluations: budget.max_evaluations.unwrap_or(u64::MAX),
             budget,
@@ -55,6 +60,7 @@ impl<'a> Meter<'a> {
             observer: None,
             next_poll: 0,
             stride: 4,
+            ticks: 0,
             started: now,
             polled: now,
             reported: now,
@@ -79,10 +85,23 @@ impl<'a> Meter<'a> {
         Ok(())
     }
 
-    /// Counts evaluations that could not be refused, as far as the limit.
+    /// Counts evaluations that could not be refused, even beyond the limit.
     #[inline(always)]
     pub(crate) fn charge(&mut self, count: u64) {
-        self.work.evaluations += count.min(self.evaluations_left());
+        self.work.evaluations += count;
+    }
+
+    /// Work that evaluates nothing is never refused, so it calls this, which now and then checks.
+    #[inline(always)]
+    pub(crate) fn tick(&mut self) -> Result<(), Stop> {
+        self.ticks = self.ticks.wrapping_add(1);
+        if self.ticks.is_multiple_of(TICKS_BETWEEN_CHECKS) { self.check() } else { Ok(()) }
+    }
+
+    /// [Polls](Self::poll), and also refuses if no evaluation is left.
+    pub(crate) fn check(&mut self) -> Result<(), Stop> {
+        self.poll()?;
+        if self.evaluations_left() == 0 { Err(Stop::EvaluationLimit) } else { Ok(()) }
     }
 
     /// Counts a step that is about to be made, unless the budget refuses it.
@@ -114,18 +133,23 @@ impl<'a> Meter<'a> {
             track.turns.pass_if_due();
         }
         self.polled = Instant::now();
-        if let Some((observer, entrant)) = self.observer
-            && self.polled - self.reported > REPORT_PERIOD
-        {
+        if self.observer.is_some() && self.polled - self.reported > REPORT_PERIOD {
             self.reported = self.polled;
-            let snapshot = Snapshot { work: self.work, cost: self.best_cost, stage: self.stage };
-            observer.progress(entrant, snapshot);
+            self.report();
         }
         self.budget.check(self.polled - self.started)?;
         if self.track.is_some_and(|track| track.settled.is_raised()) {
             Err(Stop::Outrun)
         } else {
             Ok(())
+        }
+    }
+
+    /// Tells the observer, if any, how far the run has got.
+    pub(crate) fn report(&self) {
+        if let Some((observer, entrant)) = self.observer {
+            let snapshot = Snapshot { work: self.work, cost: self.best_cost, stage: self.stage };
+            observer.progress(entrant, snapshot);
         }
     }
 
@@ -167,6 +191,11 @@ impl<'a> Meter<'a> {
             observer: None,
             ..*self
         }
+    }
+
+    /// As [`fork`](Self::fork), but still observed: for a fresh run within the same budget.
+    pub(crate) fn again(&self) -> Self {
+        Self { observer: self.observer, ..self.fork() }
     }
 
     /// Runs `work` once for every thread of the current pool, each with a fork of this meter; the

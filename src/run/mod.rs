@@ -2,24 +2,30 @@
 //! Nothing here knows any problem.
 
 mod budget;
-pub(crate) mod keys;
+mod keys;
 mod meter;
+mod method;
 mod observer;
 mod outcome;
 pub(crate) mod race;
 pub(crate) mod seeds;
+mod settings;
 mod shard;
 mod stop;
 mod turns;
 
 pub use budget::{Budget, Interrupt};
+pub use keys::Key;
 pub(crate) use meter::Meter;
-pub(crate) use observer::{Event, Observer, Snapshot};
+pub(crate) use method::Method;
+pub use observer::Snapshot;
+pub(crate) use observer::{Event, Observer};
 pub(crate) use outcome::Finish;
 pub use outcome::{Cost, Outcome, Work};
+pub use settings::Settings;
+pub(crate) use settings::{Declaration, TEXTBOOK};
 pub(crate) use shard::Shard;
 pub use stop::{Status, Stop};
 
-/// Raised whenever a seed or a shard comes to mean other work than it did. Stored results carry
-/// it, and results of different engines are never joined.
-pub(crate) const ENGINE_VERSION: u32 = 1;
+/// Raised whenever a seed comes to mean another run than it did. Records carry it.
+pub(crate) const ENGINE_VERSION: u32 = 2;

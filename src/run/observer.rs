@@ -4,7 +4,7 @@ use super::Work;
 
 /// Receives progress and traces, from any thread.
 pub(crate) trait Observer: Sync {
-    /// Called some tens of times a second for each entrant.
+    /// Called some tens of times a second for each entrant, and when it ends.
     fn progress(&self, entrant: usize, snapshot: Snapshot);
 
     /// Whether events are wanted. They slow a search down.
@@ -13,14 +13,29 @@ pub(crate) trait Observer: Sync {
     fn event(&self, entrant: usize, event: Event);
 }
 
+/// A function watches the progress alone.
+impl<F: Fn(usize, Snapshot) + Sync> Observer for F {
+    fn progress(&self, entrant: usize, snapshot: Snapshot) {
+        self(entrant, snapshot);
+    }
+
+    fn traces(&self) -> bool {
+        false
+    }
+
+    fn event(&self, _: usize, _: Event) {}
+}
+
 /// How far a run has got.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Snapshot {
+#[non_exhaustive]
+pub struct Snapshot {
+    /// The work done so far.
     pub work: Work,
     /// The best cost so far.
     pub cost: Option<f64>,
     /// A stage that has an end in sight, and the share of it that is done.
-    pub stage: Option<(&'static str, f64)>,
+    pub(crate) stage: Option<(&'static str, f64)>,
 }
 
 /// One entry of a trace.

@@ -4,12 +4,15 @@ use std::fmt::Debug;
 use std::ops::AddAssign;
 use std::time::Duration;
 
-use super::{Status, Stop};
+use super::{Settings, Status, Stop};
 
 /// A number that measures a state; lower is better.
 ///
 /// Strategies compare costs as `f64`, so whole costs are told apart up to 2^53.
 pub trait Cost: Copy + PartialOrd + Debug + Send + Sync + 'static {
+    /// How far two ways of working a cost out may differ, as a share of it.
+    const ROUNDING: f64 = 1e-9;
+
     /// This cost as strategies see it.
     fn to_f64(self) -> f64;
 
@@ -18,8 +21,10 @@ pub trait Cost: Copy + PartialOrd + Debug + Send + Sync + 'static {
 }
 
 macro_rules! costs {
-    ($($number:ty),*) => {$(
+    ($($number:ty: $rounding:literal),*) => {$(
         impl Cost for $number {
+            const ROUNDING: f64 = $rounding;
+
             fn to_f64(self) -> f64 {
                 self as f64
             }
@@ -30,7 +35,8 @@ macro_rules! costs {
         }
     )*};
 }
-costs!(i32, i64, u32, u64, usize, f32, f64);
+// A double rounds whole numbers only beyond 2^53.
+costs!(i32: 0.0, u32: 0.0, i64: 1e-16, u64: 1e-16, usize: 1e-16, f32: 1e-4, f64: 1e-9);
 
 /// Work as a search counts it, which is the same on every machine.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -46,6 +52,10 @@ pub struct Work {
     pub generated: u64,
     /// Nodes whose children a tree search made; 0 for other searches.
     pub expanded: u64,
+    /// Steps of a local search that raised the cost.
+    pub uphill: u64,
+    /// Steps of a local search that left the cost as it was.
+    pub sideways: u64,
 }
 
 impl AddAssign for Work {
@@ -55,6 +65,8 @@ impl AddAssign for Work {
         self.restarts += more.restarts;
         self.generated += more.generated;
         self.expanded += more.expanded;
+        self.uphill += more.uphill;
+        self.sideways += more.sideways;
     }
 }
 
@@ -73,6 +85,11 @@ impl Finish {
         Self { best: Some(values), ..Self::stopped(Stop::Solved) }
     }
 
+    /// The cost of `best` by the strategy's own count.
+    pub(crate) fn claimed_cost(&self) -> Option<f64> {
+        self.curve.last().map(|&(_, cost)| cost)
+    }
+
     /// An ending with no state to show.
     pub(crate) fn stopped(stop: Stop) -> Self {
         Self { stop, best: None, start_cost: None, curve: Vec::new() }
@@ -89,7 +106,7 @@ pub struct Outcome<C> {
     pub strategy: String,
     /// The seed of this run.
     pub seed: u64,
-    /// The best state found: for queens, the row of each column. `None` if the search ended
+    /// The best state found: an ordering, or for queens the row of each column. `None` if the search ended
     /// before it had a complete one.
     pub best: Option<Vec<u32>>,
     /// The cost of `best`, worked out afresh. Only for a large queens board that is no solution is
@@ -103,8 +120,11 @@ pub struct Outcome<C> {
     pub elapsed: Duration,
     /// How every entrant of a race fared, without its state. Empty if there was no race.
     pub entrants: Vec<Outcome<C>>,
-    /// (evaluations, best cost so far), at points about evenly spaced on a log scale.
-    pub(crate) curve: Vec<(u64, f64)>,
+    /// How a local search's best cost fell, as (evaluations, cost). It holds every gain if there
+    /// were few, and otherwise up to 128 of them, about evenly spaced on a log scale.
+    pub curve: Vec<(u64, f64)>,
+    /// The value of each of the strategy's keys, defaults too.
+    pub keys: Settings,
 }
 
 impl<C> Outcome<C> {
@@ -115,9 +135,29 @@ impl<C> Outcome<C> {
 
     /// The place among the `entrants` of the one that this outcome tells of.
     pub(crate) fn leader(&self) -> Option<usize> {
-        let identity = |run: &Self| (run.seed, run.elapsed, run.work);
+        let identity = |run: &Self| (run.seed, run.work);
         self.entrants.iter().position(|entrant| {
             entrant.strategy == self.strategy && identity(entrant) == identity(self)
         })
+    }
+}
+
+impl<C: Cost> Outcome<C> {
+    /// The same outcome, with costs as strategies see them.
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_real_costs(self) -> Outcome<f64> {
+        Outcome {
+            stop: self.stop,
+            strategy: self.strategy,
+            seed: self.seed,
+            best: self.best,
+            cost: self.cost.map(C::to_f64),
+            start_cost: self.start_cost.map(C::to_f64),
+            work: self.work,
+            elapsed: self.elapsed,
+            entrants: self.entrants.into_iter().map(Self::with_real_costs).collect(),
+            curve: self.curve,
+            keys: self.keys,
+        }
     }
 }

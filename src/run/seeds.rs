@@ -8,11 +8,51 @@ use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 /// Spreadsheets keep whole numbers of this many bits exactly.
 const SEED_BITS: u32 = 48;
 
-/// The generator behind every search.
-pub(crate) type Random = Xoshiro256PlusPlus;
+/// The generator behind every search. What it draws follows from the run's seed.
+#[derive(Debug, Clone)]
+pub struct Random(Xoshiro256PlusPlus);
 
 pub(crate) fn generator(seed: u64) -> Random {
-    Random::seed_from_u64(seed)
+    Random(Xoshiro256PlusPlus::seed_from_u64(seed))
+}
+
+impl Random {
+    /// A number below `bound`, or 0 if that is 0.
+    #[inline(always)]
+    pub fn below(&mut self, bound: usize) -> usize {
+        // There is no branch, and the bias is under `bound / 2^64`.
+        ((u128::from(self.next_u64()) * bound as u128) >> 64) as usize
+    }
+
+    /// A number from 0 up to 1.
+    #[inline]
+    pub fn fraction(&mut self) -> f64 {
+        self.0.random()
+    }
+
+    /// True with this probability.
+    #[inline]
+    pub fn chance(&mut self, probability: f64) -> bool {
+        self.fraction() < probability
+    }
+
+    /// Puts the items in a uniformly random order.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        // rand's own shuffle has changed between versions, and what a seed gives must not.
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn next_u64(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// A generator of its own, for work that may run on another thread.
+    pub(crate) fn branch(&mut self) -> Self {
+        Self(Xoshiro256PlusPlus::from_rng(&mut self.0))
+    }
 }
 
 /// A seed that differs from call to call.
@@ -26,29 +66,10 @@ pub(crate) fn derive(base: u64, identity: &[u64]) -> u64 {
     identity.iter().fold(mix(base), |seed, &part| mix(seed ^ part)) >> (64 - SEED_BITS)
 }
 
-/// A number below `bound`, without a branch. The bias is under `bound / 2^64`.
-#[inline(always)]
-pub(crate) fn below(random: &mut Random, bound: usize) -> usize {
-    ((u128::from(random.next_u64()) * bound as u128) >> 64) as usize
-}
-
-/// A number from 0 up to 1.
-#[inline]
-pub(crate) fn fraction(random: &mut Random) -> f64 {
-    random.random()
-}
-
-/// True with this probability.
-#[inline]
-pub(crate) fn chance(random: &mut Random, probability: f64) -> bool {
-    fraction(random) < probability
-}
-
-/// Fisher and Yates's shuffle. rand's own has changed between versions, and seeds must not.
-pub(crate) fn shuffle<T>(random: &mut Random, items: &mut [T]) {
-    for last in (1..items.len()).rev() {
-        items.swap(last, below(random, last + 1));
-    }
+/// As [`derive`], of a name. Unlike the standard library's hashers, it stays from release to release.
+#[cfg(feature = "cli")]
+pub(crate) fn derive_from_text(base: u64, text: &str) -> u64 {
+    derive(base, &text.bytes().map(u64::from).collect::<Vec<_>>())
 }
 
 #[cfg(test)]

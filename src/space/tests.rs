@@ -1,5 +1,3 @@
-use rand::RngExt;
-
 use super::*;
 use crate::Budget;
 use crate::run::seeds;
@@ -38,16 +36,14 @@ fn textbook() -> Graph {
 fn random_graph(seed: u64) -> (Graph, Vec<Option<usize>>) {
     const STATES: usize = 14;
     let mut random = seeds::generator(seed);
-    let mut some_states =
-        || (0..random.random_range(0..4)).map(|_| random.random_range(0..STATES)).collect();
+    let mut some_states = || (0..random.below(4)).map(|_| random.below(STATES)).collect();
     let edges: Vec<Vec<usize>> = (0..STATES).map(|_| some_states()).collect();
     let mut distances = vec![None; STATES];
     distances[0] = Some(0);
     for state in (0..STATES).flat_map(|_| 1..STATES) {
         distances[state] = edges[state].iter().filter_map(|&next| Some(distances[next]? + 1)).min();
     }
-    let estimates =
-        distances.iter().map(|d| d.unwrap_or(5) as f64 * random.random::<f64>()).collect();
+    let estimates = distances.iter().map(|d| d.unwrap_or(5) as f64 * random.fraction()).collect();
     (Graph { edges, estimates, goal: 0 }, distances)
 }
 

@@ -107,7 +107,7 @@ impl Board {
     pub(crate) fn random(goal: &Board, seed: u64) -> Self {
         let (mut board, mut random) = (goal.clone(), seeds::generator(seed));
         loop {
-            seeds::shuffle(&mut random, &mut board.tiles);
+            random.shuffle(&mut board.tiles);
             if board.can_reach(goal) {
                 return board;
             }

@@ -62,7 +62,7 @@ fn assert_no_heuristic_overestimates(goal: &Board, distances: &HashMap<Board, us
 fn scrambled(goal: &Board, moves: usize, seed: u64) -> Board {
     let mut random = seeds::generator(seed);
     (0..moves).fold(goal.clone(), |board, _| {
-        board.clone().slide(Direction::ALL[seeds::below(&mut random, 4)]).unwrap_or(board)
+        board.clone().slide(Direction::ALL[random.below(4)]).unwrap_or(board)
     })
 }
 
@@ -133,7 +133,7 @@ fn a_score_kept_move_by_move_matches_a_fresh_one() {
             let mut position = puzzle.position(&goal);
             for _ in 0..1000 {
                 let next: Vec<_> = puzzle.successors(&position).collect();
-                position = next[seeds::below(&mut random, next.len())];
+                position = next[random.below(next.len())];
                 let fresh = puzzle.position(&puzzle.board(&position));
                 assert_eq!(puzzle.estimate(&position), puzzle.estimate(&fresh));
             }

@@ -1,5 +1,6 @@
-//! `qsolve` with no command: solve one board.
+//! `qsolve` with no command: solve one instance.
 
+mod json;
 mod output;
 mod summary;
 mod watch;
@@ -9,12 +10,14 @@ use clap::Args as Flags;
 use self::output::Output;
 use self::summary::Summary;
 use self::watch::Watch;
-use super::flags::{Limits, Style, Threads, whole};
-use super::problem::Problem;
+use super::flags::{Limits, Style, TIME_WITHOUT_TARGET, Threads, whole};
+use super::lineup::Lineup;
+use super::problem::{Choice, Problem};
 use super::{Exit, print, verify};
-use crate::catalog::MOST_ENTRANTS;
+use crate::catalog::{Catalog, MOST_ENTRANTS, Options};
+use crate::queens::Queens;
 use crate::run::seeds;
-use crate::{Result, Search, Spec};
+use crate::{Result, Spec, Status};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -23,6 +26,7 @@ Examples:
   qsolve --n 1e6 --race                   race five families of local search
   qsolve --n 8 -s hill-climb:textbook,sideways=100 --trace
   qsolve --n 8 --fix \"b4 d5\"              complete Nauck's puzzle
+  qsolve --problem costas --n 16          another problem; `qsolve problems` lists them
 
 Exit codes: 0 solved, 1 impossible, 2 wrong usage or input, 3 gave up, 4 the machine refused,
 130 or 143 interrupted.";
@@ -33,10 +37,12 @@ const FAMILIES: [&str; 5] = ["min-conflicts", "hill-climb", "annealing", "beam",
 #[group(skip)]
 pub(super) struct Args {
     #[command(flatten, next_help_heading = "Problem")]
+    choice: Choice,
+    #[command(flatten)]
     problem: Problem,
     #[command(flatten, next_help_heading = "Strategy")]
     strategies: Strategies,
-    /// Start from this board: a file, -, or the board itself
+    /// Start from this board or ordering: a file, -, or the list itself
     #[arg(long, value_name = "BOARD")]
     from: Option<String>,
     /// Repeat a run [default: drawn at random, and printed]
@@ -51,33 +57,17 @@ pub(super) struct Args {
     /// Print each step's move and cost to standard error
     #[arg(long)]
     trace: bool,
+    /// Hold every delta of a problem other than queens against its full cost
+    #[arg(long)]
+    check_deltas: bool,
     #[command(flatten)]
     style: Style,
 }
 
 #[derive(Flags)]
 struct Strategies {
-    /// NAME[:key=value,...], as `qsolve strategies` lists them. Two or more strategies race
-    #[arg(short, long = "strategy", value_name = "STRATEGY")]
-    specs: Vec<Spec>,
-    /// Short for -s min-conflicts, which is the default
-    #[arg(long)]
-    min_conflicts: bool,
-    /// Short for -s hill-climb
-    #[arg(long)]
-    hill_climb: bool,
-    /// Short for -s annealing
-    #[arg(long)]
-    annealing: bool,
-    /// Short for -s beam
-    #[arg(long)]
-    beam: bool,
-    /// Short for -s genetic
-    #[arg(long)]
-    genetic: bool,
-    /// Short for -s backtrack
-    #[arg(long)]
-    backtrack: bool,
+    #[command(flatten)]
+    lineup: Lineup,
     /// Race min-conflicts, hill-climb, annealing, beam and genetic
     #[arg(long)]
     race: bool,
@@ -89,51 +79,63 @@ struct Strategies {
 
 impl Strategies {
     /// `--race` adds each family that is not named, unless those named are a race already.
-    fn entered(&self) -> Vec<Spec> {
-        let flagged =
-            [self.min_conflicts, self.hill_climb, self.annealing, self.beam, self.genetic];
-        let flagged = FAMILIES.into_iter().zip(flagged).chain([("backtrack", self.backtrack)]);
-        let mut specs: Vec<_> =
-            flagged.filter(|(_, set)| *set).map(|(name, _)| Spec::built_in(name)).collect();
-        specs.extend_from_slice(&self.specs);
+    fn entered(&self, catalog: &Catalog) -> Result<Vec<Spec>> {
+        let mut specs: Vec<Spec> =
+            self.lineup.named().map(|text| catalog.spec(text)).collect::<Result<_>>()?;
         if self.race && specs.len() < 2 {
             let named = specs.first().map(Spec::name);
-            specs.extend(
-                FAMILIES.into_iter().filter(|&family| Some(family) != named).map(Spec::built_in),
-            );
+            for family in FAMILIES.into_iter().filter(|&family| Some(family) != named) {
+                specs.push(catalog.spec(family)?);
+            }
         }
-        specs
+        Ok(specs)
     }
 }
 
-pub(super) fn run(args: Args) -> Result<Exit> {
+pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
     args.threads.start()?;
-    let start =
-        args.from.as_deref().map(|board| verify::read_board(board, args.style)).transpose()?;
-    let queens = args.problem.queens(start.as_ref().map(Vec::len))?;
-    let output = Output::open(&args.output, queens.n(), args.style)?;
+    let entry = catalog.problem(args.choice.problem.as_deref())?;
+    let entered = args.strategies.entered(catalog)?;
+    let from = args.from.as_deref().map(|list| verify::read_board(list, args.style)).transpose()?;
+    let implied_n = from.as_ref().map(Vec::len).filter(|_| entry.name == Queens::NAME);
+    let instance = args.problem.instance(entry, implied_n)?;
+    let output = Output::open(&args.output, &instance, args.style)?;
 
-    let entered = args.strategies.entered();
-    let mut search = entered.iter().fold(Search::queens(&queens), Search::strategy);
-    search = search
-        .walkers(args.strategies.walkers as usize)
-        .seed(args.seed.unwrap_or_else(seeds::draw));
-    if let Some(start) = &start {
-        search = search.start_from(start);
+    let mut limits = args.limits;
+    let has_target = instance.target().or(args.choice.target).is_some();
+    if !has_target && !limits.any_ends_a_search() {
+        limits.time.time_limit = Some(TIME_WITHOUT_TARGET);
+        args.style.note("note: with no --target and no limit, the search runs for 10 s");
     }
-    let is_local_only = !entered.is_empty() && entered.iter().all(Spec::is_local);
-    if is_local_only && queens.is_constrained() && !args.limits.any_ends_a_search() {
+    let is_local_only = !entered.is_empty() && entered.iter().all(|it| it.declaration.is_local());
+    let is_constrained = instance.get().is_some_and(Queens::is_constrained);
+    if is_local_only && is_constrained && !limits.any_ends_a_search() {
         args.style.note(
             "note: local search never ends on an impossible board; add --backtrack or a limit",
         );
     }
+    let options = Options {
+        walkers: args.strategies.walkers as usize,
+        seed: args.seed.unwrap_or_else(seeds::draw),
+        from: from.as_deref(),
+        start: args.strategies.lineup.start.as_deref(),
+        target: args.choice.target,
+        checks_deltas: args.check_deltas,
+        ..Options::default()
+    };
+    let names = instance.entrant_names(&entered, options.clone())?;
     let wants_replay = output.as_ref().is_some_and(Output::is_replay);
-    let watch = Watch::new(search.entrant_names()?, args.style, args.trace, wants_replay);
-    let outcome = search.budget(args.limits.budget()).observer(&watch).run()?;
+    let watch = Watch::new(names, &instance, args.style, args.trace, wants_replay);
+    let outcome = instance
+        .run(&entered, Options { budget: limits.budget(), observer: Some(&watch), ..options })?;
     let replay = watch.finish(&outcome);
 
     // A file that cannot be saved must not cost the user the seed that repeats the run.
-    let summary = Summary { queens: &queens, outcome: &outcome };
+    let summary = Summary {
+        instance: &instance,
+        target: instance.target().or(args.choice.target),
+        outcome: &outcome,
+    };
     let saved = output.as_ref().map(|output| output.save(&summary, replay, args.style)).transpose();
     if output.as_ref().is_some_and(Output::is_stdout) {
         if saved.is_ok() {
@@ -151,6 +153,8 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     match saved {
         Err(error) if !error.is_closed_pipe() => Err(error),
         Ok(Some(Some(interrupted))) => Ok(interrupted),
+        // With nothing to reach, using up the budget is the job done.
+        _ if !has_target && outcome.status() == Status::Exhausted => Ok(Exit::Done),
         _ => Ok(outcome.status().into()),
     }
 }

@@ -6,12 +6,15 @@ use std::path::{Path, PathBuf};
 use clap::builder::PossibleValuesParser;
 
 use super::summary::Summary;
+use crate::catalog::Instance;
 use crate::cli::flags::Style;
 use crate::cli::progress::Progress;
-use crate::cli::saving::note_saved;
+use crate::cli::saving::{note_not_saved, note_saved};
 use crate::cli::{Exit, signals};
 use crate::files::Destination;
+use crate::formats::write_board;
 use crate::notation::{self, Grouped};
+use crate::queens::Queens;
 use crate::render::board::Format;
 use crate::render::board::replay::Replay;
 use crate::{Error, Interrupt, Result, Stop};
@@ -34,7 +37,7 @@ pub(super) struct Output {
 
 impl Output {
     /// Checks all that could go wrong, before the search.
-    pub(super) fn open(args: &Args, n: usize, style: Style) -> Result<Option<Self>> {
+    pub(super) fn open(args: &Args, instance: &Instance, style: Style) -> Result<Option<Self>> {
         let to_stdout = args.format.as_ref().map(|_| Path::new("-"));
         let Some(path) = args.output.as_deref().or(to_stdout) else { return Ok(None) };
         let extension = path.extension().map(|extension| extension.to_string_lossy().into_owned());
@@ -44,7 +47,13 @@ impl Output {
             let cause = notation::unknown("format", &name, &Format::NAMED.map(|(name, _)| name));
             return Err(Error::invalid(format!("{cause}. --format overrides a file's extension")));
         };
-        if n > format.largest_n() {
+        if instance.get::<Queens>().is_none() && format.is_picture() {
+            let problem = instance.problem;
+            return Err(Error::invalid(format!(
+                "{problem} is saved as txt, csv, json or npy, not {name}"
+            )));
+        }
+        if instance.n > format.largest_n() {
             let limit = Grouped(format.largest_n() as u64);
             return Err(Error::invalid(format!(
                 "{name} shows boards up to N = {limit}; png shows any"
@@ -75,8 +84,8 @@ impl Output {
         style: Style,
     ) -> Result<Option<Exit>> {
         let path = self.destination.path().display();
-        let Some(board) = summary.board() else {
-            style.note(format_args!("There is no board, so {path} was not written."));
+        let Some(answer) = summary.outcome.best.as_deref() else {
+            note_not_saved(&self.destination, summary.noun(), style);
             return Ok(None);
         };
         (replay.title, replay.ending) = (summary.heading(), summary.verdict());
@@ -86,7 +95,13 @@ impl Output {
         let progress = Progress::lines(style, [format!("writing {path}")]);
         let written = self.destination.write(|file| {
             let out = &mut Watched { file, bytes: 0, progress: &progress, interrupt: &interrupt };
-            board.write(self.format, &replay, out)
+            match (summary.board(), self.format) {
+                (Some(board), format) => board.write(format, &replay, out),
+                (None, Format::Json) => summary.write_json(out),
+                (None, Format::Csv) => write_board::csv(answer, out),
+                (None, Format::Npy) => write_board::npy(answer, out),
+                (None, _) => write_board::txt(answer, out),
+            }
         });
         drop(progress);
         match written {

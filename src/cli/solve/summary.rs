@@ -1,80 +1,39 @@
-//! The result of solving, in words and as JSON.
+//! The result of solving, in words.
 
-use serde::Serialize;
-
+use crate::catalog::Instance;
 use crate::cli::flags::Style;
-use crate::notation::{Counted, Grouped, Seconds};
-use crate::queens::{Obstacle, Queens};
+use crate::notation::{Amount, Counted, Grouped, Seconds};
+use crate::queens::Queens;
 use crate::render::board::Board;
-use crate::render::table::table;
+use crate::render::table::{paragraph, table};
 use crate::{Outcome, Status, Stop};
 
 const DRAWN_UP_TO: usize = 32;
-const IN_JSON_UP_TO: usize = 10_000;
+/// An answer of any other problem is shown up to this length.
+const SHOWN_UP_TO: usize = 1024;
 
 pub(super) struct Summary<'a> {
-    pub queens: &'a Queens,
-    pub outcome: &'a Outcome<u64>,
-}
-
-#[derive(Serialize)]
-pub(super) struct Json<'a> {
-    status: Status,
-    stop_reason: Stop,
-    n: usize,
-    strategy: &'a str,
-    seed: u64,
-    conflicts: Option<u64>,
-    start_conflicts: Option<u64>,
-    steps: u64,
-    evaluations: u64,
-    restarts: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    generated: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    expanded: Option<u64>,
-    seconds: f64,
-    verified: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    board: Option<&'a [u32]>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    entrants: Vec<Json<'a>>,
+    pub instance: &'a Instance,
+    pub target: Option<f64>,
+    pub outcome: &'a Outcome<f64>,
 }
 
 impl<'a> Summary<'a> {
+    pub(super) fn queens(&self) -> Option<&'a Queens> {
+        self.instance.get()
+    }
+
     pub(super) fn board(&self) -> Option<Board<'a>> {
-        self.outcome.best.as_deref().map(|rows| Board { queens: self.queens, rows })
+        Some(Board { queens: self.queens()?, rows: self.outcome.best.as_deref()? })
     }
 
-    fn obstacle(&self) -> Option<Obstacle> {
-        (self.outcome.status() == Status::Impossible).then(|| self.queens.obstacle()).flatten()
+    /// What an answer is called.
+    pub(super) fn noun(&self) -> &'static str {
+        if self.queens().is_some() { "board" } else { "ordering" }
     }
 
-    pub(super) fn json(&self) -> Json<'a> {
-        let (outcome, work) = (self.outcome, self.outcome.work);
-        let is_tree_search = work.generated > 0;
-        Json {
-            status: outcome.status(),
-            stop_reason: outcome.stop,
-            n: self.queens.n(),
-            strategy: &outcome.strategy,
-            seed: outcome.seed,
-            conflicts: outcome.cost,
-            start_conflicts: outcome.start_cost,
-            steps: work.steps,
-            evaluations: work.evaluations,
-            restarts: work.restarts,
-            generated: is_tree_search.then_some(work.generated),
-            expanded: is_tree_search.then_some(work.expanded),
-            seconds: outcome.elapsed.as_secs_f64(),
-            verified: outcome.status() == Status::Solved,
-            board: outcome.best.as_deref().filter(|rows| rows.len() <= IN_JSON_UP_TO),
-            entrants: outcome
-                .entrants
-                .iter()
-                .map(|outcome| Self { outcome, ..*self }.json())
-                .collect(),
-        }
+    fn obstacle(&self) -> Option<String> {
+        (self.outcome.status() == Status::Impossible).then(|| self.instance.obstacle()).flatten()
     }
 
     /// JSON has no field for the reason why a problem is impossible, so that goes in a note.
@@ -84,48 +43,85 @@ impl<'a> Summary<'a> {
         }
     }
 
-    /// The words, a race's table, and a small board.
+    /// The words, a race's table, and a small answer.
     pub(super) fn text(&self) -> String {
         let mut parts = vec![self.words()];
         if !self.outcome.entrants.is_empty() {
             parts.push(self.standings());
         }
-        if let Some(board) = self.board().filter(|board| board.rows.len() <= DRAWN_UP_TO) {
-            if self.queens.is_constrained() {
-                parts
-                    .push("G is a given queen, Q a placed one, and x a blocked square.".to_owned());
+        match (self.shown_answer(), self.board()) {
+            (None, _) => {}
+            (Some(_), Some(board)) => {
+                if board.queens.is_constrained() {
+                    parts.push(
+                        "G is a given queen, Q a placed one, and x a blocked square.".to_owned(),
+                    );
+                }
+                parts.push(board.drawing());
             }
-            parts.push(board.drawing());
+            (Some(answer), None) => parts.push(self.instance.show(answer).unwrap_or_else(|| {
+                paragraph(&answer.iter().map(u32::to_string).collect::<Vec<_>>().join(" "))
+            })),
         }
         parts.join("\n\n")
     }
 
+    fn shown_answer(&self) -> Option<&'a [u32]> {
+        let longest = if self.queens().is_some() { DRAWN_UP_TO } else { SHOWN_UP_TO };
+        self.outcome.best.as_deref().filter(|answer| answer.len() <= longest)
+    }
+
     pub(super) fn hint(&self, style: Style) {
-        if !style.json && self.outcome.best.as_ref().is_some_and(|rows| rows.len() > DRAWN_UP_TO) {
-            style.note("To save the board, add -o board.txt (or .csv, .json, .npy, .png).");
+        if !style.json && self.outcome.best.is_some() && self.shown_answer().is_none() {
+            style.note(match self.queens() {
+                Some(_) => "To save the board, add -o board.txt (or .csv, .json, .npy, .png).",
+                None => "To save the solution, add -o solution.txt (or .csv, .json, .npy).",
+            });
         }
     }
 
     pub(super) fn heading(&self) -> String {
         let Outcome { strategy, seed, .. } = self.outcome;
-        format!("{} by {strategy}, seed {seed}", Counted(self.queens.n() as u64, "queen"))
+        format!("{} by {strategy}, seed {seed}", self.subject())
+    }
+
+    fn subject(&self) -> String {
+        let Instance { problem, n, .. } = self.instance;
+        match self.queens() {
+            Some(_) => Counted(*n as u64, "queen").to_string(),
+            None => format!("{problem} of size {}", Grouped(*n as u64)),
+        }
+    }
+
+    fn cost(&self, cost: f64) -> String {
+        match self.queens() {
+            Some(_) => Counted(cost as u64, "conflict").to_string(),
+            None => format!("cost {}", Amount(cost)),
+        }
     }
 
     pub(super) fn verdict(&self) -> String {
-        let outcome = self.outcome;
-        let (size, time) =
-            (Counted(self.queens.n() as u64, "queen"), Seconds(outcome.elapsed.as_secs_f64()));
+        let (outcome, subject, noun) = (self.outcome, self.subject(), self.noun());
+        let time = Seconds(outcome.elapsed.as_secs_f64());
         let best = match outcome.cost {
-            Some(cost) => format!("the best board has {}", Counted(cost, "conflict")),
-            None => "no board was complete yet".to_owned(),
+            Some(cost) => format!("the best {noun} has {}", self.cost(cost)),
+            None => format!("no {noun} was complete yet"),
         };
         match (outcome.status(), self.obstacle()) {
-            (Status::Solved, _) => format!("solved: {size} in {time}, verified"),
+            (Status::Solved, _) => match outcome.cost.filter(|&cost| cost != 0.0) {
+                Some(cost) => {
+                    format!("solved: {subject} at {} in {time}, verified", self.cost(cost))
+                }
+                None => format!("solved: {subject} in {time}, verified"),
+            },
             (Status::Impossible, Some(obstacle)) => format!("impossible: {obstacle}"),
             (Status::Impossible, None) => {
                 format!("impossible: a complete search found no solution, in {time}")
             }
             (Status::Interrupted, _) => format!("interrupted after {time}; {best}"),
+            (Status::Exhausted, _) if self.target.is_none() => {
+                format!("done after {time} ({}); {best}", outcome.stop)
+            }
             (Status::Exhausted, _) => {
                 format!("exhausted: gave up after {time} ({}); {best}", outcome.stop)
             }
@@ -137,9 +133,8 @@ impl<'a> Summary<'a> {
             return self.verdict();
         }
         let Outcome { strategy, seed, start_cost, work, .. } = self.outcome;
-        let mut counts = Vec::from_iter(
-            start_cost.map(|cost| format!("{} at the start", Counted(cost, "conflict"))),
-        );
+        let mut counts =
+            Vec::from_iter(start_cost.map(|cost| format!("{} at the start", self.cost(cost))));
         counts.push(Counted(work.steps, "step").to_string());
         counts.push(Counted(work.evaluations, "evaluation").to_string());
         if work.restarts > 0 {
@@ -163,20 +158,21 @@ impl<'a> Summary<'a> {
     }
 
     fn standings(&self) -> String {
+        let cost = if self.queens().is_some() { "conflicts" } else { "cost" };
         let header =
-            ["entrant", "ending", "seed", "at start", "conflicts", "steps", "evaluations", "time"];
-        let count =
-            |count: Option<u64>| count.map_or("-".to_owned(), |count| Grouped(count).to_string());
-        let row = |(place, entrant): (usize, &Outcome<u64>)| {
+            ["entrant", "ending", "seed", "at start", cost, "steps", "evaluations", "time"];
+        let amount =
+            |cost: Option<f64>| cost.map_or("-".to_owned(), |cost| Amount(cost).to_string());
+        let row = |(place, entrant): (usize, &Outcome<f64>)| {
             let has_won = self.outcome.leader() == Some(place) && entrant.stop.is_verdict();
             vec![
                 entrant.strategy.clone(),
                 format!("{}{}", entrant.stop, if has_won { ", winner" } else { "" }),
                 entrant.seed.to_string(),
-                count(entrant.start_cost),
-                count(entrant.cost),
-                count(Some(entrant.work.steps)),
-                count(Some(entrant.work.evaluations)),
+                amount(entrant.start_cost),
+                amount(entrant.cost),
+                Grouped(entrant.work.steps).to_string(),
+                Grouped(entrant.work.evaluations).to_string(),
                 Seconds(entrant.elapsed.as_secs_f64()).to_string(),
             ]
         };

@@ -4,10 +4,12 @@ use std::fmt::Write;
 use std::sync::{Mutex, PoisonError};
 
 use crate::Outcome;
+use crate::catalog::Instance;
 use crate::cli::flags::Style;
 use crate::cli::print;
 use crate::cli::progress::Progress;
-use crate::notation::Grouped;
+use crate::notation::{Amount, Grouped};
+use crate::queens::Queens;
 use crate::render::board::replay::Replay;
 use crate::run::{Event, Observer, Snapshot};
 
@@ -19,6 +21,7 @@ pub(super) struct Watch {
     names: Vec<String>,
     progress: Progress,
     prints_trace: bool,
+    is_queens: bool,
     /// One for each entrant, or none if no replay is wanted.
     replays: Vec<Mutex<Replay>>,
 }
@@ -26,6 +29,7 @@ pub(super) struct Watch {
 impl Watch {
     pub(super) fn new(
         names: Vec<String>,
+        instance: &Instance,
         style: Style,
         prints_trace: bool,
         wants_replay: bool,
@@ -35,13 +39,14 @@ impl Watch {
         Self {
             progress: Progress::lines(style, names.iter().map(|name| format!("{name:<width$}"))),
             prints_trace,
+            is_queens: instance.get::<Queens>().is_some(),
             replays: names.iter().filter(|_| wants_replay).map(|_| Mutex::default()).collect(),
             names,
         }
     }
 
     /// Clears the display, and gives the replay of the run that `outcome` tells of.
-    pub(super) fn finish(self, outcome: &Outcome<u64>) -> Replay {
+    pub(super) fn finish(self, outcome: &Outcome<f64>) -> Replay {
         let replay = self.replays.into_iter().nth(outcome.leader().unwrap_or(0));
         replay.and_then(|replay| replay.into_inner().ok()).unwrap_or_default()
     }
@@ -58,7 +63,10 @@ impl Observer for Watch {
                     let filled = "=".repeat((share * BAR_WIDTH as f64) as usize);
                     format!("[{filled:<BAR_WIDTH$}] {:.0}% {stage}", 100.0 * share)
                 }
-                (None, Some(cost)) => format!("{} conflicts, {done}", Grouped(cost as u64)),
+                (None, Some(cost)) if self.is_queens => {
+                    format!("{} conflicts, {done}", Amount(cost))
+                }
+                (None, Some(cost)) => format!("cost {}, {done}", Amount(cost)),
                 (None, None) => done,
             }
         });
@@ -74,15 +82,19 @@ impl Observer for Watch {
         }
         match &self.names[..] {
             _ if !self.prints_trace => {}
-            [_] => print::trace(words(event)),
-            names => {
-                print::trace(format_args!("{} {}: {}", entrant + 1, names[entrant], words(event)))
-            }
+            [_] => print::trace(words(event, self.is_queens)),
+            names => print::trace(format_args!(
+                "{} {}: {}",
+                entrant + 1,
+                names[entrant],
+                words(event, self.is_queens)
+            )),
         }
     }
 }
 
-fn words(event: Event) -> String {
+fn words(event: Event, is_queens: bool) -> String {
+    let (place, takes) = if is_queens { ("column", "to row") } else { ("place", "takes") };
     match event {
         Event::Start { values, cost } if values.len() <= LONGEST_SHOWN => {
             format!("start: {values:?}, cost {cost}")
@@ -90,8 +102,8 @@ fn words(event: Event) -> String {
         Event::Start { cost, .. } => format!("start: cost {cost}"),
         Event::Step { number, changes, cost } => {
             let mut words = format!("step {number}: ");
-            for (column, row) in changes.iter().take(LONGEST_SHOWN) {
-                let _ = write!(words, "column {column} to row {row}, ");
+            for (variable, value) in changes.iter().take(LONGEST_SHOWN) {
+                let _ = write!(words, "{place} {variable} {takes} {value}, ");
             }
             let rest = if changes.len() > LONGEST_SHOWN { "and more, " } else { "" };
             format!("{words}{rest}cost {cost}")

@@ -116,10 +116,10 @@ fn mangled_text_gives_a_whole_board_or_a_fault() {
     let mut random = seeds::generator(6);
     for sample in samples.iter().cycle().take(20_000) {
         let mut text: Vec<_> = sample.chars().collect();
-        for _ in 0..=seeds::below(&mut random, 4) {
-            let at = seeds::below(&mut random, text.len());
-            let typed = alphabet.get(seeds::below(&mut random, alphabet.len() + 8)).copied();
-            text.splice(at..at + seeds::below(&mut random, 2), typed);
+        for _ in 0..=random.below(4) {
+            let at = random.below(text.len());
+            let typed = alphabet.get(random.below(alphabet.len() + 8)).copied();
+            text.splice(at..at + random.below(2), typed);
         }
         for board in parse(&String::from_iter(text)).unwrap_or_default() {
             let mut tiles = board.tiles().to_vec();

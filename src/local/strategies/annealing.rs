@@ -1,148 +1,148 @@
 //! Simulated annealing.
 
-use super::{Local, SHARED_KEYS};
-use crate::Stop;
-use crate::local::position::Scope;
-use crate::local::stall::Stall;
-use crate::local::{Problem, Progress, Strategy, Walk, drive};
-use crate::run::keys::{Declaration, Key, Range, Settings};
+use qsolve::Stop;
+use qsolve::local::{Key, LocalSearch, Problem, Random, Sampling, Scope, Settings, Stall, Walk};
 
-const DECLARATION: Declaration = Declaration {
-    name: "annealing",
-    summary: "Takes a worse move with probability exp(-increase/T) as the temperature T falls",
-    keys: &[
-        SHARED_KEYS,
-        &[
-            Key::new(
-                "temperature",
-                Range::Real { least: 1e-30, most: 1e30, or: Some("auto") },
-                "auto",
-                "T at the start; auto sets it from a sample of moves",
-            )
+const CALIBRATION_MOVES: usize = 64;
+/// In a sweep of a large problem, a variable is offered this many moves at each turn.
+const TRIES_A_TURN: u64 = 16;
+
+pub(crate) struct Annealing;
+
+impl LocalSearch for Annealing {
+    const NAME: &str = "annealing";
+    const SUMMARY: &str =
+        "Takes a worse move with probability exp(-increase/T) as the temperature T falls";
+    const KEYS: &[Key] = &[
+        Key::real("temperature", 0.0..=1e30, "auto", "T at the start; auto is a quarter of the median increase of some moves, and 0 is a plain descent")
+            .or("auto")
             .textbook("2"),
-            Key::new(
-                "cooling",
-                Range::Real { least: 0.001, most: 1.0, or: None },
-                "0.999",
-                "the rate c of the schedule; 1 keeps T constant",
-            ),
-            Key::new(
-                "schedule",
-                Range::Choice(&["geometric", "linear", "logarithmic"]),
-                "geometric",
-                "after k coolings T is multiplied by c^k, by 1 - (1 - c)k, or by 1 / (1 + ln(1 + (1 - c)k))",
-            ),
-            Key::new(
-                "interval",
-                Range::Whole { least: 1, most: u64::MAX, or: Some("auto") },
-                "auto",
-                "moves proposed between coolings; auto is N",
-            )
+        Key::real("cooling", 0.001..=1.0, "0.95", "the rate c of the schedule; 1 keeps T constant").textbook("0.999"),
+        Key::choice(
+            "schedule",
+            &["geometric", "linear", "logarithmic"],
+            "after k coolings T is multiplied by c^k, by 1 - (1 - c)k, or by 1 / (1 + ln(1 + (1 - c)k))",
+        ),
+        Key::whole("interval", 1..=u64::MAX, "auto", "moves proposed between coolings; auto is the number of conflicted variables, and doubles at each restart")
+            .or("auto")
             .textbook("1"),
-            Scope::KEY,
-            Stall::key(
-                "proposals without a rise or a new lowest cost before a restart; auto grows with N",
-            ),
-        ],
-    ],
-};
+        Scope::KEY,
+        Stall::key("proposals without a rise or a new lowest cost before a restart; auto grows with N"),
+    ];
 
-const CALIBRATION_MOVES: u32 = 64;
-
-pub(super) fn entry<P: Problem>() -> Local<P> {
-    Local::new(&DECLARATION, |settings, walk| drive(walk, |walk| Annealing::new(settings, walk)))
-}
-
-struct Annealing {
-    scope: Scope,
-    thermostat: Thermostat,
-    frost: Stall,
-}
-
-impl Annealing {
-    fn new<P: Problem>(settings: &Settings, walk: &mut Walk<P>) -> Result<Self, Stop> {
+    fn search<P: Problem>(settings: &Settings, walk: &mut Walk<P>) -> Result<(), Stop> {
         let scope = Scope::of(settings);
-        let initial = settings.real("temperature").map_or_else(|| calibrate(walk), Ok)?;
-        let interval = settings.whole("interval").unwrap_or(walk.position.variables() as u64);
-        let thermostat = Thermostat {
-            temperature: initial,
-            initial,
-            cooling: settings.real("cooling").unwrap_or(1.0),
-            schedule: settings.word("schedule"),
-            coolings: 0.0,
-            interval,
-            until_cooling: interval,
-        };
+        let mut schedule = Schedule::new(settings, walk)?;
+        if scope == Scope::Conflicted {
+            anneal_in_sweeps(&mut schedule, walk)?;
+        }
         let patience = match scope {
-            Scope::Conflicted => 200 * walk.position.choices() as u64,
-            Scope::All => walk.position.neighbours().saturating_mul(20),
+            Scope::Conflicted => 200 * walk.choices() as u64,
+            _ => walk.neighbours().saturating_mul(20),
         };
-        Ok(Self { scope, thermostat, frost: Stall::new(settings, patience) })
+        let mut stall = Stall::new(settings, patience);
+        loop {
+            let candidate = walk.random_move_in(scope);
+            let delta = walk.delta(candidate)?;
+            if accepts(delta, schedule.temperature, walk.generator()) {
+                walk.trace(|| {
+                    format!("T = {:.4}: takes a change of {delta:+}", schedule.temperature)
+                });
+                walk.apply(candidate)?;
+                if delta > 0.0 {
+                    stall.reset();
+                }
+            }
+            schedule.pass(1);
+            if stall.is_stuck_at(walk.cost()) {
+                return Ok(());
+            }
+        }
     }
 }
 
-impl<P: Problem> Strategy<P> for Annealing {
-    #[inline]
-    fn advance(&mut self, walk: &mut Walk<P>) -> Result<Progress, Stop> {
-        let candidate = walk.position.random_move(self.scope, &mut walk.meter);
-        let delta = walk.delta(candidate)?;
-        if delta <= 0.0 {
-            walk.apply(candidate)?;
-        } else if accepts_rise(delta / self.thermostat.temperature, walk.random()) {
-            walk.apply(candidate)?;
-            self.frost.forgive();
+fn anneal_in_sweeps<P: Problem>(schedule: &mut Schedule, walk: &mut Walk<P>) -> Result<(), Stop> {
+    loop {
+        let temperature = schedule.temperature;
+        let sampling = Sampling::new(1, TRIES_A_TURN);
+        let sweep = walk.sweep(sampling, |delta, random| accepts(delta, temperature, random))?;
+        schedule.pass(sweep.tried);
+        if sweep.made == 0 {
+            return Ok(());
         }
-        self.thermostat.tick();
-        Ok(self.frost.note(walk.cost()))
     }
+}
+
+/// Metropolis's test.
+#[inline(always)]
+fn accepts(delta: f64, temperature: f64, random: &mut Random) -> bool {
+    delta <= 0.0 || is_below_exponential(random.fraction(), delta / temperature)
 }
 
 /// Whether `draw < exp(-rise)`. The cubic is a lower bound of `exp(rise)` that settles most cases.
-#[inline]
-fn accepts_rise(rise: f64, draw: f64) -> bool {
+#[inline(always)]
+fn is_below_exponential(draw: f64, rise: f64) -> bool {
     draw * (1.0 + rise * (1.0 + rise * (0.5 + rise / 6.0))) < 1.0 && draw < (-rise).exp()
 }
 
-/// A goal is reached soonest where rises are rare. Without one, it pays to start by roaming.
+/// A temperature at which about one typical rise in fifty is taken.
 fn calibrate<P: Problem>(walk: &mut Walk<P>) -> Result<f64, Stop> {
-    let (mut smallest, mut total) = (f64::INFINITY, 0.0);
-    for _ in 0..CALIBRATION_MOVES {
+    let mut deltas = [0.0; CALIBRATION_MOVES];
+    for delta in &mut deltas {
         let candidate = walk.random_move();
-        let change = walk.delta(candidate)?.abs();
-        total += change;
-        if change > 0.0 {
-            smallest = smallest.min(change);
-        }
+        *delta = walk.delta(candidate)?;
     }
-    let mean = total / f64::from(CALIBRATION_MOVES);
-    Ok(if walk.position.problem.goal().is_some() { smallest.min(total) / 4.0 } else { mean / 2.0 })
+    deltas.sort_unstable_by(f64::total_cmp);
+    let rises = &deltas[deltas.partition_point(|&delta| delta <= 0.0)..];
+    Ok(rises.get(rises.len().saturating_sub(1) / 2).map_or(0.0, |median| median / 4.0))
 }
 
-struct Thermostat {
+struct Schedule {
     temperature: f64,
     initial: f64,
     cooling: f64,
-    schedule: &'static str,
+    form: &'static str,
     coolings: f64,
     interval: u64,
-    until_cooling: u64,
+    /// Proposals since the last cooling.
+    passed: u64,
 }
 
-impl Thermostat {
-    #[inline]
-    fn tick(&mut self) {
-        self.until_cooling -= 1;
-        if self.until_cooling > 0 {
-            return;
+impl Schedule {
+    fn new<P: Problem>(settings: &Settings, walk: &mut Walk<P>) -> Result<Self, Stop> {
+        let initial = settings.optional_real("temperature").map_or_else(|| calibrate(walk), Ok)?;
+        // Nobody knows how long a run needs to be, so each is twice as long as the one before.
+        let doublings = walk.work().restarts.min(32);
+        let auto = (walk.suspects().len().max(1) as u64) << doublings;
+        Ok(Self {
+            temperature: initial,
+            initial,
+            cooling: settings.real("cooling"),
+            form: settings.word("schedule"),
+            coolings: 0.0,
+            interval: settings.optional_whole("interval").unwrap_or(auto),
+            passed: 0,
+        })
+    }
+
+    #[inline(always)]
+    fn pass(&mut self, proposals: u64) {
+        self.passed += proposals;
+        while self.passed >= self.interval {
+            self.passed -= self.interval;
+            self.cool();
         }
-        self.until_cooling = self.interval;
+    }
+
+    fn cool(&mut self) {
         self.coolings += 1.0;
         let elapsed = (1.0 - self.cooling) * self.coolings;
-        self.temperature = match self.schedule {
+        self.temperature = match self.form {
             "linear" => self.initial * (1.0 - elapsed).max(0.0),
             "logarithmic" => self.initial / (1.0 + elapsed.ln_1p()),
-            // Arithmetic on subnormal numbers is slow, so stop short of them.
-            _ => (self.temperature * self.cooling).max(1e-100),
+            // Arithmetic on subnormal numbers is slow, so skip them.
+            _ if self.temperature < 1e-100 => 0.0,
+            _ => self.temperature * self.cooling,
         };
     }
 }
@@ -154,15 +154,15 @@ mod tests {
     #[test]
     fn the_shortcut_accepts_exactly_what_the_exponential_does() {
         for rise in (0..200).map(|tenths| f64::from(tenths) / 10.0 + 0.01) {
-            assert!(accepts_rise(rise, (-rise).exp() * 0.999));
-            assert!(!accepts_rise(rise, (-rise).exp() * 1.001));
+            assert!(is_below_exponential((-rise).exp() * 0.999, rise));
+            assert!(!is_below_exponential((-rise).exp() * 1.001, rise));
         }
     }
 
     #[test]
     fn a_worse_move_is_refused_when_cold() {
         for temperature in [1e-13, 0.0] {
-            assert!(!accepts_rise(1.0 / temperature, 0.0));
+            assert!(!is_below_exponential(0.0, 1.0 / temperature));
         }
     }
 }

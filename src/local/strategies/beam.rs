@@ -2,87 +2,226 @@
 
 use std::cmp::Ordering;
 
-use rand::Rng;
-
-use super::{Local, SHARED_KEYS, sample_key};
 use crate::Stop;
 use crate::local::population::{self, Member, Population};
-use crate::local::position::Scope;
-use crate::local::stall::Stall;
-use crate::local::{Move, Problem, Progress, Strategy, Walk, drive};
-use crate::run::keys::{Declaration, Key, Range, Settings};
-use crate::run::seeds::fraction;
-
-const DECLARATION: Declaration = Declaration {
-    name: "beam",
-    summary: "Keeps the best successors of all its boards, so that weak lines die out",
-    keys: &[
-        SHARED_KEYS,
-        &[
-            Key::new(
-                "width",
-                Range::Whole { least: 1, most: 1_000_000, or: None },
-                "4",
-                "boards kept",
-            ),
-            Key::new(
-                "pick",
-                Range::Choice(&["best", "weighted"]),
-                "best",
-                "the best successors, or random ones with weight exp(-4 cost)",
-            ),
-            Key::new(
-                "pool",
-                Range::Choice(&["shared", "separate"]),
-                "shared",
-                "whether lines compete, or each keeps its own best successor",
-            ),
-            Scope::KEY,
-            sample_key("64", "successors made of each board"),
-            Stall::key("generations without a new lowest cost before a restart; auto is N + 20"),
-        ],
-    ],
-};
+use crate::local::{Key, LocalSearch, Move, Problem, Random, Scope, Settings, Shape, Stall, Walk};
 
 /// Under `pick=weighted`, a successor is e times likelier than one that costs this much more.
 /// Worse successors far outnumber better ones, so a milder bias would drift uphill.
 const WEIGHT_SCALE: f64 = 0.25;
 
-pub(super) fn entry<P: Problem>() -> Local<P> {
-    Local {
-        memory: |settings, problem: &P, setup| {
-            let neighbours = (problem.variables() as u64).saturating_mul(problem.domain() as u64);
-            // Each line's shortlist, with as much again to spare, and its copy in the pool.
-            let shortlists =
-                3 * (shortlist_length(settings, neighbours) * size_of::<Successor>()) as u64;
-            population::bytes(width(settings) as u64, problem, setup, shortlists)
-        },
-        ..Local::new(&DECLARATION, |settings, walk| drive(walk, |walk| Beam::new(settings, walk)))
+#[derive(Clone, Copy)]
+pub(crate) struct Beam {
+    width: usize,
+    is_weighted: bool,
+    /// Whether each line keeps its own best successor, rather than competing with the others.
+    is_separate: bool,
+    scope: Scope,
+    sample: Option<u64>,
+}
+
+/// Each line, with the shortlist of its successors.
+type Lines<'a, P> = Population<'a, P, Vec<Successor>>;
+
+impl LocalSearch for Beam {
+    const NAME: &str = "beam";
+    const SUMMARY: &str = "Keeps the best successors of all its states, so that weak lines die out";
+    const KEYS: &[Key] = &[
+        Key::whole("width", 1..=1_000_000, "4", "states kept"),
+        Key::choice(
+            "pick",
+            &["best", "weighted"],
+            "the best successors, or random ones with weight exp(-4 cost)",
+        ),
+        Key::choice(
+            "pool",
+            &["shared", "separate"],
+            "whether lines compete, or each keeps its own best successor",
+        ),
+        Scope::KEY,
+        Key::whole("sample", 1..=1_000_000_000, "64", "successors made of each state")
+            .or("all")
+            .textbook("all"),
+        Stall::key("generations without a new lowest cost before a restart; auto is N + 20"),
+    ];
+
+    fn requires(settings: &Settings, shape: Shape) -> Result<u64, String> {
+        let beam = Self::new(settings);
+        // Each line's shortlist, with as much again to spare, and its copy in the pool.
+        let shortlist = beam.shortlist_length(shape.variables.saturating_mul(shape.values));
+        let states =
+            if beam.may_stride() && !shape.starts_greedily { 2 * beam.width } else { beam.width };
+        Ok(population::bytes(states as u64, shape, 3 * (shortlist * size_of::<Successor>()) as u64))
+    }
+
+    fn search<P: Problem>(settings: &Settings, walk: &mut Walk<P>) -> Result<(), Stop> {
+        let beam = Self::new(settings);
+        let shortlist = beam.shortlist_length(walk.neighbours());
+        let strides = beam.may_stride() && population::starts_in_crowd(walk);
+        let states = if strides { 2 * beam.width } else { beam.width };
+        let mut lines =
+            Population::new(walk, states, strides, || Vec::with_capacity(2 * shortlist))?;
+        let mut stall = Stall::new(settings, walk.values().len() as u64 + 20);
+        while lines.is_striding() {
+            beam.stride(&mut lines, walk)?;
+            if stall.is_stuck_at(walk.cost()) {
+                return Ok(());
+            }
+        }
+        lines.members.truncate(beam.width);
+        let mut pool = Vec::with_capacity(beam.width * shortlist);
+        loop {
+            beam.expand(&mut lines, shortlist, walk)?;
+            pool.clear();
+            pool.extend(lines.members.iter().flat_map(|line| &line.own));
+            if pool.is_empty() {
+                return Ok(());
+            }
+            keep_best(&mut pool, beam.width);
+            advance(&mut lines, &pool, walk)?;
+            if stall.is_stuck_at(walk.cost()) {
+                return Ok(());
+            }
+        }
     }
 }
 
-fn width(settings: &Settings) -> usize {
-    settings.whole("width").unwrap_or(1) as usize
+impl Beam {
+    fn new(settings: &Settings) -> Self {
+        Self {
+            width: settings.whole("width") as usize,
+            is_weighted: settings.word("pick") == "weighted",
+            is_separate: settings.word("pool") == "separate",
+            scope: Scope::of(settings),
+            sample: settings.optional_whole("sample"),
+        }
+    }
+
+    fn may_stride(&self) -> bool {
+        self.scope == Scope::Conflicted && self.sample.is_some()
+    }
+
+    /// How many successors of one line can make it into the next generation.
+    fn shortlist_length(&self, neighbours: u64) -> usize {
+        let made = self.sample.unwrap_or(u64::MAX).min(neighbours);
+        if self.is_separate { 1 } else { made.min(self.width as u64) as usize }
+    }
+
+    /// The lowest scores under Gumbel noise are a weighted draw without replacement.
+    #[inline]
+    fn score(&self, cost: f64, random: &mut Random) -> f64 {
+        if self.is_weighted { cost + WEIGHT_SCALE * (-random.fraction().ln()).ln() } else { cost }
+    }
+
+    /// A generation in a crowd of conflicts, where one move each would get nowhere. Every line has
+    /// two successors, each of which has moved half of the suspects.
+    fn stride<'a, P: Problem>(
+        &self,
+        lines: &mut Lines<'a, P>,
+        walk: &mut Walk<'a, P>,
+    ) -> Result<(), Stop> {
+        let (spread, meter) = (lines.spread(), &mut walk.meter);
+        let (parents, twins) = lines.members.split_at_mut(self.width);
+        population::each(twins, meter, spread, |index, twin, meter| {
+            lines.differences.copy(&parents[index].position, &mut twin.position, meter);
+            Ok(())
+        })?;
+        population::each(&mut lines.members, meter, spread, |_, line, meter| {
+            let count = line.position.suspects.len() / 2;
+            population::stride(&mut line.position, count, meter)
+        })?;
+        if self.is_separate {
+            let (parents, twins) = lines.members.split_at_mut(self.width);
+            for (parent, twin) in parents.iter_mut().zip(twins) {
+                if twin.position.cost() < parent.position.cost() {
+                    std::mem::swap(parent, twin);
+                }
+            }
+        } else {
+            let random = walk.generator();
+            let mut scored: Vec<_> = lines
+                .members
+                .drain(..)
+                .map(|it| (self.score(it.position.cost(), random), it))
+                .collect();
+            scored.sort_by(|a, b| a.0.total_cmp(&b.0));
+            lines.members.extend(scored.into_iter().map(|(_, line)| line));
+        }
+        lines.end_generation(walk, 0..self.width)
+    }
+
+    /// Lists each line's best successors.
+    fn expand<P: Problem>(
+        &self,
+        lines: &mut Lines<P>,
+        length: usize,
+        walk: &mut Walk<P>,
+    ) -> Result<(), Stop> {
+        let evaluations = self.sample.unwrap_or(walk.neighbours());
+        population::each(&mut lines.members, &mut walk.meter, evaluations, |parent, line, meter| {
+            let Member { position, own: shortlist } = &mut **line;
+            let (cost, mut cutoff) = (position.cost(), f64::INFINITY);
+            shortlist.clear();
+            position.survey(self.scope, self.sample, meter, |position, step, delta| {
+                let score = self.score(cost + delta, &mut position.random);
+                if score <= cutoff {
+                    let tie_break = position.random.next_u64() as u32;
+                    shortlist.push(Successor { score, tie_break, parent: parent as u32, step });
+                    if shortlist.len() == 2 * length {
+                        cutoff = keep_best(shortlist, length);
+                    }
+                }
+            })?;
+            keep_best(shortlist, length);
+            Ok(())
+        })
+    }
 }
 
-/// How many successors of one line can make it into the next generation.
-fn shortlist_length(settings: &Settings, neighbours: u64) -> usize {
-    let made = settings.whole("sample").unwrap_or(u64::MAX).min(neighbours);
-    if settings.word("pool") == "separate" { 1 } else { made.min(width(settings) as u64) as usize }
+/// Makes the lines the kept successors. A parent becomes the first of its own, and the others take
+/// the places of lines that have none.
+fn advance<'a, P: Problem>(
+    lines: &mut Lines<'a, P>,
+    kept: &[Successor],
+    walk: &mut Walk<'a, P>,
+) -> Result<(), Stop> {
+    let width = lines.members.len();
+    lines.members.iter_mut().for_each(|line| line.own.clear());
+    let successors = || kept.iter().cycle().take(width);
+    successors()
+        .for_each(|successor| lines.members[successor.parent as usize].own.push(*successor));
+    let mut vacant = 0;
+    for parent in 0..width {
+        while lines.members[parent].own.len() > 1 {
+            vacant +=
+                lines.members[vacant..].iter().take_while(|line| !line.own.is_empty()).count();
+            let [parent, heir] =
+                lines.members.get_disjoint_mut([parent, vacant]).expect("a line is vacant");
+            heir.own.extend(parent.own.pop());
+            lines.differences.copy(&parent.position, &mut heir.position, &mut walk.meter);
+            if lines.spread() >= 1 << 10 {
+                walk.meter.poll()?;
+            }
+        }
+    }
+    for line in &mut lines.members {
+        line.position.apply(line.own[0].step);
+    }
+    lines.end_generation(walk, 0..width)
 }
 
-/// A board of the next generation, which is only built if it is kept.
+/// A state of the next generation, which is only built if it is kept.
 #[derive(Clone, Copy)]
 struct Successor {
     score: f64,
-    lot: u32,
+    tie_break: u32,
     parent: u32,
     step: Move,
 }
 
 impl Successor {
     fn rank(&self, other: &Self) -> Ordering {
-        self.score.total_cmp(&other.score).then(self.lot.cmp(&other.lot))
+        self.score.total_cmp(&other.score).then(self.tie_break.cmp(&other.tie_break))
     }
 }
 
@@ -94,80 +233,4 @@ fn keep_best(successors: &mut Vec<Successor>, count: usize) -> f64 {
     let worst = successors.select_nth_unstable_by(count - 1, Successor::rank).1.score;
     successors.truncate(count);
     worst
-}
-
-struct Beam<'a, P: Problem> {
-    /// Each line, with the shortlist of its successors.
-    lines: Population<'a, P, Vec<Successor>>,
-    pool: Vec<Successor>,
-    shortlist_length: usize,
-    is_weighted: bool,
-    scope: Scope,
-    sample: Option<u64>,
-    stall: Stall,
-}
-
-impl<'a, P: Problem> Beam<'a, P> {
-    fn new(settings: &Settings, walk: &mut Walk<'a, P>) -> Result<Self, Stop> {
-        let shortlist_length = shortlist_length(settings, walk.position.neighbours());
-        Ok(Self {
-            lines: Population::new(walk, width(settings), || {
-                Vec::with_capacity(2 * shortlist_length)
-            })?,
-            pool: Vec::with_capacity(width(settings) * shortlist_length),
-            shortlist_length,
-            is_weighted: settings.word("pick") == "weighted",
-            scope: Scope::of(settings),
-            sample: settings.whole("sample"),
-            stall: Stall::new(settings, walk.position.variables() as u64 + 20),
-        })
-    }
-
-    fn expand(&mut self, walk: &mut Walk<P>) -> Result<(), Stop> {
-        let Self { shortlist_length, is_weighted, scope, sample, .. } = *self;
-        let evaluations = sample.unwrap_or(walk.position.neighbours());
-        self.lines.each(&mut walk.meter, evaluations, |parent, line, _, meter| {
-            let Member { position, own: shortlist } = line;
-            let (cost, mut cutoff) = (position.cost(), f64::INFINITY);
-            shortlist.clear();
-            position.survey(scope, sample, meter, |position, step, delta| {
-                let mut score = cost + delta;
-                if is_weighted {
-                    // The lowest scores under Gumbel noise are a weighted draw without replacement.
-                    score += WEIGHT_SCALE * (-fraction(&mut position.random).ln()).ln();
-                }
-                if score <= cutoff {
-                    let lot = position.random.next_u32();
-                    shortlist.push(Successor { score, lot, parent: parent as u32, step });
-                    if shortlist.len() == 2 * shortlist_length {
-                        cutoff = keep_best(shortlist, shortlist_length);
-                    }
-                }
-            })?;
-            keep_best(shortlist, shortlist_length);
-            Ok(())
-        })
-    }
-}
-
-impl<P: Problem> Strategy<P> for Beam<'_, P> {
-    fn advance(&mut self, walk: &mut Walk<P>) -> Result<Progress, Stop> {
-        self.expand(walk)?;
-        self.pool.clear();
-        self.pool.extend(self.lines.members.iter().flat_map(|line| &line.own));
-        if self.pool.is_empty() {
-            return Ok(Progress::Stuck);
-        }
-        if self.pool.len() > self.lines.members.len() {
-            keep_best(&mut self.pool, self.lines.members.len());
-        }
-        self.lines.each(&mut walk.meter, self.lines.spread(), |index, line, genes, _| {
-            let Successor { parent, step, .. } = self.pool[index % self.pool.len()];
-            genes.pass_on(parent as usize, &mut line.position);
-            line.position.apply(step);
-            Ok(())
-        })?;
-        self.lines.end_generation(walk)?;
-        Ok(self.stall.note(walk.cost()))
-    }
 }

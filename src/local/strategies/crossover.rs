@@ -1,16 +1,18 @@
 //! How a child that is a copy of its mother takes genes from its father.
 //!
-//! Under swap moves a gene is taken by swapping it into place, so every kind of crossover keeps a
+//! In a permutation a gene is taken by swapping it into place, so every kind of crossover keeps a
 //! permutation a permutation.
 
-use std::ops::Range as Span;
+use std::ops::Range;
 
 use crate::Stop;
-use crate::local::position::Position;
-use crate::local::{Moves, Problem};
+use crate::local::population::Differences;
+use crate::local::position::{Position, RESERVED};
+use crate::local::{Key, Move, Problem, Settings, Shape};
 use crate::run::Meter;
-use crate::run::keys::{Key, Range, Settings};
-use crate::run::seeds::below;
+
+/// Stands for a value's holder once its cycle has been looked at.
+const VISITED: u32 = u32::MAX;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Crossover {
@@ -21,24 +23,36 @@ pub(super) enum Crossover {
     None,
 }
 
-/// Room to note which locus holds each value. Only the pages that are used take memory.
-pub(super) struct Holders(Vec<u32>);
+/// The lists that one child's crossover works in. Only the pages that are used take memory.
+pub(super) struct Scratch {
+    /// The variables on which the parents differ, in order.
+    loci: Vec<u32>,
+    /// For each of the child's values at those, the variable that has it.
+    holders: Vec<u32>,
+    /// What takes back the moves of the cycle under way.
+    undo: Vec<Move>,
+}
 
-impl Holders {
-    pub(super) fn new(domain: usize) -> Self {
-        Self(vec![0; domain])
+impl Scratch {
+    pub(super) fn new(variables: usize, domain: usize) -> Self {
+        Self {
+            loci: Vec::with_capacity(variables.min(RESERVED)),
+            holders: vec![0; domain],
+            undo: Vec::with_capacity(variables.min(1 << 12)),
+        }
     }
 
-    pub(super) fn bytes(domain: usize) -> u64 {
-        4 * domain as u64
+    pub(super) fn bytes(shape: Shape) -> u64 {
+        8 * shape.variables
+            + 4 * shape.values
+            + shape.variables.min(RESERVED as u64) * size_of::<Move>() as u64
     }
 }
 
 impl Crossover {
-    pub(super) const KEY: Key = Key::new(
+    pub(super) const KEY: Key = Key::choice(
         "crossover",
-        Range::Choice(&["greedy-cycle", "cycle", "pmx", "one-point", "none"]),
-        "greedy-cycle",
+        &["greedy-cycle", "cycle", "pmx", "one-point", "none"],
         "take from the second parent each cycle of differences that lowers the cost, each cycle by lot, a segment, all after a cut, or nothing",
     )
     .textbook("one-point");
@@ -53,120 +67,117 @@ impl Crossover {
         }
     }
 
-    /// `father` holds his values at the `loci`, which are in order.
     pub(super) fn cross<P: Problem>(
         self,
         child: &mut Position<P>,
-        holders: &mut Holders,
-        loci: &[u32],
         father: &[u32],
+        differences: &Differences,
+        scratch: &mut Scratch,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        if self == Self::None || loci.is_empty() {
+        if self == Self::None {
             return Ok(());
         }
-        let mut mating = Mating::new(child, holders, loci, father);
+        differences.between(child.values(), father, &mut scratch.loci);
+        if !child.neighbourhood.assigns() {
+            for &locus in &scratch.loci {
+                scratch.holders[child.values()[locus as usize] as usize] = locus;
+            }
+        }
+        let keeps_trail = matches!(differences, Differences::At(_));
+        let mut mating = Mating { child, father, scratch, keeps_trail, meter };
         match self {
             Self::OnePoint => {
                 let cut = mating.random_cut();
-                mating.take_segment(cut..loci.len(), meter)
+                mating.take_segment(cut..mating.scratch.loci.len())
             }
             Self::Pmx => {
                 let (a, b) = (mating.random_cut(), mating.random_cut());
-                mating.take_segment(a.min(b)..a.max(b), meter)
+                mating.take_segment(a.min(b)..a.max(b))
             }
-            _ => mating.take_cycles(self == Self::GreedyCycle, meter),
+            _ => mating.take_cycles(self == Self::GreedyCycle),
         }
     }
 }
 
-struct Mating<'m, 'a, P: Problem> {
+struct Mating<'m, 'a, 'b, P: Problem> {
     child: &'m mut Position<'a, P>,
-    /// For each of the child's values at the loci, the index of its locus; or `VISITED`.
-    locus_of: &'m mut [u32],
-    loci: &'m [u32],
     father: &'m [u32],
+    scratch: &'m mut Scratch,
+    keeps_trail: bool,
+    meter: &'m mut Meter<'b>,
 }
 
-const VISITED: u32 = u32::MAX;
-
-impl<'m, 'a, P: Problem> Mating<'m, 'a, P> {
-    fn new(
-        child: &'m mut Position<'a, P>,
-        holders: &'m mut Holders,
-        loci: &'m [u32],
-        father: &'m [u32],
-    ) -> Self {
-        if child.moves == Moves::Swap {
-            for (index, &variable) in loci.iter().enumerate() {
-                holders.0[child.values()[variable as usize] as usize] = index as u32;
-            }
-        }
-        Self { child, locus_of: &mut holders.0, loci, father }
-    }
-
-    /// The index of the first locus after a random cut between two variables.
+impl<P: Problem> Mating<'_, '_, '_, P> {
+    /// How many loci lie before a random cut between two variables.
     fn random_cut(&mut self) -> usize {
         let gaps = self.child.variables() - 1;
-        let cut = 1 + below(&mut self.child.random, gaps);
-        self.loci.partition_point(|&variable| (variable as usize) < cut)
+        let cut = 1 + self.child.random.below(gaps);
+        self.scratch.loci.partition_point(|&variable| (variable as usize) < cut)
     }
 
-    fn own(&self, locus: usize) -> u32 {
-        self.child.values()[self.loci[locus] as usize]
+    /// The move that gives a variable its father's value.
+    fn taking(&self, variable: usize) -> Move {
+        let wanted = self.father[variable];
+        if self.child.neighbourhood.assigns() {
+            Move::Assign(variable, wanted)
+        } else {
+            Move::Swap(variable, self.scratch.holders[wanted as usize] as usize)
+        }
     }
 
-    fn take_segment(&mut self, segment: Span<usize>, meter: &mut Meter) -> Result<(), Stop> {
-        for locus in segment {
-            let (given_up, wanted) = (self.own(locus), self.father[locus]);
-            if given_up == wanted {
-                continue;
-            }
-            meter.evaluate(1)?;
-            self.child.set(self.loci[locus] as usize, wanted);
-            if self.child.moves == Moves::Swap {
-                let other = self.locus_of[wanted as usize];
-                self.child.set(self.loci[other as usize] as usize, given_up);
-                self.locus_of[given_up as usize] = other;
+    fn take_segment(&mut self, segment: Range<usize>) -> Result<(), Stop> {
+        for index in segment {
+            let variable = self.scratch.loci[index] as usize;
+            let given_up = self.child.values()[variable];
+            if given_up != self.father[variable] {
+                let taking = self.taking(variable);
+                self.child.delta(taking, self.meter)?;
+                self.child.apply(taking);
+                self.scratch.holders[given_up as usize] = taking.ends().1 as u32;
             }
         }
         Ok(())
     }
 
-    fn take_cycles(&mut self, only_gains: bool, meter: &mut Meter) -> Result<(), Stop> {
-        for first in 0..self.loci.len() {
-            let is_visited = self.child.moves == Moves::Swap
-                && self.locus_of[self.father[first] as usize] == VISITED;
-            if is_visited || self.own(first) == self.father[first] {
-                continue;
+    fn take_cycles(&mut self, only_gains: bool) -> Result<(), Stop> {
+        for index in 0..self.scratch.loci.len() {
+            let first = self.scratch.loci[index] as usize;
+            let holder = self.scratch.holders[self.father[first] as usize];
+            if self.child.neighbourhood.assigns() || holder != VISITED {
+                self.take_cycle(first, only_gains)?;
             }
-            let (before, unchanged) = (self.child.cost(), self.child.trail.len());
-            self.take_cycle(first, meter)?;
-            let keeps = if only_gains {
-                self.child.cost() < before
-            } else {
-                below(&mut self.child.random, 2) == 0
-            };
-            if !keeps {
-                self.child.rewind(unchanged);
+            if !self.keeps_trail {
+                self.child.trail.clear();
             }
         }
         Ok(())
     }
 
-    /// Takes a gene, then the father's gene where the child had that value, and so on round.
-    fn take_cycle(&mut self, first: usize, meter: &mut Meter) -> Result<(), Stop> {
-        let mut locus = first;
+    /// Takes a gene, then the father's gene where the child had that value, and so on round. The
+    /// last move is only made if the cycle is kept, so most cycles cost one delta and no more.
+    fn take_cycle(&mut self, first: usize, only_gains: bool) -> Result<(), Stop> {
+        let (before, unchanged) = (self.child.cost(), self.child.trail.len());
+        let (given_up, mut variable) = (self.child.values()[first], first);
+        self.scratch.undo.clear();
         loop {
-            meter.evaluate(1)?;
-            let wanted = self.father[locus];
-            self.child.set(self.loci[locus] as usize, wanted);
-            if self.child.moves == Moves::Swap {
-                locus = std::mem::replace(&mut self.locus_of[wanted as usize], VISITED) as usize;
+            let taking = self.taking(variable);
+            self.scratch.holders[self.father[variable] as usize] = VISITED;
+            let after = self.child.cost() + self.child.delta(taking, self.meter)?;
+            variable = taking.ends().1;
+            if variable != first && self.father[variable] != given_up {
+                self.scratch.undo.push(taking);
+                self.child.apply(taking);
+                continue;
             }
-            if locus == first {
-                return Ok(());
+            self.scratch.holders[given_up as usize] = VISITED;
+            if if only_gains { after < before } else { self.child.random.chance(0.5) } {
+                self.child.apply(taking);
+            } else {
+                self.scratch.undo.iter().rev().for_each(|&swap| self.child.apply(swap));
+                self.child.trail.truncate(unchanged);
             }
+            return Ok(());
         }
     }
 }

@@ -1,170 +1,157 @@
 //! Genetic search; memetic by default.
 
-use rand::Rng;
-
-use super::crossover::{Crossover, Holders};
-use super::{Local, PROBABILITY, SHARED_KEYS};
+use super::crossover::{Crossover, Scratch};
 use crate::Stop;
-use crate::local::population::{self, Genes, Member, Population};
-use crate::local::position::{Position, Scope};
-use crate::local::stall::Stall;
-use crate::local::{Problem, Progress, Strategy, Walk, drive};
+use crate::local::population::{self, Differences, Member, Population};
+use crate::local::position::Position;
+use crate::local::{Key, LocalSearch, Problem, Scope, Settings, Shape, Stall, Walk};
 use crate::run::Meter;
-use crate::run::keys::{Declaration, Key, Range, Settings};
-use crate::run::seeds::{below, chance};
-
-const DECLARATION: Declaration = Declaration {
-    name: "genetic",
-    summary: "Drops the worst boards, and refills the population by crossover and mutation",
-    keys: &[
-        SHARED_KEYS,
-        &[
-            Key::new("population", Range::Whole { least: 2, most: 1_000_000, or: Some("2n") }, "6", "boards kept")
-                .textbook("2n"),
-            Key::new("cull", PROBABILITY, "0.5", "the worst share, which neither breeds nor survives"),
-            Key::new(
-                "elite",
-                Range::Whole { least: 0, most: 1_000_000, or: Some("all") },
-                "all",
-                "how many of those that breed also survive; children replace the rest",
-            ),
-            Crossover::KEY,
-            Key::new(
-                "mutation",
-                Range::Choice(&["climb", "random"]),
-                "climb",
-                "try 32 moves of attacked queens and take those that are no worse, or make one random move",
-            )
-            .textbook("random"),
-            Key::new("mutation-rate", PROBABILITY, "1", "the share of children that mutate").textbook("0.8"),
-            Stall::key("generations without a new lowest cost before a restart; auto is N + 20, or 500N + 20 under textbook"),
-        ],
-    ],
-};
 
 const CLIMB_TRIES: u64 = 32;
+/// In a crowd of conflicts, a climb takes one suspect in this many. Siblings then mend different
+/// conflicts, and crossover brings their gains together.
+const SUSPECTS_FOR_EACH_CLIMBED: usize = 4;
 
-pub(super) fn entry<P: Problem>() -> Local<P> {
-    Local {
-        memory: |settings, problem: &P, setup| {
-            population::bytes(
-                size(settings, problem),
-                problem,
-                setup,
-                Holders::bytes(problem.domain()),
-            )
-        },
-        ..Local::new(&DECLARATION, |settings, walk| {
-            drive(walk, |walk| Genetic::new(settings, walk))
-        })
-    }
-}
-
-fn size(settings: &Settings, problem: &impl Problem) -> u64 {
-    settings.whole("population").unwrap_or(2 * problem.domain() as u64)
-}
-
-struct Genetic<'a, P: Problem> {
-    population: Population<'a, P, Holders>,
-    /// (cost, lot, member), best first.
-    ranking: Vec<(f64, u32, usize)>,
-    /// For each member, whether it is among the elite.
-    survives: Vec<bool>,
+pub(crate) struct Genetic {
+    size: usize,
     breeders: usize,
     elite: usize,
-    breeding: Breeding,
-    stall: Stall,
-}
-
-struct Breeding {
     crossover: Crossover,
     climbs: bool,
     mutation_rate: f64,
 }
 
-impl<'a, P: Problem> Genetic<'a, P> {
-    fn new(settings: &Settings, walk: &mut Walk<'a, P>) -> Result<Self, Stop> {
-        let (size, variables) =
-            (size(settings, walk.position.problem) as usize, walk.position.variables());
-        let domain = walk.position.problem.domain();
-        let culled = (size as f64 * settings.real("cull").unwrap_or_default()) as usize;
-        let breeders = (size - culled).max(1);
-        let patience = variables as u64 * if settings.is_textbook() { 500 } else { 1 } + 20;
-        Ok(Self {
-            population: Population::new(walk, size, || Holders::new(domain))?,
-            ranking: Vec::with_capacity(size),
-            survives: vec![false; size],
-            breeders,
-            // A generation with no room for a child would change nothing.
-            elite: settings
-                .whole("elite")
-                .map_or(breeders, |elite| breeders.min(elite as usize))
-                .min(size - 1),
-            breeding: Breeding {
-                crossover: Crossover::of(settings),
-                climbs: settings.word("mutation") == "climb",
-                mutation_rate: settings.real("mutation-rate").unwrap_or_default(),
-            },
-            stall: Stall::new(settings, patience),
-        })
+/// What a member has beside its state.
+struct Own {
+    tie_break: u64,
+    scratch: Scratch,
+}
+
+impl LocalSearch for Genetic {
+    const NAME: &str = "genetic";
+    const SUMMARY: &str =
+        "Drops the worst states, and refills the population by crossover and mutation";
+    const KEYS: &[Key] = &[
+        Key::whole("population", 2..=1_000_000, "8", "states kept").or("2n").textbook("2n"),
+        Key::real("cull", 0.0..=1.0, "0.5", "the worst share, which neither breeds nor survives"),
+        Key::whole("elite", 0..=1_000_000, "all", "how many of those that breed also survive; children replace the rest")
+            .or("all"),
+        Crossover::KEY,
+        Key::choice(
+            "mutation",
+            &["climb", "random"],
+            "try 32 moves of conflicted variables and take those that are no worse, or make one random move",
+        )
+        .textbook("random"),
+        Key::real("mutation-rate", 0.0..=1.0, "1", "the share of children that mutate").textbook("0.8"),
+        Stall::key("generations without a new lowest cost before a restart; auto is N + 20, or 500N + 20 under textbook"),
+    ];
+
+    fn requires(settings: &Settings, shape: Shape) -> Result<u64, String> {
+        let states = Self::new(settings, shape.values as usize).states();
+        Ok(population::bytes(states as u64, shape, Scratch::bytes(shape)))
     }
 
-    /// Selection goes by rank alone, so no weight can turn negative.
-    fn rank(&mut self) {
-        self.ranking.clear();
-        for (index, Member { position, .. }) in self.population.members.iter_mut().enumerate() {
-            self.ranking.push((position.cost(), position.random.next_u32(), index));
-        }
-        self.ranking.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        for (rank, &(_, _, member)) in self.ranking.iter().enumerate() {
-            self.survives[member] = rank < self.elite;
+    fn search<P: Problem>(settings: &Settings, walk: &mut Walk<P>) -> Result<(), Stop> {
+        let (variables, domain) = (walk.values().len(), walk.position.problem.domain());
+        let genetic = Self::new(settings, domain);
+        let strides = genetic.climbs && population::starts_in_crowd(walk);
+        let own = || Own { tie_break: 0, scratch: Scratch::new(variables, domain) };
+        let mut population = Population::new(walk, genetic.states(), strides, own)?;
+        let patience = variables as u64 * if settings.flag("textbook") { 500 } else { 1 } + 20;
+        let mut stall = Stall::new(settings, patience);
+        loop {
+            genetic.next_generation(&mut population, walk)?;
+            if stall.is_stuck_at(walk.cost()) {
+                return Ok(());
+            }
         }
     }
 }
 
-impl<P: Problem> Strategy<P> for Genetic<'_, P> {
-    fn advance(&mut self, walk: &mut Walk<P>) -> Result<Progress, Stop> {
-        self.rank();
-        let evaluations = self.population.spread() + CLIMB_TRIES;
-        self.population.each(&mut walk.meter, evaluations, |index, child, genes, meter| {
-            if self.survives[index] {
-                return Ok(());
-            }
+impl Genetic {
+    fn new(settings: &Settings, domain: usize) -> Self {
+        let size =
+            settings.optional_whole("population").map_or(2 * domain.max(1), |size| size as usize);
+        let culled = (size as f64 * settings.real("cull")) as usize;
+        let breeders = (size - culled).max(1);
+        let elite =
+            settings.optional_whole("elite").map_or(breeders, |it| breeders.min(it as usize));
+        Self {
+            size,
+            breeders,
+            // A generation with no room for a child would change nothing.
+            elite: elite.min(size - 1),
+            crossover: Crossover::of(settings),
+            climbs: settings.word("mutation") == "climb",
+            mutation_rate: settings.real("mutation-rate"),
+        }
+    }
+
+    /// Parents and children must exist side by side.
+    fn states(&self) -> usize {
+        self.breeders + self.size - self.elite
+    }
+
+    /// The first `size` members are the population, before and after.
+    fn next_generation<'a, P: Problem>(
+        &self,
+        population: &mut Population<'a, P, Own>,
+        walk: &mut Walk<'a, P>,
+    ) -> Result<(), Stop> {
+        let evaluations = population.spread() + CLIMB_TRIES;
+        let Population { members, differences } = population;
+        // Selection goes by rank alone, so no weight can turn negative.
+        members.iter_mut().for_each(|it| it.own.tie_break = it.position.random.next_u64());
+        members[..self.size].sort_unstable_by(|a, b| {
+            a.position
+                .cost()
+                .total_cmp(&b.position.cost())
+                .then(a.own.tie_break.cmp(&b.own.tie_break))
+        });
+        let (parents, children) = members.split_at_mut(self.breeders);
+        population::each(children, &mut walk.meter, evaluations, |_, child, meter| {
             let random = &mut child.position.random;
-            let first = below(random, self.breeders);
-            let second = (first + 1 + below(random, self.breeders - 1)) % self.breeders;
-            self.breeding.breed(
+            let first = random.below(self.breeders);
+            let second = (first + 1 + random.below(self.breeders - 1)) % self.breeders;
+            self.breed(
                 child,
-                [first, second].map(|rank| self.ranking[rank].2),
-                genes,
+                [first, second].map(|rank| &parents[rank].position),
+                differences,
                 meter,
             )
         })?;
-        self.population.end_generation(walk)?;
-        Ok(self.stall.note(walk.cost()))
+        members[self.elite..].rotate_left(self.breeders - self.elite);
+        population.end_generation(walk, 0..self.size)
     }
-}
 
-impl Breeding {
     fn breed<P: Problem>(
         &self,
-        child: &mut Member<P, Holders>,
-        [mother, father]: [usize; 2],
-        genes: &Genes,
+        child: &mut Member<P, Own>,
+        [mother, father]: [&Position<P>; 2],
+        differences: &Differences,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         let position = &mut child.position;
-        meter.evaluate(position.problem.delta_weight(&position.state))?;
-        genes.pass_on(mother, position);
-        self.crossover.cross(position, &mut child.own, genes.loci(), genes.of(father), meter)?;
-        if !chance(&mut position.random, self.mutation_rate) {
+        meter.evaluate(1)?;
+        differences.copy(mother, position, meter);
+        self.crossover.cross(
+            position,
+            father.values(),
+            differences,
+            &mut child.own.scratch,
+            meter,
+        )?;
+        if !position.random.chance(self.mutation_rate) {
             Ok(())
-        } else if self.climbs {
-            climb(position, meter)
-        } else {
+        } else if !self.climbs {
             let mutation = position.random_move(Scope::All, meter);
             position.apply(mutation);
             Ok(())
+        } else if matches!(differences, Differences::Anywhere) {
+            population::stride(position, position.suspects.len() / SUSPECTS_FOR_EACH_CLIMBED, meter)
+        } else {
+            climb(position, meter)
         }
     }
 }

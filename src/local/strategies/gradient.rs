@@ -1,85 +1,85 @@
 //! The gradient heuristic (Sosic and Gu).
 
-use super::{Local, MOVES, RESTARTS, START};
-use crate::Stop;
-use crate::local::{Move, Moves, Problem, Progress, Strategy, Walk, drive};
-use crate::run::keys::{Declaration, Key};
-use crate::run::seeds::below;
+use qsolve::Stop;
+use qsolve::local::{Key, LocalSearch, Move, Problem, Sampling, Settings, Walk};
 
-const DECLARATION: Declaration = Declaration {
-    name: "gradient",
-    summary: "Sweeps over attacked queens, makes any swap that lowers the cost, and starts afresh when none does",
-    keys: &[&[Key::TEXTBOOK, MOVES, START, RESTARTS]],
-};
+/// In a sweep of a large problem, a variable that finds no gain in so many tries waits for its next turn.
+const TRIES_A_TURN: u64 = 64;
 
-pub(super) fn entry<P: Problem>() -> Local<P> {
-    Local::new(&DECLARATION, |settings, walk| match settings.is_textbook() {
-        true => drive(walk, |_| Ok(PairSweep)),
-        false => drive(walk, |_| Ok(SuspectSweep)),
-    })
-}
+pub(crate) struct Gradient;
 
-/// The classical sweep: every pair in order, if either of the two is conflicted.
-struct PairSweep;
+impl LocalSearch for Gradient {
+    const NAME: &str = "gradient";
+    const SUMMARY: &str = "Sweeps over conflicted variables, makes any move that lowers the cost, and starts afresh when none does";
+    const KEYS: &[Key] = &[Key::choice(
+        "moves",
+        &["auto", "swap", "reverse", "insert", "assign"],
+        "the kind of move, which textbook leaves as it is",
+    )];
 
-impl<P: Problem> Strategy<P> for PairSweep {
-    fn advance(&mut self, walk: &mut Walk<P>) -> Result<Progress, Stop> {
-        let before = walk.cost();
-        let swaps = walk.position.moves == Moves::Swap;
-        for variable in 0..walk.position.variables() {
-            // Pairs that are passed over count as no work, but they take time.
-            walk.meter.poll()?;
-            for choice in if swaps { variable + 1 } else { 0 }..walk.position.choices() {
-                if walk.position.is_conflicted(variable)
-                    || swaps && walk.position.is_conflicted(choice)
-                {
-                    take_if_better(walk, Move::new(variable, choice))?;
+    fn search<P: Problem>(settings: &Settings, walk: &mut Walk<P>) -> Result<(), Stop> {
+        if settings.flag("textbook") {
+            while sweep_pairs(walk)? {}
+            return Ok(());
+        }
+        while walk.sweep(Sampling::new(1, TRIES_A_TURN), |delta, _| delta < 0.0)?.made > 0 {}
+        let mut suspects = Vec::new();
+        loop {
+            if !sweep_suspects(walk, &mut suspects)? {
+                // A suspect's counterpart may have the move that the suspect lacks.
+                walk.rescan()?;
+                if !sweep_suspects(walk, &mut suspects)? {
+                    return Ok(());
                 }
             }
         }
-        Ok(if walk.cost() < before { Progress::Going } else { Progress::Stuck })
     }
+}
+
+/// The classical sweep: every pair in order, if either of the two is conflicted. Tells whether it
+/// lowered the cost.
+fn sweep_pairs<P: Problem>(walk: &mut Walk<P>) -> Result<bool, Stop> {
+    let before = walk.cost();
+    for variable in 0..walk.values().len() {
+        // Pairs that are passed over count as no work, but they take time.
+        walk.check_budget()?;
+        for choice in 0..walk.choices() {
+            let Some(candidate) = walk.nth_move_of(variable, choice) else { continue };
+            let (a, b) = candidate.ends();
+            let is_repeat = b < a && matches!(candidate, Move::Swap(..) | Move::Reverse(..));
+            if !is_repeat && (walk.error(a) > 0.0 || walk.error(b) > 0.0) {
+                take_if_better(walk, candidate)?;
+            }
+        }
+    }
+    Ok(walk.cost() < before)
 }
 
 /// Visits only the suspects, and leaves each as soon as it is free of conflict.
-struct SuspectSweep;
-
-impl<P: Problem> Strategy<P> for SuspectSweep {
-    fn advance(&mut self, walk: &mut Walk<P>) -> Result<Progress, Stop> {
-        let before = walk.cost();
-        sweep_suspects(walk)?;
-        if walk.cost() >= before {
-            // A suspect's counterpart may have the move that the suspect lacks.
-            walk.position.rescan(&mut walk.meter)?;
-            sweep_suspects(walk)?;
-        }
-        Ok(if walk.cost() < before { Progress::Going } else { Progress::Stuck })
-    }
-}
-
-fn sweep_suspects<P: Problem>(walk: &mut Walk<P>) -> Result<(), Stop> {
-    let choices = walk.position.choices();
-    for place in 0..walk.position.suspects.members().len() {
-        let variable = walk.position.suspects.members()[place] as usize;
-        if !walk.position.is_conflicted(variable) {
+fn sweep_suspects<P: Problem>(walk: &mut Walk<P>, suspects: &mut Vec<u32>) -> Result<bool, Stop> {
+    let (before, choices) = (walk.cost(), walk.choices());
+    suspects.clear();
+    suspects.extend(walk.suspects().map(|variable| variable as u32));
+    for variable in suspects.iter().map(|&variable| variable as usize) {
+        if walk.error(variable) <= 0.0 {
             continue;
         }
-        let first = below(&mut walk.position.random, choices);
+        let first = walk.generator().below(choices);
         for choice in (first..choices).chain(0..first) {
-            if take_if_better(walk, Move::new(variable, choice))?
-                && !walk.position.is_conflicted(variable)
+            if let Some(candidate) = walk.nth_move_of(variable, choice)
+                && take_if_better(walk, candidate)?
+                && walk.error(variable) <= 0.0
             {
                 break;
             }
         }
     }
-    Ok(())
+    Ok(walk.cost() < before)
 }
 
-#[inline]
+#[inline(always)]
 fn take_if_better<P: Problem>(walk: &mut Walk<P>, candidate: Move) -> Result<bool, Stop> {
-    let is_better = candidate != walk.position.stay(candidate.variable as usize)
-        && walk.delta(candidate)? < 0.0;
+    let is_better = walk.delta(candidate)? < 0.0;
     if is_better {
         walk.apply(candidate)?;
     }

@@ -1,102 +1,105 @@
 //! Min-conflicts (Minton, Johnston, Philips and Laird).
 
-use super::{Local, PROBABILITY, SHARED_KEYS, sample_key};
-use crate::Stop;
-use crate::local::position::Scope;
-use crate::local::selection::Lowest;
-use crate::local::stall::Stall;
-use crate::local::{Move, Problem, Progress, Strategy, Walk, drive};
-use crate::run::keys::{Declaration, Key, Settings};
+use qsolve::Stop;
+use qsolve::local::{Key, LocalSearch, Move, Problem, Sampling, Settings, Stall, Walk};
 
-const DECLARATION: Declaration = Declaration {
-    name: "min-conflicts",
-    summary: "Takes an attacked queen and makes its least-conflicting move, ties at random",
-    keys: &[
-        SHARED_KEYS,
-        &[
-            Key::new("noise", PROBABILITY, "0", "the chance of a random move instead"),
-            sample_key("64", "the most moves tried for one queen; sampling ends early at a gain"),
-            Stall::key("queens taken without a new lowest cost before a restart; auto is 2N + 20"),
-        ],
-    ],
-};
+/// Moves are sampled and compared this many at a time, so that their cache misses overlap.
+const HANDFUL: usize = 4;
 
-/// Moves are sampled this many at a time, so that their cache misses overlap.
-const HANDFUL: u64 = 4;
+pub(crate) struct MinConflicts;
 
-pub(super) fn entry<P: Problem>() -> Local<P> {
-    Local::new(&DECLARATION, |settings, walk| {
-        drive(walk, |walk| Ok(MinConflicts::new(settings, walk)))
-    })
-}
+impl LocalSearch for MinConflicts {
+    const NAME: &str = "min-conflicts";
+    const SUMMARY: &str =
+        "Takes a conflicted variable and makes its least-conflicting move, ties at random";
+    const KEYS: &[Key] = &[
+        Key::real("noise", 0.0..=1.0, "0", "the chance of a random move instead"),
+        Key::whole(
+            "sample",
+            1..=1_000_000_000,
+            "64",
+            "the most moves tried for one variable; sampling ends early at a gain",
+        )
+        .or("all")
+        .textbook("all"),
+        Stall::key("variables taken without a new lowest cost before a restart; auto is 2N + 20"),
+    ];
 
-struct MinConflicts {
-    noise: f64,
-    /// `None` where every move of the variable is tried.
-    sample: Option<u64>,
-    stall: Stall,
-}
-
-impl MinConflicts {
-    fn new<P: Problem>(settings: &Settings, walk: &Walk<P>) -> Self {
-        Self {
-            noise: settings.real("noise").unwrap_or_default(),
-            sample: settings
-                .whole("sample")
-                .filter(|&sample| sample < walk.position.choices() as u64),
-            stall: Stall::new(settings, 2 * walk.position.variables() as u64 + 20),
+    fn search<P: Problem>(settings: &Settings, walk: &mut Walk<P>) -> Result<(), Stop> {
+        let noise = settings.real("noise");
+        let sample =
+            settings.optional_whole("sample").filter(|&sample| sample < walk.choices() as u64);
+        if let Some(sample) = sample.filter(|_| noise == 0.0) {
+            let sampling = Sampling::new(sample.min(HANDFUL as u64), sample);
+            while walk.sweep(sampling, |delta, _| delta < 0.0)?.made > 0 {}
         }
-    }
-}
-
-impl<P: Problem> Strategy<P> for MinConflicts {
-    fn advance(&mut self, walk: &mut Walk<P>) -> Result<Progress, Stop> {
-        if self.sample.is_none() {
-            walk.position.rescan(&mut walk.meter)?;
-        }
-        let variable = walk.position.random_variable(Scope::Conflicted);
-        let chosen = match self.sample {
-            _ if self.noise > 0.0 && walk.random() < self.noise => {
-                walk.position.uniform_move_of(variable)
+        let mut stall = Stall::new(settings, 2 * walk.values().len() as u64 + 20);
+        loop {
+            if sample.is_none() {
+                walk.rescan()?;
             }
-            Some(sample) => best_sampled(walk, variable, sample)?,
-            None => best_of_all(walk, variable)?,
-        };
-        if chosen != walk.position.stay(variable) {
-            walk.apply(chosen)?;
+            let variable = walk.conflicted_variable();
+            let chosen = match sample {
+                _ if noise > 0.0 && walk.random() < noise => Some(any_move(walk, variable)),
+                Some(sample) => best_sampled(walk, variable, sample)?,
+                None => best_of_all(walk, variable)?,
+            };
+            if let Some(chosen) = chosen {
+                walk.apply(chosen)?;
+            }
+            if stall.is_stuck_at(walk.cost()) {
+                return Ok(());
+            }
         }
-        Ok(self.stall.note(walk.cost()))
     }
 }
 
-fn best_of_all<P: Problem>(walk: &mut Walk<P>, variable: usize) -> Result<Move, Stop> {
-    let stay = walk.position.stay(variable);
-    let mut lowest = Lowest::new();
-    for candidate in (0..walk.position.choices()).map(|choice| Move::new(variable, choice)) {
-        let delta = if candidate == stay { 0.0 } else { walk.delta(candidate)? };
-        lowest.offer(candidate, delta, &mut walk.position.random);
+fn any_move<P: Problem>(walk: &mut Walk<P>, variable: usize) -> Move {
+    let choices = walk.choices();
+    loop {
+        let choice = walk.generator().below(choices);
+        if let Some(chosen) = walk.nth_move_of(variable, choice) {
+            return chosen;
+        }
     }
-    Ok(lowest.winner().unwrap_or(stay))
+}
+
+/// Staying is a choice too, and ties with the moves that leave the cost as it is.
+fn best_of_all<P: Problem>(walk: &mut Walk<P>, variable: usize) -> Result<Option<Move>, Stop> {
+    let (mut best, mut lowest, mut ties) = (None, 0.0, 1);
+    for choice in 0..walk.choices() {
+        let Some(candidate) = walk.nth_move_of(variable, choice) else { continue };
+        let delta = walk.delta(candidate)?;
+        if delta <= lowest {
+            ties = if delta < lowest { 1 } else { ties + 1 };
+            lowest = delta;
+            if walk.generator().below(ties) == 0 {
+                best = Some(candidate);
+            }
+        }
+    }
+    Ok(best)
 }
 
 fn best_sampled<P: Problem>(
     walk: &mut Walk<P>,
     variable: usize,
     sample: u64,
-) -> Result<Move, Stop> {
-    let (mut best, mut lowest) = (walk.position.stay(variable), 0.0);
-    let mut left = sample;
+) -> Result<Option<Move>, Stop> {
+    let (mut best, mut lowest) = (None, 0.0);
+    let mut left = sample as usize;
     while left > 0 && lowest == 0.0 {
-        let mut handful = [best; HANDFUL as usize];
-        let handful = &mut handful[..left.min(HANDFUL) as usize];
-        handful.fill_with(|| walk.position.promising_move_of(variable, &mut walk.meter));
+        let mut handful = [Move::Swap(variable, variable); HANDFUL];
+        let handful = &mut handful[..left.min(HANDFUL)];
+        handful.fill_with(|| walk.random_move_of(variable));
         for &candidate in &*handful {
             let delta = walk.delta(candidate)?;
             // Candidates come in random order, so the last of several ties is a random one.
-            best = std::hint::select_unpredictable(delta <= lowest, candidate, best);
-            lowest = if delta < lowest { delta } else { lowest };
+            if delta <= lowest {
+                (best, lowest) = (Some(candidate), delta);
+            }
         }
-        left = left.saturating_sub(HANDFUL);
+        left -= handful.len();
     }
     Ok(best)
 }

@@ -2,91 +2,62 @@
 
 use std::collections::VecDeque;
 
-use super::{Local, SHARED_KEYS, sample_key};
-use crate::Stop;
-use crate::local::position::Scope;
-use crate::local::selection::Lowest;
-use crate::local::stall::Stall;
-use crate::local::{Problem, Progress, Strategy, Walk, drive};
-use crate::run::keys::{Declaration, Key, Range, Settings};
+use qsolve::Stop;
+use qsolve::local::{Key, LocalSearch, Move, Problem, Scope, Settings, Stall, Walk};
 
-const DECLARATION: Declaration = Declaration {
-    name: "tabu",
-    summary: "Makes the best move that undoes no recent one, unless it beats the best board so far",
-    keys: &[
-        SHARED_KEYS,
-        &[
-            Key::new(
-                "tenure",
-                Range::Whole { least: 0, most: 10_000, or: None },
-                "10",
-                "steps for which a queen may not return to a row that it left",
-            ),
-            Scope::KEY,
-            sample_key("256", "moves compared at each step"),
-            Stall::key("steps without a new lowest cost before a restart; auto is 50N"),
-        ],
-    ],
-};
+pub(crate) struct Tabu;
 
-pub(super) fn entry<P: Problem>() -> Local<P> {
-    Local::new(&DECLARATION, |settings, walk| drive(walk, |walk| Ok(Tabu::new(settings, walk))))
-}
+impl LocalSearch for Tabu {
+    const NAME: &str = "tabu";
+    const SUMMARY: &str =
+        "Makes the best move that undoes no recent one, unless it beats the best state so far";
+    const KEYS: &[Key] = &[
+        Key::whole(
+            "tenure",
+            0..=10_000,
+            "10",
+            "steps for which a variable may not return to a value that it left",
+        ),
+        Scope::KEY,
+        Key::whole("sample", 1..=1_000_000_000, "256", "moves compared at each step")
+            .or("all")
+            .textbook("all"),
+        Stall::key("steps without a new lowest cost before a restart; auto is 50N"),
+    ];
 
-struct Tabu {
-    tenure: usize,
-    /// For each recent step, the (variable, value) pairs that it gave up.
-    recent: VecDeque<[Option<(u32, u32)>; 2]>,
-    scope: Scope,
-    sample: Option<u64>,
-    stall: Stall,
-}
-
-impl Tabu {
-    fn new<P: Problem>(settings: &Settings, walk: &Walk<P>) -> Self {
-        let tenure = settings.whole("tenure").unwrap_or_default() as usize;
-        Self {
-            tenure,
-            recent: VecDeque::with_capacity(tenure + 1),
-            scope: Scope::of(settings),
-            sample: settings.whole("sample"),
-            stall: Stall::new(settings, 50 * walk.position.variables() as u64),
-        }
-    }
-
-    fn forbids(&self, assignment: (u32, u32)) -> bool {
-        self.recent.iter().any(|given_up| given_up.contains(&Some(assignment)))
-    }
-}
-
-impl<P: Problem> Strategy<P> for Tabu {
-    fn advance(&mut self, walk: &mut Walk<P>) -> Result<Progress, Stop> {
-        let record_below = walk.best_cost() - walk.cost();
-        let mut lowest = Lowest::new();
-        walk.position.survey(
-            self.scope,
-            self.sample,
-            &mut walk.meter,
-            |position, candidate, delta| {
-                if delta <= lowest.delta
-                    && (delta < record_below
-                        || !position.effects(candidate).any(|it| self.forbids(it)))
-                {
-                    lowest.offer(candidate, delta, &mut position.random);
-                }
-            },
-        )?;
-
-        // If every move is forbidden, time passes all the same, and the oldest ban lapses.
-        let mut given_up = [None; 2];
-        if let Some(chosen) = lowest.winner() {
-            for (slot, (variable, _)) in given_up.iter_mut().zip(walk.position.effects(chosen)) {
-                *slot = Some((variable, walk.values()[variable as usize]));
+    fn search<P: Problem>(settings: &Settings, walk: &mut Walk<P>) -> Result<(), Stop> {
+        let (scope, sample) = (Scope::of(settings), settings.optional_whole("sample"));
+        let tenure = settings.whole("tenure") as usize;
+        // For each recent step, the (variable, value) pairs that it gave up.
+        let mut recent: VecDeque<Option<[(usize, u32); 2]>> = VecDeque::with_capacity(tenure + 1);
+        let mut stall = Stall::new(settings, 50 * walk.values().len() as u64);
+        loop {
+            let record_below = walk.best_cost() - walk.cost();
+            let is_banned = |pair| recent.iter().flatten().any(|given_up| given_up.contains(&pair));
+            let best = walk.best_move(scope, sample, |values, candidate, delta| {
+                delta < record_below || !arrivals(candidate, values).into_iter().any(is_banned)
+            })?;
+            let held = |(variable, _): (usize, u32)| (variable, walk.values()[variable]);
+            // If every move is banned, time passes all the same, and the oldest ban lapses.
+            recent.push_front(best.map(|(chosen, _)| arrivals(chosen, walk.values()).map(held)));
+            recent.truncate(tenure);
+            if let Some((chosen, _)) = best {
+                walk.apply(chosen)?;
             }
-            walk.apply(chosen)?;
+            if stall.is_stuck_at(walk.cost()) {
+                return Ok(());
+            }
         }
-        self.recent.push_front(given_up);
-        self.recent.truncate(self.tenure);
-        Ok(self.stall.note(walk.cost()))
+    }
+}
+
+/// The (variable, value) pairs that a move would bring about at its two ends.
+#[inline(always)]
+fn arrivals(change: Move, values: &[u32]) -> [(usize, u32); 2] {
+    let (a, b) = change.ends();
+    match change {
+        Move::Assign(_, value) => [(a, value); 2],
+        Move::Insert(..) => [(a, values[if a < b { a + 1 } else { a - 1 }]), (b, values[a])],
+        _ => [(a, values[b]), (b, values[a])],
     }
 }

@@ -6,7 +6,7 @@
 
 use super::board::{Board, Column, Row, Square};
 use crate::queens::bits;
-use crate::run::seeds::{Random, below};
+use crate::run::seeds::Random;
 
 /// A board with more free squares than this for each open column is too roomy to be worth weighing.
 const ROOMY: usize = 12;
@@ -191,9 +191,9 @@ fn random_square_of_shortest_line(board: &Board, random: &mut Random) -> Square 
     let chosen =
         match counted.min_by_key(|&(squares, _)| squares).filter(|&(squares, _)| squares < short) {
             Some((squares, row)) => {
-                columns_of(row).nth(below(random, squares)).map(|&column| (column, row))
+                columns_of(row).nth(random.below(squares)).map(|&column| (column, row))
             }
-            None => board.free_rows(column).nth(below(random, squares)).map(|row| (column, row)),
+            None => board.free_rows(column).nth(random.below(squares)).map(|row| (column, row)),
         };
     let (column, row) = chosen.expect("the line has that many squares");
     Square { column, row }

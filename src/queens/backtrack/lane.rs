@@ -1,7 +1,5 @@
 //! A depth-first search of one part of the tree, which can pause and give work away.
 
-use rand::SeedableRng;
-
 use super::board::{Board, Square};
 use super::branch::Chooser;
 use crate::Stop;
@@ -96,7 +94,7 @@ impl Lane {
     /// Hands the other branch of the guess at `depth`, the first on the trail, to a new lane.
     pub(super) fn split(&mut self, depth: usize) -> Self {
         let mut other = self.clone();
-        other.random = Random::from_rng(&mut self.random);
+        other.random = self.random.branch();
         self.trail[depth].1 = Decision::Forced;
         while other.trail.len() > depth + 1 || other.trail[depth].1 == Decision::Guess {
             other.back_up();

@@ -10,17 +10,17 @@ mod tests;
 use self::board::Board;
 use self::lane::Lane;
 use self::rounds::Rounds;
-use super::{Method, Queens};
+use super::Queens;
 use crate::notation::Grouped;
-use crate::run::keys::{Declaration, Settings};
-use crate::run::{Finish, Meter, seeds};
+use crate::run::{Declaration, Finish, Meter, Method, Settings, seeds};
 use crate::{Error, Result};
 
-pub(crate) const METHODS: &[Method] = &[Method {
+pub(crate) const METHODS: &[Method<Queens>] = &[Method {
     declaration: Declaration {
         name: "backtrack",
         summary: "Complete search: branches on the row or column with the fewest free squares",
-        keys: &[],
+        shared_keys: &[],
+        own_keys: &[],
     },
     spreads: true,
     memory,

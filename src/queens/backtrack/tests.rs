@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use crate::queens::{Diagonal, Queens, Square};
-use crate::run::seeds::{self, Random, below, chance};
+use crate::run::seeds::{self, Random};
 use crate::{Budget, Outcome, Search, Stop, machine};
 
 /// A solved outcome has passed the verifier.
@@ -15,7 +15,7 @@ fn squares(n: usize) -> impl Iterator<Item = Square> {
 }
 
 fn randomly_blocked(n: usize, share: f64, random: &mut Random) -> Queens {
-    Queens::new(n).unwrap().block(squares(n).filter(|_| chance(random, share))).unwrap()
+    Queens::new(n).unwrap().block(squares(n).filter(|_| random.chance(share))).unwrap()
 }
 
 /// Tries every row of every column in turn.
@@ -47,11 +47,11 @@ fn verdicts_equal_brute_force_on_random_constrained_boards() {
     let mut random = seeds::generator(7);
     let mut solvable = 0;
     for seed in 0..4000 {
-        let n = 1 + below(&mut random, 13);
-        let queens = randomly_blocked(n, below(&mut random, 7) as f64 / 10.0, &mut random);
-        let given = squares(n).filter(|_| chance(&mut random, 0.7 / (n * n) as f64));
+        let n = 1 + random.below(13);
+        let queens = randomly_blocked(n, random.below(7) as f64 / 10.0, &mut random);
+        let given = squares(n).filter(|_| random.chance(0.7 / (n * n) as f64));
         let queens = queens.fix(given).unwrap();
-        let mut diagonal = || below(&mut random, 2 * n - 1) as u64;
+        let mut diagonal = || random.below(2 * n - 1) as u64;
         let excluded = [Diagonal::Sum(diagonal()), Diagonal::Difference(diagonal())];
         let queens = if seed % 4 == 0 { queens.exclude(excluded) } else { queens };
         let queens = if seed % 3 == 0 { queens.toroidal() } else { queens };
@@ -82,7 +82,7 @@ fn a_planted_solution_is_found_at_every_word_boundary() {
         let is_planted = |square: &Square| rows[square.column as usize] == square.row;
         let kept = 2.5 / n as f64;
         let blocked: Vec<_> =
-            squares(n).filter(|square| !is_planted(square) && !chance(&mut random, kept)).collect();
+            squares(n).filter(|square| !is_planted(square) && !random.chance(kept)).collect();
         let given = squares(n).filter(|square| is_planted(square) && square.column % 5 == 0);
         let queens = plain.block(blocked).unwrap().fix(given).unwrap();
         assert_eq!(backtrack(&queens, 2, Budget::new()).stop, Stop::Solved, "N = {n}");

@@ -5,6 +5,9 @@ use rustc_hash::FxHashMap;
 use crate::Result;
 use crate::machine::{memory, prefetch};
 
+/// How many neighbouring lines one look takes in.
+pub(super) const WINDOW: usize = 16;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Density {
     /// A bit a line: for boards on which clashes are rare.
@@ -28,7 +31,6 @@ impl Density {
     }
 }
 
-#[derive(Clone)]
 pub(super) struct Counters {
     density: Density,
     words: Vec<u64>,
@@ -79,23 +81,37 @@ impl Counters {
         }
     }
 
-    /// A bit for each of eight neighbouring lines, set if it holds a queen.
+    /// How many steps from `line` here, and from `theirs` in `other`, lead to the first two lines
+    /// that are both free; [`WINDOW`] or more if none are that near.
     #[inline(always)]
-    pub(super) fn taken_from(&self, line: usize) -> Option<u8> {
-        const LOW_BITS: u64 = 0x7f7f_7f7f_7f7f_7f7f;
-        if self.density == Density::Sparse {
-            let &[low, high] = self.words.get(line / 64..)?.first_chunk()?;
-            return Some(((u128::from(high) << 64 | u128::from(low)) >> (line % 64)) as u8);
+    pub(super) fn first_free_in_both(
+        &self,
+        line: usize,
+        other: &Self,
+        theirs: usize,
+    ) -> Option<usize> {
+        const ONES: u128 = u128::MAX / 0xff;
+        let taken = self.window(line)? | other.window(theirs)?;
+        Some(match self.density {
+            Density::Sparse => taken.trailing_ones(),
+            // Subtracting 1 from each byte sets the top bit of the first that was zero.
+            Density::Dense => (taken.wrapping_sub(ONES) & !taken & ONES << 7).trailing_zeros() / 8,
+        } as usize)
+    }
+
+    /// The bits or the bytes of the lines from this one on.
+    #[inline(always)]
+    fn window(&self, line: usize) -> Option<u128> {
+        let bytes: &[u8] = bytemuck::must_cast_slice(&self.words);
+        if self.density == Density::Dense {
+            return Some(u128::from_le_bytes(*bytes.get(line..)?.first_chunk()?));
         }
-        let bytes =
-            u64::from_le_bytes(*bytemuck::must_cast_slice(&self.words).get(line..)?.first_chunk()?);
-        // The sum sets the top bit of each byte that is not zero, and the product gathers those.
-        let tops = (((bytes & LOW_BITS) + LOW_BITS) | bytes) & !LOW_BITS;
-        Some((tops.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8)
+        let &[low, high] = self.words.get(line / 64..)?.first_chunk()?;
+        Some((u128::from(high) << 64 | u128::from(low)) >> (line % 64))
     }
 
     #[inline(always)]
-    pub(super) fn fetch(&self, line: usize) {
+    pub(super) fn prefetch(&self, line: usize) {
         prefetch(&self.words, if self.density == Density::Dense { line / 8 } else { line / 64 });
     }
 
@@ -164,5 +180,17 @@ impl Counters {
         if let Some(beyond @ 2..) = self.overflow.remove(&line) {
             self.overflow.insert(line, beyond - 1);
         }
+    }
+}
+
+impl Clone for Counters {
+    fn clone(&self) -> Self {
+        Self { words: memory::copy(&self.words), overflow: self.overflow.clone(), ..*self }
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.words.clone_from(&other.words);
+        self.overflow.clone_from(&other.overflow);
+        (self.density, self.is_fresh) = (other.density, other.is_fresh);
     }
 }

@@ -2,24 +2,30 @@
 
 use super::counters::Density;
 use super::layout::Layout;
-use super::placement::Placement;
-use super::{Board, lanes};
-use crate::local::{Landscape, LazySet, Move, Moves, Problem, Setup, Start};
+use super::placement::{COMPLETED_UP_TO, Placement};
+use super::{Board, stripes};
+use crate::local::{Answers, Claims, Landscape, LazySet, Problem, Proposals, Setup, Start};
+use crate::machine::prefetch;
+use crate::model::{Move, MoveKind, Random};
 use crate::queens::{Queens, Square};
 use crate::run::Meter;
-use crate::run::seeds::Random;
 use crate::{Error, Result, Stop};
+
+/// On a board up to this size every partner is soon tried, and none is favoured.
+const PARTNERS_DRAWN_EVENLY_UP_TO: usize = 128;
+/// Beyond this size a user would have to wait while the attacks on a board are counted.
+const QUICKLY_RECOUNTED_UP_TO: usize = 1 << 16;
 
 impl Problem for Queens {
     type Cost = u64;
 }
 
 impl Queens {
-    /// Bits suffice where a greedy start leaves few clashes, and the lanes need them.
+    /// Bits suffice where a greedy start leaves few clashes, and the stripes need them.
     fn density(&self, setup: &Setup) -> Density {
         let is_greedy = setup.first_start == Start::Greedy;
         if is_greedy
-            && self.n() >= lanes::SMALLEST_BOARD
+            && self.n() >= stripes::SMALLEST_BOARD
             && !self.is_toroidal()
             && self.excluded().is_empty()
         {
@@ -28,22 +34,10 @@ impl Queens {
             Density::Dense
         }
     }
-
-    /// Refuses a board that cannot be a start, and tells whether a row repeats in it.
-    fn repeats_a_row(&self, rows: &[u32]) -> Result<bool> {
-        self.check_shape(rows)?;
-        if let Some(square) = self.given().iter().find(|it| rows[it.column as usize] != it.row) {
-            return Err(Error::invalid(format!("the start lacks the given queen on {square}")));
-        }
-        let mut seen = vec![0_u8; rows.len().div_ceil(8)];
-        rows.iter().for_each(|&row| seen[row as usize / 8] |= 1 << (row % 8));
-        Ok(seen.iter().map(|byte| byte.count_ones() as usize).sum::<usize>() < rows.len())
-    }
 }
 
 impl Landscape for Queens {
     type State = Board;
-    type Measure = u64;
 
     fn variables(&self) -> usize {
         self.n().saturating_sub(self.given().len())
@@ -53,29 +47,23 @@ impl Landscape for Queens {
         self.n()
     }
 
-    fn goal(&self) -> Option<f64> {
-        Some(0.0)
-    }
-
-    fn moves(&self, wanted: Moves, start: Option<&[u32]>) -> Result<Moves> {
-        // No swap could part two queens in one row.
-        let repeats = start.map_or(Ok(false), |rows| self.repeats_a_row(rows))?;
-        Ok(if repeats { Moves::Assign } else { wanted })
+    fn move_kinds(&self) -> &'static [MoveKind] {
+        &[MoveKind::Swap, MoveKind::Assign]
     }
 
     fn bytes(&self, setup: &Setup) -> u64 {
-        let (n, density) = (self.n() as u64, self.density(setup));
-        let counters = 2 * density.bytes(Layout::diagonal_count(self.n())) as u64;
-        // Many clashes make a long list of suspects; otherwise there are only some bit sets.
-        let suspects =
-            if density == Density::Dense { 4 * n + n / 8 } else { n / 4 + 4 * n.min(1 << 16) };
-        let row_use = if setup.moves == Moves::Assign { 7 * n } else { 0 };
+        let (n, lines) = (self.n() as u64, Layout::diagonal_count(self.n()));
+        let counters = 2 * self.density(setup).bytes(lines) as u64;
+        // The stripes' own bit sets, and dense counters for a start that is cut short.
+        let completion = if self.n() <= COMPLETED_UP_TO { 4 * n } else { 0 };
+        let placement = if self.density(setup) == Density::Sparse { n / 4 + completion } else { 0 };
+        let row_use = if setup.assigns() { 6 * n } else { 0 };
         let answer = if self.given().is_empty() { 0 } else { 8 * n };
-        4 * n + counters + suspects + row_use + answer + 20 * self.blocked().len() as u64
+        4 * n + counters + placement + row_use + answer + 20 * self.blocked().len() as u64
     }
 
     fn allocate(&self, setup: &Setup) -> Result<Board> {
-        Board::new(Layout::new(self), setup.moves, self.density(setup))
+        Board::new(Layout::new(self), setup.assigns(), self.density(setup))
     }
 
     fn start(
@@ -95,41 +83,79 @@ impl Landscape for Queens {
     }
 
     #[inline(always)]
-    fn cost(&self, board: &mut Board) -> f64 {
+    fn current_cost(&self, board: &Board) -> f64 {
         board.cost as i64 as f64
     }
 
     #[inline(always)]
-    fn delta(&self, board: &mut Board, candidate: Move) -> f64 {
-        board.delta(candidate) as f64
+    fn blame(&self, board: &Board, variable: usize) -> f64 {
+        board.attackers(variable) as i64 as f64
     }
 
-    #[inline]
+    #[inline(always)]
+    fn quick_delta(&self, board: &Board, candidate: Move) -> Option<f64> {
+        match candidate {
+            Move::Swap(a, b) if board.row_use.is_none() => Some(board.swap_delta(a, b) as f64),
+            Move::Assign(variable, row) => Some(board.row_delta(variable, row) as f64),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
     fn apply(&self, board: &mut Board, chosen: Move) {
-        board.apply(chosen);
+        match chosen {
+            Move::Swap(a, b) => board.swap(a, b),
+            Move::Assign(variable, row) => board.set(variable, row),
+            _ => self.apply_by_assigning(board, chosen),
+        }
     }
 
-    fn set(&self, board: &mut Board, variable: usize, row: u32) {
-        board.set(variable, row);
+    fn assign(&self, board: &mut Board, rows: &[u32], at: impl Iterator<Item = usize>) -> u64 {
+        at.for_each(|variable| board.set(variable, rows[variable]));
+        0
+    }
+}
+
+impl Proposals for Queens {
+    #[inline(always)]
+    fn has_independent_moves(&self, _: &Board) -> bool {
+        true
+    }
+
+    /// Looks, from the partner that was drawn on, for one in whose column the queen would be safe.
+    #[inline(always)]
+    fn improve(&self, board: &Board, drawn: Move, _: &mut Random) -> (Move, u64) {
+        match drawn {
+            Move::Swap(a, b) if board.rows.len() > PARTNERS_DRAWN_EVENLY_UP_TO => {
+                board.safe_partner(a, b).map_or((drawn, 0), |partner| (Move::Swap(a, partner), 1))
+            }
+            _ => (drawn, 0),
+        }
     }
 
     #[inline(always)]
-    fn is_conflicted(&self, board: &Board, variable: usize) -> bool {
-        board.is_attacked(variable)
-    }
-
-    fn take_values(&self, board: Board) -> Vec<u32> {
-        board.rows
+    fn prefetch_blame(&self, board: &Board, variable: usize) {
+        board.prefetch(variable, board.rows[variable]);
     }
 
     #[inline(always)]
-    fn likely_partner(&self, board: &Board, variable: usize, first: usize) -> Option<usize> {
-        board.safe_partner(variable, first)
+    fn prefetch_improve(&self, board: &Board, drawn: Move) {
+        let (a, b) = drawn.ends();
+        board.prefetch(b, board.rows[a]);
+        prefetch(&board.rows, b);
     }
 
-    fn unused_value(&self, board: &mut Board, random: &mut Random) -> Option<usize> {
+    #[inline(always)]
+    fn prefetch_delta(&self, board: &Board, candidate: Move) {
+        if let Move::Swap(a, b) = candidate {
+            board.prefetch(a, board.rows[b]);
+            board.prefetch(b, board.rows[b]);
+        }
+    }
+
+    fn unused_value(&self, board: &mut Board, random: &mut Random) -> Option<u32> {
         let used = board.row_use.as_mut()?;
-        used.empty.draw(random, |row| !used.queens.is_taken(row))
+        used.empty.draw(random, |row| !used.queens.is_taken(row)).map(|row| row as u32)
     }
 
     #[inline]
@@ -138,7 +164,9 @@ impl Landscape for Queens {
         let other = (used.occupants[row] ^ variable as u32) as usize;
         (used.queens.count(row) == 2 && other < board.rows.len()).then_some(other)
     }
+}
 
+impl Claims for Queens {
     const HAS_CLAIMS: bool = true;
 
     fn claims(&self, board: &Board, variable: usize, row: u32) -> Option<[u64; 3]> {
@@ -151,6 +179,32 @@ impl Landscape for Queens {
             !self.is_blocked(square) && !lines.iter().any(|line| given.contains(line))
         };
         Some(self.lines_through(square)).filter(is_allowed)
+    }
+}
+
+impl Answers for Queens {
+    type Measure = u64;
+
+    fn goal(&self) -> Option<f64> {
+        Some(0.0)
+    }
+
+    fn check_start(&self, rows: &[u32]) -> Result<bool> {
+        self.check_shape(rows)?;
+        if let Some(square) = self.given().iter().find(|it| rows[it.column as usize] != it.row) {
+            return Err(Error::invalid(format!("the start lacks the given queen on {square}")));
+        }
+        let mut seen = vec![0_u8; rows.len().div_ceil(8)];
+        rows.iter().for_each(|&row| seen[row as usize / 8] |= 1 << (row % 8));
+        Ok(seen.iter().map(|byte| byte.count_ones() as usize).sum::<usize>() < rows.len())
+    }
+
+    fn take_values(&self, board: Board) -> Vec<u32> {
+        board.rows
+    }
+
+    fn is_slow_to_recount(&self) -> bool {
+        self.n() > QUICKLY_RECOUNTED_UP_TO
     }
 
     fn place_of(&self, board: &Board, variable: usize) -> usize {

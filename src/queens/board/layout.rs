@@ -69,6 +69,10 @@ impl Layout {
         if self.is_toroidal { (rising % self.n, falling % self.n) } else { (rising, falling) }
     }
 
+    pub(super) fn has_blocks(&self) -> bool {
+        self.has_blocks
+    }
+
     #[inline(always)]
     pub(super) fn is_blocked(&self, column: usize, row: u32) -> bool {
         self.has_blocks && self.blocks(column, row)

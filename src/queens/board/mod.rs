@@ -2,23 +2,22 @@
 
 mod counters;
 mod landscape;
-mod lanes;
 mod layout;
 mod placement;
 mod probe;
+mod stripes;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
-use self::counters::{Counters, Density};
+use self::counters::{Counters, Density, WINDOW};
 use self::layout::Layout;
 use crate::Result;
-use crate::local::{LazySet, Move, Moves};
+use crate::local::LazySet;
 use crate::machine::memory;
 
 /// The queens that may move are the variables; given queens appear in the counters alone.
-#[derive(Clone)]
 pub(crate) struct Board {
     layout: Arc<Layout>,
     /// The row of each variable.
@@ -43,17 +42,17 @@ struct RowUse {
 const GIVEN: usize = u32::MAX as usize;
 
 impl Board {
-    fn new(layout: Layout, moves: Moves, density: Density) -> Result<Self> {
+    fn new(layout: Layout, rows_may_repeat: bool, density: Density) -> Result<Self> {
         let n = layout.n;
-        let row_use = match moves {
-            Moves::Swap => None,
-            Moves::Assign => Some(RowUse {
+        let row_use = match rows_may_repeat {
+            false => None,
+            true => Some(RowUse {
                 queens: Counters::new(n, Density::Dense)?,
                 occupants: memory::zeros(n)?,
                 empty: LazySet::new(n)?,
             }),
         };
-        // The lanes need room for every column.
+        // The stripes need room for every column.
         let mut rows = memory::zeros(n)?;
         rows.truncate(layout.variables());
         Ok(Self {
@@ -85,18 +84,10 @@ impl Board {
         if self.row_use.is_some() { 3 } else { 2 }
     }
 
-    #[inline]
-    fn is_attacked(&self, variable: usize) -> bool {
-        self.threats(self.layout.column(variable), self.rows[variable]) > self.own_lines()
-    }
-
+    /// How many queens attack this one, and one more if her square is blocked.
     #[inline(always)]
-    fn delta(&self, candidate: Move) -> i64 {
-        let (variable, choice) = (candidate.variable as usize, candidate.choice);
-        match self.row_use {
-            None => self.swap_delta(variable, choice as usize),
-            Some(_) => self.row_delta(variable, choice),
-        }
+    fn attackers(&self, variable: usize) -> u64 {
+        self.threats(self.layout.column(variable), self.rows[variable]) - self.own_lines()
     }
 
     /// For two different variables.
@@ -119,23 +110,25 @@ impl Board {
             + layout.blocked_by_swap([column_a, column_b], [row_a, row_b])
     }
 
-    /// One of the eight variables from `first` on in whose column this variable's row is safe; the
-    /// last of them if there is none. What their swap will read is fetched.
+    /// The first of [`WINDOW`] variables from `first` on in whose column this variable's row is
+    /// safe; the last of them if there is none.
     #[inline(always)]
     fn safe_partner(&self, variable: usize, first: usize) -> Option<usize> {
-        let (layout, partners) = (&*self.layout, self.rows.get(first..)?.first_chunk::<8>()?);
-        if !layout.is_plain() {
+        if !self.layout.is_plain() || first + WINDOW > self.rows.len() {
             return None;
         }
-        let (rising, falling) = layout.diagonals(first, self.rows[variable]);
-        let attacked = self.rising.taken_from(rising)? | self.falling.taken_from(falling)?;
-        let offset = attacked.trailing_ones().min(7) as usize;
-        for column in [variable, first + offset] {
-            let (rising, falling) = layout.diagonals(column, partners[offset]);
-            self.rising.fetch(rising);
-            self.falling.fetch(falling);
-        }
-        Some(first + offset)
+        let (rising, falling) = self.layout.diagonals(first, self.rows[variable]);
+        Some(
+            first + self.rising.first_free_in_both(rising, &self.falling, falling)?.min(WINDOW - 1),
+        )
+    }
+
+    /// Starts to fetch the counters of the diagonals that a row crosses in a variable's column.
+    #[inline(always)]
+    fn prefetch(&self, variable: usize, row: u32) {
+        let (rising, falling) = self.layout.diagonals(self.layout.column(variable), row);
+        self.rising.prefetch(rising);
+        self.falling.prefetch(falling);
     }
 
     /// For a row other than the variable's own.
@@ -146,18 +139,14 @@ impl Board {
             - self.threats(column, self.rows[variable]) as i64
     }
 
-    #[inline]
-    fn apply(&mut self, chosen: Move) {
-        let (variable, choice) = (chosen.variable as usize, chosen.choice);
-        if self.row_use.is_some() {
-            return self.set(variable, choice);
-        }
-        let (own, other) = (self.rows[variable], self.rows[choice as usize]);
-        self.set(variable, other);
-        self.set(choice as usize, own);
+    #[inline(always)]
+    fn swap(&mut self, a: usize, b: usize) {
+        let (row_a, row_b) = (self.rows[a], self.rows[b]);
+        self.set(a, row_b);
+        self.set(b, row_a);
     }
 
-    #[inline]
+    #[inline(always)]
     fn set(&mut self, variable: usize, row: u32) {
         let column = self.layout.column(variable);
         self.lift(variable, column, self.rows[variable]);
@@ -206,5 +195,27 @@ impl Board {
         for square in given {
             self.put(GIVEN, square.column as usize, square.row);
         }
+    }
+}
+
+/// Large copies go to huge pages, or into memory that is there already.
+impl Clone for Board {
+    fn clone(&self) -> Self {
+        Self {
+            layout: Arc::clone(&self.layout),
+            rows: memory::copy(&self.rows),
+            rising: self.rising.clone(),
+            falling: self.falling.clone(),
+            row_use: self.row_use.clone(),
+            cost: self.cost,
+        }
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.rows.clone_from(&other.rows);
+        self.rising.clone_from(&other.rising);
+        self.falling.clone_from(&other.falling);
+        self.row_use.clone_from(&other.row_use);
+        self.cost = other.cost;
     }
 }

@@ -2,18 +2,20 @@
 
 use super::Board;
 use super::counters::{Counters, Density};
-use super::lanes::Lanes;
 use super::layout::Layout;
+use super::stripes::Stripes;
 use crate::Stop;
-use crate::local::{LazySet, Start};
+use crate::local::{LazySet, Start, shuffle};
 use crate::queens::Queens;
 use crate::run::Meter;
-use crate::run::seeds::{Random, below};
+use crate::run::seeds::Random;
 
 /// Up to this size a start that is cut short is completed blindly, so that there is a board to
 /// show. Beyond it that would keep the user waiting.
-const COMPLETED_UP_TO: usize = 1 << 20;
+pub(super) const COMPLETED_UP_TO: usize = 1 << 20;
 const QUEENS_BETWEEN_POLLS: usize = 1 << 15;
+/// How many queens ahead the counter of each is fetched.
+const FETCH_DISTANCE: usize = 32;
 /// The most rows that are tried for one column.
 const TRIES: usize = 256;
 
@@ -29,7 +31,7 @@ impl Placement<'_, '_> {
     pub(super) fn fill(mut self, start: Start) -> Result<(), Stop> {
         self.board.reset(self.queens.given());
         match start {
-            Start::Greedy if self.board.rising.density() == Density::Sparse => self.in_lanes()?,
+            Start::Greedy if self.board.rising.density() == Density::Sparse => self.in_stripes()?,
             Start::Greedy => {
                 self.deal_free_rows()?;
                 self.one_by_one(self.board.rows.len(), |variable| variable)?;
@@ -63,7 +65,7 @@ impl Placement<'_, '_> {
             if first > 0 {
                 self.meter.stage = Some((stage, first as f64 / variables as f64));
                 let polled = self.meter.poll();
-                heed(polled, self.queens.n())?;
+                stop_unless_small(polled, self.queens.n(), self.meter)?;
             }
             for variable in first..variables.min(first + QUEENS_BETWEEN_POLLS) {
                 work(self, variable);
@@ -72,12 +74,16 @@ impl Placement<'_, '_> {
         Ok(())
     }
 
-    /// Gives the variables, in order, the rows that no given queen has.
-    fn deal_free_rows(&mut self) -> Result<(), Stop> {
+    /// The rows that no given queen has, in order.
+    fn free_rows(&self) -> impl Iterator<Item = u32> + use<> {
         let mut given: Vec<u32> = self.queens.given().iter().map(|square| square.row).collect();
         given.sort_unstable();
         let mut given = given.into_iter().peekable();
-        let mut free = (0..).filter(|row| given.next_if_eq(row).is_none());
+        (0..self.queens.n() as u32).filter(move |row| given.next_if_eq(row).is_none())
+    }
+
+    fn deal_free_rows(&mut self) -> Result<(), Stop> {
+        let mut free = self.free_rows();
         self.each_variable("preparing", |this, variable| {
             this.board.rows[variable] = free.next().unwrap_or(0)
         })
@@ -87,23 +93,34 @@ impl Placement<'_, '_> {
         let n = self.queens.n();
         if self.board.row_use.is_some() {
             self.each_variable("scattering", |this, variable| {
-                this.board.rows[variable] = below(this.random, n) as u32;
+                this.board.rows[variable] = this.random.below(n) as u32;
             })?;
-        } else {
-            self.deal_free_rows()?;
-            self.each_variable("shuffling", |this, variable| {
-                this.board.rows.swap(variable, below(this.random, variable + 1));
-            })?;
+            return self.count_in();
+        }
+        shuffle::fill(&mut self.board.rows, self.random, self.meter)?;
+        if !self.queens.given().is_empty() {
+            let free: Vec<u32> = self.free_rows().collect();
+            self.board.rows.iter_mut().for_each(|row| *row = free[*row as usize]);
         }
         self.count_in()
     }
 
-    /// Enters every variable's row in the counters.
+    /// Enters every variable's row in the counters, and makes each a suspect.
     fn count_in(&mut self) -> Result<(), Stop> {
+        self.suspects.fill();
+        let Board { layout, rows, rising, falling, row_use, cost } = self.board;
+        if rows.len() <= QUEENS_BETWEEN_POLLS || row_use.is_some() || layout.has_blocks() {
+            self.each_variable("counting", |this, variable| this.put(variable))?;
+        } else {
+            let diagonals = |variable| layout.diagonals(layout.column(variable), rows[variable]);
+            let (up, down) = rayon::join(
+                || count_lines(rising, rows.len(), |variable| diagonals(variable).0, self.meter),
+                || count_lines(falling, rows.len(), |variable| diagonals(variable).1, self.meter),
+            );
+            *cost += up? + down?;
+        }
         self.meter.charge(self.board.rows.len() as u64);
-        self.each_variable("counting", |this, variable| {
-            this.put(variable);
-        })
+        Ok(())
     }
 
     #[inline(always)]
@@ -122,9 +139,9 @@ impl Placement<'_, '_> {
             let column = self.board.layout.column(variable);
             let mut donor = variable;
             for _ in 0..TRIES.min(3 * donors) {
-                donor = open(index + below(self.random, donors));
+                donor = open(index + self.random.below(donors));
                 if may_look && let stop @ Err(_) = self.meter.evaluate(1) {
-                    heed(stop, self.queens.n())?;
+                    stop_unless_small(stop, self.queens.n(), self.meter)?;
                     may_look = false;
                 }
                 if !may_look || self.is_safe(column, self.board.rows[donor]) {
@@ -146,17 +163,17 @@ impl Placement<'_, '_> {
             | layout.is_blocked(column, row))
     }
 
-    /// The tuned greedy start: lanes place nearly every queen, and the plain start does the rest.
-    fn in_lanes(&mut self) -> Result<(), Stop> {
+    /// The tuned greedy start: stripes place nearly every queen, and the plain start does the rest.
+    fn in_stripes(&mut self) -> Result<(), Stop> {
         let Board { layout, rows, rising, falling, .. } = self.board;
         rows.resize(layout.n, 0);
-        let lanes = Lanes::new(rows, rising.bits(), falling.bits(), self.queens.given());
-        let mut lanes = lanes.map_err(|_| Stop::MemoryLimit)?;
-        let swept = lanes.sweep(self.random, self.meter);
-        heed(swept, layout.n)?;
-        let mut open = lanes.hand_over();
+        let stripes = Stripes::new(rows, rising.bits(), falling.bits(), self.queens.given());
+        let mut stripes = stripes.map_err(|_| Stop::MemoryLimit)?;
+        let swept = stripes.sweep(self.random, self.meter);
+        stop_unless_small(swept, layout.n, self.meter)?;
+        let mut open = stripes.hand_over();
         if layout.variables() < layout.n {
-            // The lanes go by column, and all else by variable.
+            // The stripes go by column, and all else by variable.
             (0..layout.variables())
                 .for_each(|variable| rows[variable] = rows[layout.column(variable)]);
             rows.truncate(layout.variables());
@@ -169,7 +186,7 @@ impl Placement<'_, '_> {
         self.one_by_one(open.len(), |index| open[index] as usize)
     }
 
-    /// The lanes know only diagonals. This adds what else their queens count towards.
+    /// The stripes know only diagonals. This adds what else their queens count towards.
     fn count_in_rows_and_blocks(&mut self, open: &[u32]) {
         let Board { layout, rows, row_use, cost, .. } = self.board;
         for square in self.queens.blocked() {
@@ -196,7 +213,7 @@ impl Placement<'_, '_> {
     /// Blind placing makes too many clashes for sparse counters, so all is counted anew.
     fn complete_blindly(&mut self, open: &[u32]) -> Result<(), Stop> {
         for (index, &variable) in open.iter().enumerate() {
-            self.board.rows.swap(variable as usize, open[below(self.random, index + 1)] as usize);
+            self.board.rows.swap(variable as usize, open[self.random.below(index + 1)] as usize);
         }
         let dense = || {
             Counters::new(Layout::diagonal_count(self.queens.n()), Density::Dense)
@@ -208,10 +225,30 @@ impl Placement<'_, '_> {
     }
 }
 
+/// Adds each of so many queens to her line, and tells how many pairs then share one.
+fn count_lines(
+    counters: &mut Counters,
+    queens: usize,
+    line_of: impl Fn(usize) -> usize,
+    meter: &Meter,
+) -> Result<u64, Stop> {
+    let (mut pairs, mut clock) = (0, meter.fork());
+    for first in (0..queens).step_by(QUEENS_BETWEEN_POLLS) {
+        stop_unless_small(clock.poll(), queens, meter)?;
+        for queen in first..queens.min(first + QUEENS_BETWEEN_POLLS) {
+            counters.prefetch(line_of((queen + FETCH_DISTANCE).min(queens - 1)));
+            pairs += counters.add(line_of(queen));
+        }
+    }
+    Ok(pairs)
+}
+
 /// Passes a stop on, unless the start is worth completing first. The meter will repeat it.
-fn heed(polled: Result<(), Stop>, n: usize) -> Result<(), Stop> {
+fn stop_unless_small(polled: Result<(), Stop>, n: usize, meter: &Meter) -> Result<(), Stop> {
     match polled {
-        Err(stop) if stop == Stop::Outrun || n > COMPLETED_UP_TO => Err(stop),
+        Err(stop) if stop == Stop::Outrun || n > COMPLETED_UP_TO || !meter.owes_a_state => {
+            Err(stop)
+        }
         _ => Ok(()),
     }
 }

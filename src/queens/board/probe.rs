@@ -1,10 +1,21 @@
 //! The inner loop of placement: one probe tests a free row against 64 columns at once.
+//!
+//! A row meets a tile's 64 columns on 64 neighbouring diagonals of each kind. Diagonals are bits, so
+//! those are a window into two words, and the safe columns take three operations:
+//!
+//! ```text
+//!   rising    ...0010110100010110...     the window begins at bit row + column
+//!                   [11010001]
+//!   falling   ...1000100101100001...     the window begins at bit column - row
+//!                     [00101000]
+//!   open             11111011            the tile's columns that still lack a queen
+//!   safe             00000010            open & !(rising | falling), of which one is drawn
+//! ```
 
 use fearless_simd::{Level, dispatch};
-use rand::Rng;
 
 use crate::machine::prefetch;
-use crate::run::seeds::{Random, below};
+use crate::run::seeds::Random;
 
 /// The most rows that are probed for one tile.
 const TRIES: u64 = 1 << 10;
@@ -25,20 +36,23 @@ pub(super) struct Tile<'b> {
 
 /// One stripe of rows, with the diagonals that cross it within the current band. All hold a bit a
 /// line, set where there is a queen.
-pub(super) struct Lane<'b> {
+pub(super) struct Stripe<'b> {
     pub top: usize,
     pub taken_rows: &'b mut [u64],
-    pub free_rows: &'b mut usize,
     pub rising: &'b mut [u64],
     pub falling: &'b mut [u64],
     /// The word of `falling` at which the band's first tile meets the stripe's first rows.
     pub falling_origin: usize,
+    /// Its share of the band.
+    pub tiles: Vec<Tile<'b>>,
     pub random: Random,
     pub probes_left: u64,
+    pub placed: usize,
 }
 
-impl Lane<'_> {
-    pub(super) fn place(&mut self, tiles: &mut [Tile]) {
+impl Stripe<'_> {
+    pub(super) fn place(&mut self) {
+        let tiles = &mut std::mem::take(&mut self.tiles);
         // Newer processors have quicker shifts and bit tricks.
         dispatch!(Level::new(), _ => self.fill_each(tiles));
     }
@@ -46,21 +60,19 @@ impl Lane<'_> {
     /// Fills each tile from a random place in the stripe on.
     #[inline(always)]
     fn fill_each(&mut self, tiles: &mut [Tile]) {
-        let mut placed = 0;
-        let mut first_word = below(&mut self.random, self.taken_rows.len());
+        let mut first_word = self.random.below(self.taken_rows.len());
         for current in 0..tiles.len() {
-            let next_word = below(&mut self.random, self.taken_rows.len());
+            let next_word = self.random.below(self.taken_rows.len());
             if let Some(next) = tiles.get(current + 1) {
                 self.fetch(next, next_word);
                 [0, 16, 32, 48, 63].into_iter().for_each(|column| prefetch(next.rows, column));
             }
             let tile = &mut tiles[current];
             let filled = self.fill(tile, first_word);
-            placed += filled.count_ones() as usize;
+            self.placed += filled.count_ones() as usize;
             *tile.taken |= filled;
             first_word = next_word;
         }
-        *self.free_rows -= placed;
     }
 
     /// Starts to fetch the lines that a tile meets in the stretch from this word on.

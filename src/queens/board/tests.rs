@@ -3,21 +3,27 @@ use proptest::test_runner::RngSeed;
 
 use super::counters::{Counters, Density};
 use super::*;
-use crate::local::{Landscape, Setup, Start};
+use crate::local::{Answers, Landscape, Setup, Start};
+use crate::model::{MoveKind, Random};
 use crate::queens::{Queens, Square};
-use crate::run::Meter;
-use crate::run::seeds::{self, Random, below};
+use crate::run::{Meter, seeds};
 use crate::{Budget, machine};
 
 fn started(
     queens: &Queens,
-    moves: Moves,
+    moves: MoveKind,
     start: Start,
     seed: u64,
     budget: &Budget,
 ) -> (Board, LazySet) {
-    let setup =
-        Setup { moves, first_start: start, later_starts: start, restarts: None, checked: false };
+    let setup = Setup {
+        moves: if moves == MoveKind::Swap { &[MoveKind::Swap] } else { &[MoveKind::Assign] },
+        first_start: start,
+        later_starts: start,
+        restarts: None,
+        goal: None,
+        checks_deltas: false,
+    };
     let mut board = queens.allocate(&setup).unwrap();
     let mut suspects = LazySet::new(queens.variables()).unwrap();
     let (random, meter) = (&mut seeds::generator(seed), &mut Meter::new(budget));
@@ -31,7 +37,7 @@ fn recount(queens: &Queens, board: &Board) -> u64 {
 
 fn random_squares(n: usize, count: usize, random: &mut Random) -> Vec<Square> {
     (0..count)
-        .map(|_| Square { column: below(random, n) as u32, row: below(random, n) as u32 })
+        .map(|_| Square { column: random.below(n) as u32, row: random.below(n) as u32 })
         .collect()
 }
 
@@ -51,17 +57,18 @@ fn constrained(mut queens: Queens, count: usize, random: &mut Random) -> Queens 
 fn assert_deltas_match_recounts(
     queens: &Queens,
     board: &mut Board,
-    moves: Moves,
+    moves: MoveKind,
     random: &mut Random,
 ) {
-    let choices = if moves == Moves::Swap { queens.variables() } else { queens.n() };
+    let choices = if moves == MoveKind::Swap { queens.variables() } else { queens.n() };
     assert_eq!(board.cost, recount(queens, board));
     for _ in 0..40 {
-        let (variable, choice) = (below(random, queens.variables()), below(random, choices));
-        if choice != if moves == Moves::Swap { variable } else { board.rows[variable] as usize } {
-            let candidate = Move::new(variable, choice);
-            let expected = board.cost as i64 + board.delta(candidate);
-            board.apply(candidate);
+        let (variable, choice) = (random.below(queens.variables()), random.below(choices));
+        if choice != if moves == MoveKind::Swap { variable } else { board.rows[variable] as usize }
+        {
+            let candidate = moves.of(variable, choice);
+            let expected = board.cost as i64 + queens.quick_delta(board, candidate).unwrap() as i64;
+            queens.apply(board, candidate);
             assert_eq!((board.cost as i64, board.cost), (expected, recount(queens, board)));
         }
     }
@@ -77,7 +84,7 @@ proptest! {
         let mut queens = Queens::new(n).unwrap();
         queens = if toroidal { queens.toroidal() } else { queens };
         queens = if has_rules { constrained(queens, n / 3, random) } else { queens };
-        let moves = if swaps { Moves::Swap } else { Moves::Assign };
+        let moves = if swaps { MoveKind::Swap } else { MoveKind::Assign };
         let start = if greedy { Start::Greedy } else { Start::Random };
         let (mut board, _) = started(&queens, moves, start, seed, &Budget::new());
         assert_deltas_match_recounts(&queens, &mut board, moves, random);
@@ -100,36 +107,40 @@ proptest! {
     }
 }
 
-/// Sizes around the smallest board of the lanes, whole words, whole stripes and a new stripe count.
+/// Sizes around the smallest board of the stripes, whole words, whole stripes and a new stripe count.
 fn boundary_sizes() -> impl Iterator<Item = usize> {
-    let boundaries = [lanes::SMALLEST_BOARD, 16_448, 8 * 64 * 33, (9 * 48) * (9 * 48)];
+    let boundaries = [stripes::SMALLEST_BOARD, 16_448, 8 * 64 * 33, (9 * 48) * (9 * 48)];
     boundaries.into_iter().flat_map(|n| [n - 1, n, n + 1])
 }
 
 /// The plain twin of every start: the same rows, counted in one by one on dense counters.
-fn assert_equals_its_plain_twin(queens: &Queens, moves: Moves, board: &Board, suspects: &LazySet) {
+fn assert_equals_its_plain_twin(
+    queens: &Queens,
+    moves: MoveKind,
+    board: &Board,
+    suspects: &LazySet,
+) {
     let rows = queens.answer(board.rows.clone());
-    assert_eq!(queens.moves(Moves::Swap, Some(&rows)).unwrap(), Moves::Swap, "a row repeats");
+    assert!(!queens.check_start(&rows).unwrap(), "a row repeats");
     let (mut twin, _) = started(queens, moves, Start::Given(&rows), 0, &Budget::new());
     assert_eq!(board.cost, twin.cost);
     for line in 0..Layout::diagonal_count(queens.n()) {
         assert_eq!(board.rising.count(line), twin.rising.count(line));
         assert_eq!(board.falling.count(line), twin.falling.count(line));
     }
-    for &suspect in suspects.members() {
-        let variable = suspect as usize;
+    for variable in suspects.iter() {
         twin.lift(variable, twin.layout.column(variable), twin.rows[variable]);
     }
     assert_eq!(twin.cost, 0, "a conflict has no suspect");
 }
 
 #[test]
-fn the_lanes_leave_the_counters_that_plain_counting_gives() {
+fn the_stripes_leave_the_counters_that_plain_counting_gives() {
     for (n, seed) in boundary_sizes().zip(0..) {
         let random = &mut seeds::generator(seed);
         let plain = Queens::new(n).unwrap();
         for (queens, moves) in
-            [(constrained(plain.clone(), 100, random), Moves::Assign), (plain, Moves::Swap)]
+            [(constrained(plain.clone(), 100, random), MoveKind::Assign), (plain, MoveKind::Swap)]
         {
             let (mut board, suspects) =
                 started(&queens, moves, Start::Greedy, seed, &Budget::new());
@@ -141,24 +152,39 @@ fn the_lanes_leave_the_counters_that_plain_counting_gives() {
 }
 
 #[test]
-fn a_queen_that_the_lanes_put_on_a_blocked_square_is_a_suspect() {
+fn a_queen_that_the_stripes_put_on_a_blocked_square_is_a_suspect() {
     let plain = Queens::new(20_000).unwrap();
-    let (free, _) = started(&plain, Moves::Swap, Start::Greedy, 1, &Budget::new());
+    let (free, _) = started(&plain, MoveKind::Swap, Start::Greedy, 1, &Budget::new());
     let queens = plain
         .block((0..8).map(|column| Square { column, row: free.rows[column as usize] }))
         .unwrap();
-    let (board, suspects) = started(&queens, Moves::Swap, Start::Greedy, 1, &Budget::new());
+    let (board, suspects) = started(&queens, MoveKind::Swap, Start::Greedy, 1, &Budget::new());
     assert_eq!(board.cost, free.cost + 8);
-    assert_equals_its_plain_twin(&queens, Moves::Swap, &board, &suspects);
+    assert_equals_its_plain_twin(&queens, MoveKind::Swap, &board, &suspects);
 }
 
 #[test]
 fn a_start_that_is_cut_short_still_gives_a_whole_board() {
     for (n, limit) in [(500, 100), (50_000, 0), (50_000, 30_000), (50_000, 70_000)] {
         let queens = Queens::new(n).unwrap();
-        let (board, suspects) =
-            started(&queens, Moves::Swap, Start::Greedy, 1, &Budget::new().max_evaluations(limit));
-        assert_equals_its_plain_twin(&queens, Moves::Swap, &board, &suspects);
+        let (board, suspects) = started(
+            &queens,
+            MoveKind::Swap,
+            Start::Greedy,
+            1,
+            &Budget::new().max_evaluations(limit),
+        );
+        assert_equals_its_plain_twin(&queens, MoveKind::Swap, &board, &suspects);
+    }
+}
+
+#[test]
+fn a_large_random_start_is_counted_as_the_verifier_counts_it() {
+    let (plain, random) = (Queens::new(70_001).unwrap(), &mut seeds::generator(1));
+    let given = plain.clone().fix([Square { column: 7, row: 3 }]).unwrap();
+    for queens in [plain.clone().toroidal(), given, plain] {
+        let (mut board, _) = started(&queens, MoveKind::Swap, Start::Random, 1, &Budget::new());
+        assert_deltas_match_recounts(&queens, &mut board, MoveKind::Swap, random);
     }
 }
 
@@ -166,7 +192,7 @@ fn a_start_that_is_cut_short_still_gives_a_whole_board() {
 fn threads_do_not_change_the_placement() {
     let queens = Queens::new(300_001).unwrap();
     let on = |threads| {
-        let start = || started(&queens, Moves::Swap, Start::Greedy, 5, &Budget::new()).0.rows;
+        let start = || started(&queens, MoveKind::Swap, Start::Greedy, 5, &Budget::new()).0.rows;
         machine::pool(threads).unwrap().install(start)
     };
     assert!(on(1) == on(2) && on(1) == on(7));
@@ -174,14 +200,15 @@ fn threads_do_not_change_the_placement() {
 
 #[test]
 fn the_likely_partner_is_the_first_in_whose_column_the_row_is_safe() {
-    for (n, start) in [(400, Start::Random), (lanes::SMALLEST_BOARD, Start::Greedy)] {
-        let (board, _) = started(&Queens::new(n).unwrap(), Moves::Swap, start, 3, &Budget::new());
+    for (n, start) in [(400, Start::Random), (stripes::SMALLEST_BOARD, Start::Greedy)] {
+        let (board, _) =
+            started(&Queens::new(n).unwrap(), MoveKind::Swap, start, 3, &Budget::new());
         for (variable, first) in
             (0..200).flat_map(|variable| (0..200).map(move |first| (variable, first)))
         {
             let is_safe =
                 |&column: &usize| board.diagonal_queens(column, board.rows[variable]) == 0;
-            let expected = (first..first + 8).find(is_safe).unwrap_or(first + 7);
+            let expected = (first..first + WINDOW).find(is_safe).unwrap_or(first + WINDOW - 1);
             assert_eq!(board.safe_partner(variable, first), Some(expected));
         }
     }

@@ -61,13 +61,12 @@ fn brute_force(queens: &Queens, rows: &mut Vec<u32>, found: &mut Vec<Vec<u32>>) 
 }
 
 fn random_instance(random: &mut Random) -> Queens {
-    let n = 1 + seeds::below(random, 9);
-    let counts = [seeds::below(random, 5) / 2, seeds::below(random, n * n / 2 + 1)];
-    let mut square =
-        |_| Square { column: seeds::below(random, n) as u32, row: seeds::below(random, n) as u32 };
+    let n = 1 + random.below(9);
+    let counts = [random.below(5) / 2, random.below(n * n / 2 + 1)];
+    let mut square = |_| Square { column: random.below(n) as u32, row: random.below(n) as u32 };
     let [given, blocked] = counts.map(|count| (0..count).map(&mut square).collect::<Vec<_>>());
     let queens = board(n).fix(given).unwrap().block(blocked).unwrap();
-    if seeds::chance(random, 0.2) { queens.toroidal() } else { queens }
+    if random.chance(0.2) { queens.toroidal() } else { queens }
 }
 
 #[test]
@@ -171,14 +170,14 @@ fn a_mangled_tally_is_refused_or_unchanged() {
     let mut random = seeds::generator(2);
     for _ in 0..5000 {
         let mut bytes = saved.clone();
-        let at = seeds::below(&mut random, bytes.len());
-        let digit = b'0' + seeds::below(&mut random, 10) as u8;
-        match seeds::below(&mut random, 5) {
+        let at = random.below(bytes.len());
+        let digit = b'0' + random.below(10) as u8;
+        match random.below(5) {
             0 => bytes.truncate(at),
             1 => drop(bytes.remove(at)),
             2 => bytes.insert(at, digit),
             3 => bytes[at] = digit,
-            _ => bytes[at] ^= 1 << seeds::below(&mut random, 8),
+            _ => bytes[at] ^= 1 << random.below(8),
         }
         assert!(parse(&bytes).ok().is_none_or(|read| read == tally), "{}", bytes.escape_ascii());
     }

@@ -4,7 +4,7 @@
 
 use super::placements::{Placement, Placements};
 use crate::queens::Square;
-use crate::run::keys::Settings;
+use crate::run::Settings;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Heuristic {

@@ -8,9 +8,8 @@ mod tests;
 
 use self::heuristic::Ranking;
 use self::placements::{Placements, Successors};
-use super::{Method, Queens};
-use crate::run::keys::{Declaration, Key, Range, Settings};
-use crate::run::{Finish, Meter};
+use super::Queens;
+use crate::run::{Declaration, Finish, Key, Meter, Method, Settings};
 use crate::space::{Duplicates, Order, Search};
 use crate::{Error, Result};
 
@@ -19,55 +18,42 @@ const LARGEST_N: usize = 1000;
 const WIDTH_A_QUEEN: usize = 4;
 
 const KEYS: &[Key] = &[
-    Key::new(
+    Key::choice(
         "successors",
-        Range::Choice(&["next-line", "safe", "any"]),
-        "next-line",
+        &["next-line", "safe", "any"],
         "where the next queen may go: a safe square of the next column, any safe square, or any empty one",
     ),
-    Key::new(
+    Key::choice(
         "heuristic",
-        Range::Choice(&["none", "distance", "mean-distance", "open-squares", "mean-hamming"]),
-        "none",
+        &["none", "distance", "mean-distance", "open-squares", "mean-hamming"],
         "what ranks a placement",
     ),
-    Key::new(
+    Key::choice(
         "prefer",
-        Range::Choice(&["auto", "low", "high"]),
-        "auto",
+        &["auto", "low", "high"],
         "which values of the heuristic rank first; auto is the direction that helps",
     ),
-    Key::new(
+    Key::choice(
         "rank",
-        Range::Choice(&["depth", "heuristic"]),
-        "depth",
+        &["depth", "heuristic"],
         "whether more queens rank first whatever the heuristic says, or the heuristic alone decides",
     ),
-    Key::new(
+    Key::choice(
         "duplicates",
-        Range::Choice(&["none", "all"]),
-        "none",
+        &["none", "all"],
         "whether to skip a placement already reached in another order",
     ),
 ];
-const WEIGHT: Key = Key::new(
-    "weight",
-    Range::Real { least: 0.0, most: 1e6, or: None },
-    "1",
-    "the weight of h in f",
-);
-const SLACK: Key = Key::new(
+const WEIGHT: Key = Key::real("weight", 0.0..=1e6, "1", "the weight of h in f");
+const SLACK: Key = Key::real(
     "slack",
-    Range::Real { least: 0.0, most: 1e6, or: None },
+    0.0..=1e6,
     "0.1",
     "how far behind the best a new node may be; a heuristic spans 0 to 1",
 );
-const WIDTH: Key = Key::new(
-    "width",
-    Range::Whole { least: 1, most: u32::MAX as u64, or: Some("auto") },
-    "auto",
-    "how many nodes may wait; auto is 4N",
-);
+const WIDTH: Key =
+    Key::whole("width", 1..=u32::MAX as u64, "auto", "how many nodes may wait; auto is 4N")
+        .or("auto");
 
 macro_rules! method {
     ($order:ident, $summary:literal $(, $key:ident)?) => {
@@ -75,7 +61,8 @@ macro_rules! method {
             declaration: Declaration {
                 name: Order::$order.name(),
                 summary: concat!("Tree search: ", $summary),
-                keys: &[KEYS $(, &[$key])?],
+                shared_keys: KEYS,
+                own_keys: &[$($key)?],
             },
             spreads: false,
             memory,
@@ -86,7 +73,7 @@ macro_rules! method {
     };
 }
 
-pub(crate) const METHODS: &[Method] = &[
+pub(crate) const METHODS: &[Method<Queens>] = &[
     method!(BreadthFirst, "breadth-first"),
     method!(DepthFirst, "depth-first; a heuristic sorts the children"),
     method!(IterativeDeepening, "depth-first to a rising depth"),
@@ -131,12 +118,12 @@ fn configure(order: Order, settings: &Settings, n: usize) -> Search {
         if settings.word("duplicates") == "all" { Duplicates::All } else { Duplicates::None };
     let search = Search::new(order).duplicates(duplicates);
     let search = search.sort_children(settings.word("heuristic") != "none");
-    let real = |key: Key| settings.real(key.name).expect("the key takes numbers only");
     match order {
-        Order::AStar | Order::IdaStar => search.weight(real(WEIGHT)),
-        Order::BranchAndBound => search.slack(real(SLACK)),
-        Order::Beam => search
-            .width(settings.whole(WIDTH.name).map_or(WIDTH_A_QUEEN * n, |width| width as usize)),
+        Order::AStar | Order::IdaStar => search.weight(settings.real(WEIGHT.name)),
+        Order::BranchAndBound => search.slack(settings.real(SLACK.name)),
+        Order::Beam => search.width(
+            settings.optional_whole(WIDTH.name).map_or(WIDTH_A_QUEEN * n, |width| width as usize),
+        ),
         _ => search,
     }
 }

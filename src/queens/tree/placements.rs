@@ -158,7 +158,7 @@ impl Space for Placements<'_> {
         let numbers =
             placement.squares.iter().map(|s| u64::from(s.column) << 32 | u64::from(s.row));
         let seed = seeds::derive(self.seed, &numbers.collect::<Vec<_>>());
-        seeds::shuffle(&mut seeds::generator(seed), &mut squares);
+        seeds::generator(seed).shuffle(&mut squares);
         squares.into_iter().map(|square| placement.with(square))
     }
 

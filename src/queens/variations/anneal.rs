@@ -4,13 +4,18 @@
 
 use super::Variation;
 use super::grid::Grid;
-use crate::local::{Landscape, LazySet, Move, Moves, Problem, Setup, Start, Walk, strategies};
+use crate::local::strategies::Annealing;
+use crate::local::{
+    Answers, Claims, Compiled, Landscape, LazySet, Problem, Proposals, Setup, Solvable, Start,
+    Walk, drive,
+};
+use crate::model::{Move, MoveKind, Random};
 use crate::run::Meter;
-use crate::run::seeds::{self, Random, below};
 use crate::{Result, Stop};
 
 /// One steady temperature does well for both variations, and needs no restarts.
-const SETTINGS: [(&str, Option<&str>); 4] = [
+const SETTINGS: [(&str, Option<&str>); 5] = [
+    ("moves", Some("assign")),
     ("temperature", Some("0.22")),
     ("cooling", Some("1")),
     ("scope", Some("all")),
@@ -42,20 +47,13 @@ impl FixedCountProblem<'_> {
         seed: u64,
         meter: &mut Meter,
     ) -> Result<Vec<usize>, Stop> {
-        let mut all = strategies::all().into_iter();
-        let annealing = all.find(|it| it.declaration.name == "annealing").expect("it is built in");
+        let annealing = Compiled::of::<Annealing>();
         let settings = annealing.declaration.settle(&SETTINGS).expect("it takes these keys");
-        let setup = Setup {
-            moves: Moves::Assign,
-            first_start: Start::Greedy,
-            later_starts: Start::Greedy,
-            restarts: None,
-            checked: false,
-        };
+        let setup = Setup::new(self, &settings, true).expect("it takes assignments");
         let mut share = meter.clone();
         share.allow(u64::MAX, moves);
         let mut walk = Walk::new(self, setup, seed, share).map_err(|_| Stop::MemoryLimit)?;
-        let stop = (annealing.run)(&settings, &mut walk);
+        let stop = drive(&mut walk, &|walk| (annealing.search)(&settings, walk));
         let queens = walk.values().iter().map(|&square| square as usize).collect();
         let (_, share) = walk.finish(stop).expect("this problem reports no defects");
         meter.work = share.work;
@@ -85,6 +83,12 @@ impl State {
         self.attacks -= u64::from(self.coverers[queen as usize]);
     }
 
+    fn shift(&mut self, grid: Grid, queen: usize, square: u32) {
+        let from = std::mem::replace(&mut self.queens[queen], square);
+        self.remove(grid, from);
+        self.add(grid, square);
+    }
+
     fn cost(&self, variation: Variation) -> u64 {
         self.attacks + if variation == Variation::Dominate { self.bare } else { 0 }
     }
@@ -96,7 +100,6 @@ impl Problem for FixedCountProblem<'_> {
 
 impl Landscape for FixedCountProblem<'_> {
     type State = State;
-    type Measure = u64;
 
     fn variables(&self) -> usize {
         self.queens
@@ -106,12 +109,8 @@ impl Landscape for FixedCountProblem<'_> {
         self.grid.squares()
     }
 
-    fn goal(&self) -> Option<f64> {
-        Some(0.0)
-    }
-
-    fn moves(&self, _: Moves, _: Option<&[u32]>) -> Result<Moves> {
-        Ok(Moves::Assign)
+    fn move_kinds(&self) -> &'static [MoveKind] {
+        &[MoveKind::Assign]
     }
 
     fn bytes(&self, _: &Setup) -> u64 {
@@ -132,12 +131,12 @@ impl Landscape for FixedCountProblem<'_> {
         _: &mut Meter,
     ) -> Result<(), Stop> {
         let mut queens = Vec::from_iter(self.near.iter().map(|&square| square as u32));
-        seeds::shuffle(random, &mut queens);
-        queens.resize_with(self.queens, || below(random, self.domain()) as u32);
+        random.shuffle(&mut queens);
+        queens.resize_with(self.queens, || random.below(self.domain()) as u32);
         *state = State::empty(self.grid);
         queens.iter().for_each(|&queen| state.add(self.grid, queen));
         state.queens = queens;
-        (0..self.queens).for_each(|queen| suspects.insert(queen));
+        suspects.fill();
         Ok(())
     }
 
@@ -145,39 +144,54 @@ impl Landscape for FixedCountProblem<'_> {
         &state.queens
     }
 
-    fn cost(&self, state: &mut State) -> f64 {
+    fn current_cost(&self, state: &State) -> f64 {
         state.cost(self.variation) as f64
     }
 
-    fn delta(&self, state: &mut State, candidate: Move) -> f64 {
-        let (from, to) = (state.queens[candidate.variable as usize], candidate.choice as usize);
+    /// Any queen may be the one to cover a bare square, or to make room.
+    fn blame(&self, state: &State, _: usize) -> f64 {
+        self.current_cost(state)
+    }
+
+    fn quick_delta(&self, state: &State, candidate: Move) -> Option<f64> {
+        let Move::Assign(queen, to) = candidate else { return None };
+        let (from, to) = (state.queens[queen] as usize, to as usize);
         // The queen covers her own square, and perhaps the one she moves to.
-        let left = state.coverers[from as usize] - 1;
-        let met = state.coverers[to] - u32::from(self.grid.are_in_line(from as usize, to));
-        let mut delta = f64::from(met) - f64::from(left);
+        let others_on =
+            |square| state.coverers[square] - u32::from(self.grid.are_in_line(from, square));
+        let mut delta = i64::from(others_on(to)) - i64::from(state.coverers[from] - 1);
         if self.variation == Variation::Dominate {
-            let (bare, mut gained) = (state.bare, 0);
-            state.remove(self.grid, from);
-            self.grid.cover(to, |square| gained += u64::from(state.coverers[square] == 0));
-            delta += (state.bare - gained) as f64 - bare as f64;
-            state.add(self.grid, from);
+            let is_bare = |square: usize| state.coverers[square] < 2 && others_on(square) == 0;
+            self.grid.cover(from, |square| delta += i64::from(state.coverers[square] == 1));
+            self.grid.cover(to, |square| delta -= i64::from(is_bare(square)));
         }
-        delta
+        Some(delta as f64)
+    }
+
+    fn assign(&self, state: &mut State, squares: &[u32], at: impl Iterator<Item = usize>) -> u64 {
+        at.for_each(|queen| state.shift(self.grid, queen, squares[queen]));
+        0
     }
 
     fn apply(&self, state: &mut State, chosen: Move) {
-        self.set(state, chosen.variable as usize, chosen.choice);
+        match chosen {
+            Move::Assign(queen, square) => state.shift(self.grid, queen, square),
+            _ => self.apply_by_assigning(state, chosen),
+        }
     }
+}
 
-    fn set(&self, state: &mut State, queen: usize, square: u32) {
-        let from = std::mem::replace(&mut state.queens[queen], square);
-        state.remove(self.grid, from);
-        state.add(self.grid, square);
-    }
+impl Proposals for FixedCountProblem<'_> {}
 
-    /// Any queen may be the one to cover a bare square, or to make room.
-    fn is_conflicted(&self, state: &State, _: usize) -> bool {
-        state.cost(self.variation) > 0
+impl Claims for FixedCountProblem<'_> {}
+
+impl Solvable for FixedCountProblem<'_> {}
+
+impl Answers for FixedCountProblem<'_> {
+    type Measure = u64;
+
+    fn goal(&self) -> Option<f64> {
+        Some(0.0)
     }
 
     fn take_values(&self, state: State) -> Vec<u32> {

@@ -1,9 +1,9 @@
 use super::anneal::{FixedCountProblem, State};
 use super::grid::Grid;
 use super::{Variation, lattice, proof, verify};
-use crate::local::{Landscape, LazySet, Move, Start};
+use crate::local::{Answers, Landscape, LazySet, Move, Start};
 use crate::run::Meter;
-use crate::run::seeds::{self, below};
+use crate::run::seeds;
 use crate::{Budget, Stop};
 
 /// OEIS A075324, from N = 1.
@@ -71,8 +71,10 @@ fn a_moves_delta_matches_a_full_recount() {
             .start(&mut state, Start::Greedy, &mut suspects, &mut random, &mut Meter::new(&budget))
             .unwrap();
         for _ in 0..2000 {
-            let candidate = Move::new(below(&mut random, 4), below(&mut random, problem.domain()));
-            let expected = problem.cost(&mut state) + problem.delta(&mut state, candidate);
+            let (queen, square) = (random.below(4), random.below(problem.domain()) as u32);
+            let candidate = Move::Assign(queen, square);
+            let delta = problem.quick_delta(&state, candidate).unwrap();
+            let expected = problem.current_cost(&state) + delta;
             problem.apply(&mut state, candidate);
             assert_eq!(problem.recount(problem.values(&state)).unwrap() as f64, expected);
         }

@@ -31,6 +31,10 @@ impl Format {
         ("html", Self::Html),
     ];
 
+    pub(crate) fn is_picture(self) -> bool {
+        matches!(self, Self::Svg | Self::Png | Self::Html)
+    }
+
     /// The largest board that still shows its squares in this format.
     pub(crate) fn largest_n(self) -> usize {
         match self {

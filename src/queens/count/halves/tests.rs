@@ -1,7 +1,5 @@
 use std::ops::ControlFlow;
 
-use rand::RngExt;
-
 use super::sieve::Sieve;
 use super::*;
 use crate::queens::count::tree::{Rows, Tree, Turn};
@@ -27,8 +25,7 @@ fn the_sieve_finds_what_trying_every_pair_finds() {
     let lengths = [(0, 5), (1, 1), (15, 17), (255, 256), (257, 300), (513, 1025), (3000, 700)];
     for width in [1, 30, 31, 35, 36, 42, 43, 49, 50, 62] {
         for (first, second) in lengths {
-            let mut sparse_key =
-                |_| random.random::<u64>() & random.random::<u64>() & !(u64::MAX >> width);
+            let mut sparse_key = |_| random.next_u64() & random.next_u64() & !(u64::MAX >> width);
             let [first, second] =
                 [first, second].map(|len| (0..len).map(&mut sparse_key).collect::<Vec<_>>());
             let meets = |key: &u64| second.iter().filter(|&other| key & other == 0).count() as u64;
@@ -61,7 +58,7 @@ fn one_pair_of_patterns_matches_backtracking_on_the_largest_boards() {
     for n in 20..=32 {
         let half = n / 2;
         let mut sparse = OpenSquares::new(n);
-        sparse.open.iter_mut().for_each(|rows| *rows &= random.random::<u32>());
+        sparse.open.iter_mut().for_each(|rows| *rows &= random.next_u64() as u32);
         let rows = first_solution(sparse);
         let mut board = sparse;
         for (column, &row) in rows[..n].iter().enumerate() {

@@ -1,21 +1,37 @@
 //! Greedy placement on all cores, without locks, and with one result for one seed.
 //!
-//! Columns are taken a band at a time, from left to right. The rows are cut into stripes, and each
-//! stripe is a lane that fills its share of the band's tiles. A band is no wider than a stripe is
-//! high, so lanes two apart can touch no row or diagonal in common: all even lanes run at once, and
+//! Columns are taken a band at a time, from left to right, and a band is cut into tiles of 64
+//! columns. The rows are cut into stripes. Each tile of the band is dealt to one stripe, which finds
+//! its 64 queens among its own rows.
+//!
+//! ```text
+//!                done    |  band  |    to do
+//!             +----------+--------+-----------+
+//!   stripe 0  |  .  .   .|\#  #  /|           |   # is a tile that this stripe fills.
+//!             +----------+-\----/-+-----------+
+//!   stripe 1  | .   . .  |  \  /  |           |   Within the band, the diagonals through
+//!             +----------+--------+-----------+   stripe 0 reach into stripe 1 at most,
+//!   stripe 2  |.  .    . |  #   # |           |   and never as far as stripe 2.
+//!             +----------+--------+-----------+
+//!   stripe 3  |  . .  .  |        |           |
+//!             +----------+--------+-----------+
+//! ```
+//!
+//! A band is no wider than a stripe is high, so stripes two apart share no row, and no diagonal
+//! within it. All even stripes therefore run at once, each with its own slices of the bit sets, and
 //! then all odd ones. Nothing here depends on the number of threads.
 
+use std::iter::zip;
 use std::ops::Range;
 
-use rand::Rng;
 use rayon::prelude::*;
 
-use super::probe::{Lane, Tile};
+use super::probe::{Stripe, Tile};
 use crate::machine::memory;
 use crate::queens::Square;
 use crate::queens::bits::ones_of_word;
 use crate::run::Meter;
-use crate::run::seeds::{self, Random, below};
+use crate::run::seeds::{self, Random};
 use crate::{Result, Stop};
 
 /// On smaller boards the plain placement is as quick.
@@ -25,11 +41,13 @@ const PARALLEL_FROM: usize = 32;
 /// Words that are sampled to judge how open a stripe is.
 const SAMPLES: usize = 16;
 /// These columns of the last tiles are left to the plain placement. That keeps rows to spare for the
-/// lanes, and the very last queens find room more easily when their columns lie apart.
+/// stripes, and the very last queens find room more easily when their columns lie apart.
 const HELD_BACK: u64 = 0x0100_0100_0100_0100;
 
+const SLICED: &str = "every stripe has a slice of each bit set";
+
 /// Rows and columns are counted in words of 64 here.
-pub(super) struct Lanes<'b> {
+pub(super) struct Stripes<'b> {
     n: usize,
     /// The row of each column.
     rows: &'b mut [u32],
@@ -46,7 +64,7 @@ pub(super) struct Lanes<'b> {
     holding_from: usize,
 }
 
-impl<'b> Lanes<'b> {
+impl<'b> Stripes<'b> {
     /// The diagonals hold the `given` queens already.
     pub(super) fn new(
         rows: &'b mut [u32],
@@ -55,7 +73,7 @@ impl<'b> Lanes<'b> {
         given: &[Square],
     ) -> Result<Self> {
         let n = rows.len();
-        // More stripes steer the queens more finely, but each band ends with a wait for all lanes.
+        // More stripes steer the queens more finely, but each band ends with a wait for all stripes.
         let height = n.div_ceil(64).div_ceil((n.isqrt() / 48).clamp(8, 128));
         let mut free_rows: Vec<usize> =
             (0..n).step_by(64 * height).map(|top| (n - top).min(64 * height)).collect();
@@ -83,7 +101,7 @@ impl<'b> Lanes<'b> {
     /// Fills every whole tile, but for the columns that are held back.
     pub(super) fn sweep(&mut self, random: &mut Random, meter: &mut Meter) -> Result<(), Stop> {
         let tiles = self.n / 64;
-        // Lanes share each page of rows, and would wait for each other while it is first cleared.
+        // Stripes share each page of rows, and would wait for each other while it is first cleared.
         for slab in self.rows.chunks_mut(1 << 24) {
             meter.poll()?;
             memory::touch(slab);
@@ -115,85 +133,84 @@ impl<'b> Lanes<'b> {
         random: &mut Random,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        let (lanes, height) = (self.free_rows.len(), self.height);
+        let (count, height) = (self.free_rows.len(), self.height);
         let owners = self.deal(&band, random);
         let mut shares: Vec<Vec<Tile>> =
-            (0..lanes).map(|_| Vec::with_capacity(2 * band.len() / lanes)).collect();
-        let tiles = self.rows.as_chunks_mut().0[band.clone()]
-            .iter_mut()
-            .zip(&mut self.taken_columns[band.clone()]);
-        for (index, ((rows, taken), owner)) in tiles.zip(owners).enumerate() {
+            (0..count).map(|_| Vec::with_capacity(2 * band.len() / count)).collect();
+        let tile_rows = &mut self.rows.as_chunks_mut().0[band.clone()];
+        for (index, (rows, taken)) in
+            zip(tile_rows, &mut self.taken_columns[band.clone()]).enumerate()
+        {
             let held_back = if band.start + index >= self.holding_from { HELD_BACK } else { 0 };
-            shares[owner].push(Tile { index, open: !(*taken | held_back), taken, rows });
+            shares[owners[index]].push(Tile { index, open: !(*taken | held_back), taken, rows });
         }
 
-        let (band_seed, allowance) = (random.next_u64(), meter.evaluations_left() / lanes as u64);
+        let (band_seed, allowance) = (random.next_u64(), meter.evaluations_left() / count as u64);
         let falling_end = band.end + self.taken_rows.len();
         let mut is_cut_short = false;
         for parity in 0..2 {
-            // Each lane gets the diagonals of its own stripe and of the idle one after it.
-            let risings = self.rising[band.start + parity * height..].chunks_mut(2 * height);
-            let fallings = self.falling[..falling_end - parity * height].rchunks_mut(2 * height);
-            let stripes =
-                self.taken_rows.chunks_mut(height).zip(&mut self.free_rows).zip(&mut shares);
-            let stripes = stripes.enumerate().skip(parity).step_by(2).zip(risings.zip(fallings));
-            let mut running = Vec::with_capacity(lanes / 2 + 1);
-            for ((index, ((taken_rows, free_rows), tiles)), (rising, falling)) in stripes {
-                let (top, falling_origin) = (64 * height * index, falling.len() - 1 - band.len());
-                let random = seeds::generator(band_seed.wrapping_add(index as u64));
-                let lane = Lane {
-                    top,
-                    taken_rows,
-                    free_rows,
-                    rising,
+            // Each stripe gets its own rows, and its own diagonals with those of the idle one after it.
+            let mut rows = self.taken_rows.chunks_mut(height).skip(parity).step_by(2);
+            let mut risings = self.rising[band.start + parity * height..].chunks_mut(2 * height);
+            let mut fallings =
+                self.falling[..falling_end - parity * height].rchunks_mut(2 * height);
+            let mut running = Vec::with_capacity(count / 2 + 1);
+            for index in (parity..count).step_by(2) {
+                let falling = fallings.next().expect(SLICED);
+                running.push(Stripe {
+                    top: 64 * height * index,
+                    taken_rows: rows.next().expect(SLICED),
+                    rising: risings.next().expect(SLICED),
+                    falling_origin: falling.len() - 1 - band.len(),
                     falling,
-                    falling_origin,
-                    random,
+                    tiles: std::mem::take(&mut shares[index]),
+                    random: seeds::generator(band_seed.wrapping_add(index as u64)),
                     probes_left: allowance,
-                };
-                running.push((lane, tiles));
+                    placed: 0,
+                });
             }
             if band.len() < PARALLEL_FROM {
-                running.iter_mut().for_each(|(lane, tiles)| lane.place(tiles));
+                running.iter_mut().for_each(Stripe::place);
             } else {
-                running.par_iter_mut().with_max_len(1).for_each(|(lane, tiles)| lane.place(tiles));
+                running.par_iter_mut().with_max_len(1).for_each(Stripe::place);
             }
-            for (lane, _) in running {
-                meter.charge(allowance - lane.probes_left);
-                is_cut_short |= lane.probes_left == 0;
+            for stripe in running {
+                self.free_rows[stripe.top / (64 * height)] -= stripe.placed;
+                meter.charge(allowance - stripe.probes_left);
+                is_cut_short |= stripe.probes_left == 0;
             }
         }
         if is_cut_short { Err(Stop::EvaluationLimit) } else { Ok(()) }
     }
 
-    /// Chooses a lane for each tile, by lot, favouring those with many safe squares in the band.
+    /// Chooses a stripe for each tile, by lot, favouring those with many safe squares in the band.
     /// Equal shares would fill the central diagonals, and leave the last queens nowhere to go.
     fn deal(&self, band: &Range<usize>, random: &mut Random) -> Vec<usize> {
-        let lanes = self.free_rows.len();
+        let stripes = self.free_rows.len();
         let seed = random.next_u64();
-        let weight = |lane: usize| {
-            let random = &mut seeds::generator(seed.wrapping_add(lane as u64));
-            self.free_rows[lane] as f64 * self.openness(lane, band, random)
+        let weight = |stripe: usize| {
+            let random = &mut seeds::generator(seed.wrapping_add(stripe as u64));
+            self.free_rows[stripe] as f64 * self.openness(stripe, band, random)
         };
-        let weights: Vec<f64> = (0..lanes).into_par_iter().with_min_len(32).map(weight).collect();
+        let weights: Vec<f64> = (0..stripes).into_par_iter().with_min_len(32).map(weight).collect();
         let share = weights.iter().sum::<f64>() / band.len() as f64;
-        let (mut owners, mut due) = (Vec::with_capacity(band.len() + 1), seeds::fraction(random));
-        for (lane, weight) in weights.iter().enumerate() {
+        let (mut owners, mut due) = (Vec::with_capacity(band.len() + 1), random.fraction());
+        for (stripe, weight) in weights.iter().enumerate() {
             due += weight / share;
-            owners.resize(due as usize, lane);
+            owners.resize(due as usize, stripe);
         }
-        owners.resize(band.len(), lanes - 1);
-        seeds::shuffle(random, &mut owners);
+        owners.resize(band.len(), stripes - 1);
+        random.shuffle(&mut owners);
         owners
     }
 
-    /// Grows with the share of a lane's squares that have both diagonals free, and is never zero.
+    /// Grows with the share of a stripe's squares that have both diagonals free, and is never zero.
     /// The power 1.5 left the fewest queens to repair.
-    fn openness(&self, lane: usize, band: &Range<usize>, random: &mut Random) -> f64 {
-        let (top, words) = (lane * self.height, self.taken_rows.len());
+    fn openness(&self, stripe: usize, band: &Range<usize>, random: &mut Random) -> f64 {
+        let (top, words) = (stripe * self.height, self.taken_rows.len());
         let sample = |_| {
-            let tile = band.start + below(random, band.len());
-            let word = top + below(random, self.height.min(words - top));
+            let tile = band.start + random.below(band.len());
+            let word = top + random.below(self.height.min(words - top));
             (self.rising[tile + word] | self.falling[tile + words - word]).count_zeros()
         };
         let open = f64::from((0..SAMPLES).map(sample).sum::<u32>() + 1);

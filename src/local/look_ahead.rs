@@ -1,0 +1,320 @@
+//! Choosing many moves at once, while thousands of variables are in conflict.
+//!
+//! On a large problem one move at a time spends its life waiting for memory. Here a group of
+//! variables goes through each stage together, and each stage starts to fetch what the next will
+//! read. A sweep does that on all threads, on a state that stands still, and then makes the chosen
+//! moves in a fixed order, each only if it is still as good as it looked.
+
+use rayon::prelude::*;
+
+use super::Problem;
+use super::position::Position;
+use crate::Stop;
+use crate::model::{Move, Random};
+use crate::run::{Meter, seeds};
+
+/// Variables that go through the stages together.
+const GROUP: usize = 64;
+/// Variables that are worth handing to another thread.
+const TASK: usize = 4 * GROUP;
+/// A sweep takes one variable in this many, so that few of its moves spoil each other.
+const VARIABLES_FOR_EACH_SWEPT: usize = 128;
+/// What a longer sweep reads would leave the cache before its moves are made.
+const LONGEST_SWEEP: usize = 1 << 14;
+/// How many moves ahead the memory of a chosen move is fetched.
+const FETCH_DISTANCE: usize = 8;
+
+/// How a [sweep](super::Walk::sweep) tries the moves of one variable.
+#[derive(Debug, Clone, Copy)]
+pub struct Sampling {
+    compared: u32,
+    most: u32,
+}
+
+impl Sampling {
+    /// Compares `compared` moves at a time, and gives up on the variable after `most` in all.
+    pub fn new(compared: u64, most: u64) -> Self {
+        // A variable that needs more tries gets them at its next turn, and the clock is read between.
+        let compared = compared.clamp(1, 256);
+        Self { compared: compared as u32, most: most.clamp(compared, 256) as u32 }
+    }
+
+    /// A try may take a look to find the move, and another for its delta. Making it takes one more.
+    fn most_evaluations(self) -> u64 {
+        2 * u64::from(self.most + self.compared) + 1
+    }
+}
+
+/// What a [sweep](super::Walk::sweep) did.
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct Sweep {
+    /// How many moves were tried.
+    pub tried: u64,
+    /// How many of them were made.
+    pub made: u64,
+}
+
+/// The lists that looking ahead uses again and again.
+#[derive(Default)]
+pub(super) struct LookAhead {
+    /// Random moves that have been drawn and fetched, but not yet handed out.
+    drawn: Vec<Move>,
+    tasks: Vec<Task>,
+    /// What the latest sweep chose, with the delta of each.
+    chosen: Vec<(Move, f64)>,
+}
+
+impl LookAhead {
+    pub(super) fn bytes(variables: u64) -> u64 {
+        let each = 2 * size_of::<(Move, f64)>() + 2 * size_of::<u32>();
+        (sweep_length(variables as usize) * each) as u64
+    }
+
+    pub(super) fn forget(&mut self) {
+        self.drawn.clear();
+    }
+}
+
+fn sweep_length(variables: usize) -> usize {
+    (variables / VARIABLES_FOR_EACH_SWEPT).min(LONGEST_SWEEP).next_multiple_of(GROUP)
+}
+
+/// One thread's share of a sweep. The alignment keeps threads off each other's cache lines.
+#[repr(align(128))]
+struct Task {
+    /// The suspects to look at; afterwards, those that are conflicted and have found no move.
+    variables: Vec<u32>,
+    chosen: Vec<(Move, f64)>,
+    tried: u64,
+    evaluations: u64,
+}
+
+/// A variable that is still looking for its move.
+#[derive(Clone, Copy)]
+struct Trial {
+    variable: usize,
+    candidate: Move,
+    best: Move,
+    lowest: f64,
+}
+
+impl<P: Problem> Position<'_, P> {
+    /// Whether so many variables are suspects that their moves can be chosen together.
+    #[inline(always)]
+    pub(super) fn is_crowded(&self) -> bool {
+        self.suspects.is_crowded()
+            && !self.neighbourhood.assigns()
+            && self.problem.has_independent_moves(&self.state)
+    }
+
+    /// How many suspects one sweep takes.
+    pub(super) fn sweep_length(&self) -> usize {
+        sweep_length(self.variables())
+    }
+
+    /// A promising move of a conflicted variable, whose memory is on its way. `None` without a crowd.
+    #[inline(always)]
+    pub(super) fn move_drawn_ahead(&mut self, meter: &mut Meter) -> Option<Move> {
+        if self.ahead.drawn.is_empty() && self.is_crowded() {
+            self.draw_ahead(meter);
+        }
+        self.ahead.drawn.pop()
+    }
+
+    #[inline(never)]
+    fn draw_ahead(&mut self, meter: &mut Meter) {
+        if meter.evaluations_left() < 2 * GROUP as u64 {
+            return;
+        }
+        let Self { problem, state, neighbourhood, random, suspects, ahead, .. } = self;
+        let variables: [usize; GROUP] = std::array::from_fn(|_| suspects.next_in_turn());
+        variables.iter().for_each(|&variable| problem.prefetch_blame(state, variable));
+        ahead.drawn.reserve(GROUP);
+        for variable in variables {
+            if problem.blame(state, variable) > 0.0 {
+                let drawn = neighbourhood.draw(variable, problem.values(state), random);
+                problem.prefetch_improve(state, drawn);
+                ahead.drawn.push(drawn);
+            } else {
+                suspects.remove_from_crowd(variable);
+            }
+        }
+        for candidate in &mut ahead.drawn {
+            let (proposed, evaluations) = problem.improve(state, *candidate, random);
+            meter.charge(evaluations);
+            if !proposed.changes_nothing(problem.values(state)) {
+                *candidate = proposed;
+            }
+            problem.prefetch_delta(state, *candidate);
+        }
+        ahead.drawn.reverse();
+        suspects.list_if_few();
+    }
+
+    /// Chooses a move for each of the next suspects, and tells how many moves were tried: none if
+    /// there is no crowd. Each of them must then go through [`confirm`](Self::confirm), in order.
+    pub(super) fn choose_ahead(
+        &mut self,
+        sampling: Sampling,
+        accepts: &(impl Fn(f64, &mut Random) -> bool + Sync),
+        meter: &mut Meter,
+    ) -> Result<u64, Stop> {
+        self.ahead.chosen.clear();
+        let mut tried = 0;
+        while tried == 0 {
+            self.suspects.list_if_few();
+            let affordable = meter.evaluations_left() / sampling.most_evaluations();
+            if !self.is_crowded() || affordable == 0 {
+                break;
+            }
+            meter.poll()?;
+            let length = self.sweep_length().min(self.suspects.len());
+            let mut tasks = self.deal_tasks(affordable.min(length as u64) as usize);
+            let seed = self.random.next_u64();
+            let work = |(index, task): (usize, &mut Task)| {
+                let random = &mut seeds::generator(seed.wrapping_add(index as u64));
+                self.try_moves(task, sampling, accepts, random);
+            };
+            if let [task] = &mut tasks[..] {
+                work((0, task));
+            } else {
+                tasks.par_iter_mut().enumerate().with_max_len(1).for_each(work);
+            }
+            for task in &tasks {
+                tried += task.tried;
+                meter.charge(task.evaluations);
+                task.variables.iter().for_each(|&variable| self.suspects.insert(variable as usize));
+                self.ahead.chosen.extend(&task.chosen);
+            }
+            self.ahead.tasks = tasks;
+        }
+        Ok(tried)
+    }
+
+    /// Takes the next `count` suspects out of the set, and shares them among tasks.
+    fn deal_tasks(&mut self, count: usize) -> Vec<Task> {
+        let mut tasks = std::mem::take(&mut self.ahead.tasks);
+        let longest = self.sweep_length();
+        self.ahead.chosen.reserve(longest);
+        tasks.resize_with(longest.div_ceil(TASK), || Task {
+            variables: Vec::with_capacity(TASK),
+            chosen: Vec::with_capacity(TASK),
+            tried: 0,
+            evaluations: 0,
+        });
+        for (index, task) in tasks.iter_mut().enumerate() {
+            task.variables.clear();
+            for _ in 0..count.saturating_sub(index * TASK).min(TASK) {
+                let variable = self.suspects.next_in_turn();
+                self.suspects.remove_from_crowd(variable);
+                task.variables.push(variable as u32);
+            }
+        }
+        tasks
+    }
+
+    fn try_moves(
+        &self,
+        task: &mut Task,
+        sampling: Sampling,
+        accepts: &impl Fn(f64, &mut Random) -> bool,
+        random: &mut Random,
+    ) {
+        let Self { problem, state, neighbourhood, .. } = self;
+        let values = self.values();
+        task.variables
+            .iter()
+            .for_each(|&variable| problem.prefetch_blame(state, variable as usize));
+        let idle = Move::Swap(0, 0);
+        let mut trials = [Trial { variable: 0, candidate: idle, best: idle, lowest: 0.0 }; TASK];
+        let mut open = 0;
+        for variable in task.variables.drain(..).map(|variable| variable as usize) {
+            if self.is_conflicted(variable) {
+                let candidate = neighbourhood.draw(variable, values, random);
+                problem.prefetch_improve(state, candidate);
+                trials[open] = Trial { variable, candidate, best: idle, lowest: f64::INFINITY };
+                open += 1;
+            }
+        }
+
+        task.chosen.clear();
+        let (mut tried, mut evaluations) = (0, 0);
+        for round in 1..=sampling.most.next_multiple_of(sampling.compared) {
+            for trial in &mut trials[..open] {
+                let (proposed, looks) = problem.improve(state, trial.candidate, random);
+                problem.prefetch_delta(state, proposed);
+                trial.candidate = proposed;
+                evaluations += looks;
+            }
+            for trial in &mut trials[..open] {
+                if !trial.candidate.changes_nothing(values)
+                    && let Some(delta) = problem.quick_delta(state, trial.candidate)
+                    && delta < trial.lowest
+                {
+                    (trial.best, trial.lowest) = (trial.candidate, delta);
+                }
+                trial.candidate = neighbourhood.after(trial.variable, trial.candidate);
+            }
+            tried += open as u64;
+            if round % sampling.compared == 0 {
+                open = retire_accepted(&mut trials[..open], &mut task.chosen, |delta| {
+                    accepts(delta, random)
+                });
+            }
+            if open == 0 {
+                break;
+            }
+        }
+        task.variables.extend(trials[..open].iter().map(|trial| trial.variable as u32));
+        (task.tried, task.evaluations) = (tried, evaluations + tried);
+    }
+
+    /// How many moves the latest [`choose_ahead`](Self::choose_ahead) chose.
+    pub(super) fn chosen_ahead(&self) -> usize {
+        self.ahead.chosen.len()
+    }
+
+    /// A chosen move, unless those made since have made it worse than it looked.
+    #[inline(always)]
+    pub(super) fn confirm(
+        &mut self,
+        index: usize,
+        meter: &mut Meter,
+    ) -> Result<Option<Move>, Stop> {
+        let Self { problem, state, ahead, .. } = self;
+        if let Some(&(far, _)) = ahead.chosen.get(index + 2 * FETCH_DISTANCE) {
+            problem.prefetch_blame(state, far.ends().0);
+            problem.prefetch_improve(state, far);
+        }
+        if let Some(&(near, _)) = ahead.chosen.get(index + FETCH_DISTANCE) {
+            problem.prefetch_delta(state, near);
+        }
+        let (chosen, looked) = ahead.chosen[index];
+        let is_confirmed = self.delta(chosen, meter)? <= looked;
+        if !is_confirmed {
+            self.suspects.insert(chosen.ends().0);
+        }
+        Ok(is_confirmed.then_some(chosen))
+    }
+}
+
+/// Moves the trials whose best move is accepted to `chosen`, and tells how many are left in front.
+#[inline(always)]
+fn retire_accepted(
+    trials: &mut [Trial],
+    chosen: &mut Vec<(Move, f64)>,
+    mut accepts: impl FnMut(f64) -> bool,
+) -> usize {
+    let mut open = 0;
+    for index in 0..trials.len() {
+        let trial = trials[index];
+        if trial.lowest.is_finite() && accepts(trial.lowest) {
+            chosen.push((trial.best, trial.lowest));
+        } else {
+            trials[open] = Trial { lowest: f64::INFINITY, ..trial };
+            open += 1;
+        }
+    }
+    open
+}

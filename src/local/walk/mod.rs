@@ -1,0 +1,228 @@
+//! What a strategy sees: a state, its moves, and a budget.
+
+mod choosing;
+mod lifecycle;
+
+use super::best::Best;
+use super::position::{DEFECT, Position};
+use super::{Problem, Sampling, Setup, Sweep};
+use crate::Stop;
+use crate::model::{Move, Random};
+use crate::run::{Event, Meter, Work};
+
+/// A search under way. It counts the work, keeps the best state and writes the trace, so that a
+/// strategy only chooses moves.
+///
+/// A method that returns `Err` says that the run is over, solved or not: pass that up with `?`.
+/// As with a slice, a variable that is out of range is a panic.
+pub struct Walk<'a, P: Problem> {
+    pub(super) position: Position<'a, P>,
+    pub(super) meter: Meter<'a>,
+    setup: Setup<'a>,
+    best: Best,
+    start_cost: Option<f64>,
+    /// Whether the position holds a start that nobody has looked at yet.
+    is_placed: bool,
+    /// What the strategy did that it must not.
+    misuse: Option<String>,
+}
+
+/// Looking at the state.
+impl<P: Problem> Walk<'_, P> {
+    /// The value of each variable, which is a place of an ordering. What the problem fixes is left out.
+    #[inline(always)]
+    pub fn values(&self) -> &[u32] {
+        self.position.values()
+    }
+
+    /// The cost of the current state.
+    #[inline(always)]
+    pub fn cost(&self) -> f64 {
+        self.position.cost()
+    }
+
+    /// The lowest cost of this run, earlier starts included.
+    #[inline(always)]
+    pub fn best_cost(&self) -> f64 {
+        self.best.cost
+    }
+
+    /// How much of the cost a variable is to blame for. It is conflicted if this is above 0.
+    #[inline(always)]
+    pub fn error(&self, variable: usize) -> f64 {
+        self.position.problem.blame(&self.position.state, variable)
+    }
+
+    /// What a variable would lay claim to with this value, on a problem that
+    /// [has claims](super::Shape::has_claims): two variables conflict where they claim the same.
+    /// `None` if the problem's own rules forbid the value.
+    #[inline]
+    pub fn claims(
+        &self,
+        variable: usize,
+        value: u32,
+    ) -> Option<impl Iterator<Item = u64> + use<P>> {
+        self.position
+            .problem
+            .claims(&self.position.state, variable, value)
+            .map(IntoIterator::into_iter)
+    }
+
+    /// The work done so far.
+    #[inline]
+    pub fn work(&self) -> Work {
+        self.meter.work
+    }
+
+    /// How many more evaluations the budget allows; about `u64::MAX` if it has no such limit.
+    pub fn evaluations_left(&self) -> u64 {
+        self.meter.evaluations_left()
+    }
+
+    /// Looks at the clock and the limits. Only a long loop that neither evaluates nor moves needs it.
+    pub fn check_budget(&mut self) -> Result<(), Stop> {
+        self.meter.check()
+    }
+
+    /// Whether the key `restarts` allows no further start.
+    pub fn is_last_start(&self) -> bool {
+        self.setup.restarts == Some(self.meter.work.restarts)
+    }
+
+    /// Adds a line to `--trace`. `words` is only called if anyone is watching.
+    #[inline]
+    pub fn trace(&self, words: impl FnOnce() -> String) {
+        if self.meter.traces() {
+            self.meter.trace(Event::Note(&words()));
+        }
+    }
+}
+
+/// Changing the state.
+impl<'a, P: Problem> Walk<'a, P> {
+    /// How much a move would raise the cost. This counts as an evaluation, or as N of them if the
+    /// whole cost has to be worked out.
+    #[inline(always)]
+    pub fn delta(&mut self, candidate: Move) -> Result<f64, Stop> {
+        self.admit(candidate)?;
+        self.position.delta(candidate, &mut self.meter)
+    }
+
+    /// Makes a move. This counts as a step.
+    #[inline(always)]
+    pub fn apply(&mut self, chosen: Move) -> Result<(), Stop> {
+        self.admit(chosen)?;
+        self.step(|position, _| position.apply(chosen))
+    }
+
+    /// Goes to a state in one step: one that was saved from [`values`](Self::values), or any other
+    /// ordering of them. This counts as N evaluations.
+    pub fn go_to(&mut self, values: &[u32]) -> Result<(), Stop> {
+        if !self.may_hold(values) {
+            return Err(self.misused("go_to needs the walk's own values, in any order"));
+        }
+        self.meter.evaluate(values.len() as u64)?;
+        // The problem's own charge for the new state is part of that count.
+        self.step(|position, meter| position.go_to(values, 0..values.len(), &mut meter.fork()))
+    }
+
+    /// Repairs a large problem quickly. While thousands of variables are in conflict, and their
+    /// moves are [independent](crate::model::Model::INDEPENDENT_MOVES), this takes the next of them,
+    /// and tries their moves on all threads. For each it makes the first move whose delta `accepts`,
+    /// if that is still as good when its turn comes. Otherwise it tries nothing.
+    ///
+    /// Every move counts as a step, and the number of threads changes nothing but the time.
+    pub fn sweep(
+        &mut self,
+        sampling: Sampling,
+        accepts: impl Fn(f64, &mut Random) -> bool + Sync,
+    ) -> Result<Sweep, Stop> {
+        let tried = self.position.choose_ahead(sampling, &accepts, &mut self.meter)?;
+        let mut made = 0;
+        for index in 0..self.position.chosen_ahead() {
+            if let Some(chosen) = self.position.confirm(index, &mut self.meter)? {
+                self.step(|position, _| position.apply(chosen))?;
+                made += 1;
+            }
+        }
+        self.position.suspects.list_if_few();
+        Ok(Sweep { tried, made })
+    }
+
+    /// Counts any change to the position as one step.
+    #[inline(always)]
+    pub(super) fn step(
+        &mut self,
+        change: impl FnOnce(&mut Position<'a, P>, &mut Meter),
+    ) -> Result<(), Stop> {
+        self.meter.step()?;
+        let (before, unchanged) = (self.cost(), self.position.trail.len());
+        change(&mut self.position, &mut self.meter);
+        let after = self.cost();
+        self.meter.work.uphill += u64::from(after > before);
+        self.meter.work.sideways += u64::from(after == before);
+        if self.meter.traces() {
+            self.trace_step(unchanged);
+        }
+        self.take_stock()?;
+        self.meter.tick()
+    }
+
+    /// As a step to another position, by copying all of its memory.
+    pub(super) fn jump_to(&mut self, other: &Position<'a, P>) -> Result<(), Stop> {
+        if other.cost() >= self.best.cost {
+            self.best.copy_out(&self.position)?;
+        }
+        self.step(|position, _| position.overwrite_with(other))
+    }
+
+    #[inline(always)]
+    fn take_stock(&mut self) -> Result<(), Stop> {
+        if self.cost().is_nan() {
+            return Err(DEFECT);
+        }
+        self.best.note(&mut self.position, self.meter.work.evaluations)?;
+        self.meter.best_cost = Some(self.best.cost);
+        if self.position.is_solved() { Err(Stop::Solved) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn trace_step(&mut self, unchanged: usize) {
+        let Position { problem, state, trail, .. } = &self.position;
+        let change = |&(variable, _): &(u32, u32)| {
+            (problem.place_of(state, variable as usize) as u32, self.values()[variable as usize])
+        };
+        let changes = &trail.iter().skip(unchanged).map(change).collect::<Vec<_>>();
+        self.meter.trace(Event::Step { number: self.meter.work.steps, changes, cost: self.cost() });
+    }
+
+    #[inline(always)]
+    fn admit(&mut self, candidate: Move) -> Result<(), Stop> {
+        let neighbourhood = self.position.neighbourhood;
+        match candidate {
+            Move::Assign(_, value)
+                if !neighbourhood.assigns() || value as usize >= neighbourhood.width =>
+            {
+                Err(self.misused("an assignment needs moves=assign, and a value in range"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn may_hold(&self, values: &[u32]) -> bool {
+        let domain = self.position.problem.domain();
+        if values.len() != self.values().len() || values.iter().any(|&it| it as usize >= domain) {
+            return false;
+        }
+        let mut is_spare = vec![false; domain];
+        self.values().iter().for_each(|&value| is_spare[value as usize] = true);
+        self.position.neighbourhood.assigns()
+            || values.iter().all(|&value| std::mem::take(&mut is_spare[value as usize]))
+    }
+
+    #[cold]
+    fn misused(&mut self, rule: &str) -> Stop {
+        self.misuse = Some(format!("the strategy broke a rule: {rule}"));
+        DEFECT
+    }
+}

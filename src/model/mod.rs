@@ -1,0 +1,161 @@
+//! Problems whose answer is an ordering of `0..size`: how to state one for local search.
+//!
+//! A [`Permutation`](crate::local::Permutation) is a size and a cost. A [`Model`] may also keep
+//! counters, offer more kinds of [`Move`], and say which places are to blame. A [`Kind`] gives
+//! either a name on the command line.
+
+mod kind;
+mod moves;
+pub(crate) mod permutation;
+
+pub use kind::Kind;
+pub use moves::{Move, MoveKind};
+
+use crate::run::Cost;
+pub use crate::run::seeds::Random;
+
+/// A permutation problem with a state of its own for each walk, which makes its moves quick.
+///
+/// Every method is only ever shown an ordering of `0..size`, and only the kinds of move in
+/// [`MOVES`](Self::MOVES), with two different places. Only [`size`](Self::size),
+/// [`cost`](Self::cost) and [`build`](Self::build) are required.
+///
+/// ```
+/// use qsolve::model::{Model, Move};
+/// use qsolve::{Search, Status};
+///
+/// /// Splits the numbers below 40 into two halves with equal sums.
+/// struct Partition;
+///
+/// impl Model for Partition {
+///     type Cost = i64;
+///     /// The first half's sum, less the second's.
+///     type State = i64;
+///
+///     fn size(&self) -> usize {
+///         40
+///     }
+///
+///     fn cost(&self, order: &[u32]) -> i64 {
+///         self.build(order).abs()
+///     }
+///
+///     fn target(&self) -> Option<i64> {
+///         Some(0)
+///     }
+///
+///     fn build(&self, order: &[u32]) -> i64 {
+///         order.iter().enumerate().map(|(place, &value)| sign(place) * i64::from(value)).sum()
+///     }
+///
+///     fn delta(&self, excess: &i64, order: &[u32], change: Move) -> Option<f64> {
+///         let (a, b) = change.ends();
+///         let shift = (sign(a) - sign(b)) * (i64::from(order[b]) - i64::from(order[a]));
+///         Some(((excess + shift).abs() - excess.abs()) as f64)
+///     }
+/// }
+///
+/// fn sign(place: usize) -> i64 {
+///     if place < 20 { 1 } else { -1 }
+/// }
+///
+/// assert_eq!(Search::new(&Partition).check_deltas().run()?.status(), Status::Solved);
+/// # Ok::<(), qsolve::Error>(())
+/// ```
+#[expect(unused_variables, reason = "the names document the methods")]
+pub trait Model: Sync {
+    /// Whole or floating.
+    type Cost: Cost;
+
+    /// Whatever follows from an ordering and helps to judge moves, such as counters. `()` will do.
+    type State: Clone + Send + Sync;
+
+    /// The kinds of move that strategies make, unless the key `moves` picks one.
+    const MOVES: &'static [MoveKind] = &[MoveKind::Swap];
+
+    /// The strategy, with any keys, that runs when none is named.
+    const STRATEGY: &'static str = "annealing";
+
+    /// Whether deltas add up to the cost. If they do not, the search ends with an error, unless
+    /// this says that they are only estimates.
+    const EXACT_DELTAS: bool = true;
+
+    /// Whether a move leaves the deltas of nearly all other moves as they were. While thousands of
+    /// places are in conflict, their moves are then [chosen on all threads](crate::local::Walk::sweep).
+    const INDEPENDENT_MOVES: bool = false;
+
+    /// How many things are ordered.
+    fn size(&self) -> usize;
+
+    /// What an ordering costs; lower is better. Every answer is checked by this, so keep it plain.
+    fn cost(&self, order: &[u32]) -> Self::Cost;
+
+    /// The cost at or below which the problem is solved. Without one, a search uses up its budget
+    /// and hands back the best ordering that it met.
+    fn target(&self) -> Option<Self::Cost> {
+        None
+    }
+
+    /// The state that belongs to an ordering.
+    fn build(&self, order: &[u32]) -> Self::State;
+
+    /// How much a move would raise the cost. With `None` the whole cost is worked out instead.
+    /// [`Search::check_deltas`](crate::Search::check_deltas) tests it.
+    fn delta(&self, state: &Self::State, order: &[u32], change: Move) -> Option<f64> {
+        None
+    }
+
+    /// Brings the state up to date with `order`, in which `change` has just been made.
+    fn update(&self, state: &mut Self::State, order: &[u32], change: Move) {
+        *state = self.build(order);
+    }
+
+    /// How much of the cost this place is to blame for. Strategies leave places with no error alone
+    /// if they can.
+    fn error(&self, state: &Self::State, order: &[u32], place: usize) -> f64 {
+        1.0
+    }
+
+    /// Given a uniformly random move, one of the same kind that is likelier to be good.
+    fn propose(
+        &self,
+        state: &Self::State,
+        order: &[u32],
+        drawn: Move,
+        random: &mut Random,
+    ) -> Move {
+        drawn
+    }
+
+    /// Which rules an ordering breaks, in words: a second opinion, beside the cost, on whether it
+    /// is a solution.
+    fn faults(&self, order: &[u32]) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Why there is no solution, where that is known without a search.
+    fn obstacle(&self) -> Option<String> {
+        None
+    }
+
+    /// The bytes that one state takes, if it is large enough to matter.
+    fn state_bytes(&self) -> u64 {
+        0
+    }
+}
+
+/// Refuses a list that is not an ordering of `0..size`, and says why.
+pub(crate) fn check_ordering(order: &[u32], size: usize) -> Result<(), String> {
+    if order.len() != size {
+        return Err(format!("it has {} numbers, not {size}", order.len()));
+    }
+    let mut seen = vec![false; size];
+    for &value in order {
+        match seen.get_mut(value as usize) {
+            None => return Err(format!("{value} is not below {size}")),
+            Some(true) => return Err(format!("{value} is there twice")),
+            Some(is_seen) => *is_seen = true,
+        }
+    }
+    Ok(())
+}
