@@ -43,6 +43,8 @@ pub mod local;
 mod machine;
 pub mod model;
 mod notation;
+#[cfg(feature = "cli")]
+mod problems;
 pub mod queens;
 #[cfg(feature = "cli")]
 mod render;
