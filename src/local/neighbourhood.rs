@@ -61,9 +61,13 @@ impl Neighbourhood {
 
     /// How many different moves there are.
     pub(super) fn size(&self) -> u64 {
+        self.kinds.iter().map(|&kind| self.size_of(kind)).fold(0, u64::saturating_add)
+    }
+
+    /// How many of them are of this kind.
+    pub(super) fn size_of(&self, kind: MoveKind) -> u64 {
         let ordered = self.variables as u64 * (self.width as u64).saturating_sub(1);
-        let of_kind = |&kind| if is_symmetric(kind) { ordered / 2 } else { ordered };
-        self.kinds.iter().map(of_kind).fold(0, u64::saturating_add)
+        if is_symmetric(kind) { ordered / 2 } else { ordered }
     }
 }
 

@@ -249,6 +249,29 @@ impl<M: Model> Proposals for M {
             offered::<M>(drawn).map(|it| self.propose(&state.own, &state.order, it, random));
         (proposed.filter(|proposed| proposed.kind() == drawn.kind()).unwrap_or(drawn), 0)
     }
+
+    #[inline]
+    fn offer_moves(
+        &self,
+        state: &mut Self::State,
+        kind: MoveKind,
+        place: Option<usize>,
+        mut offer: impl FnMut(&[u32], Move, f64) -> f64,
+    ) -> bool {
+        let Ordering { own, order, checks_deltas, .. } = state;
+        let mut doubtful = Vec::new();
+        let has_scanned = self.scan(own, order, kind, place, |candidate, delta| {
+            if *checks_deltas || !delta.is_finite() {
+                doubtful.push((candidate, delta));
+                return f64::INFINITY;
+            }
+            offer(order, candidate, delta)
+        });
+        for (candidate, claimed) in doubtful {
+            offer(&state.order, candidate, state.checked_delta(self, candidate, claimed));
+        }
+        has_scanned
+    }
 }
 
 impl<M: Model> Claims for M {}

@@ -98,6 +98,17 @@ pub(crate) trait Proposals: Landscape {
         (drawn, 0)
     }
 
+    /// [`Model::scan`](crate::model::Model::scan). `offer` is also shown the values.
+    fn offer_moves(
+        &self,
+        _: &mut Self::State,
+        _: MoveKind,
+        _variable: Option<usize>,
+        _offer: impl FnMut(&[u32], Move, f64) -> f64,
+    ) -> bool {
+        false
+    }
+
     /// Starts to fetch what [`blame`](Landscape::blame) will read.
     fn prefetch_blame(&self, _: &Self::State, _variable: usize) {}
 

@@ -2,9 +2,9 @@
 
 use super::Problem;
 use super::neighbourhood::is_symmetric;
-use super::position::Position;
+use super::position::{DEFECT, Position};
 use crate::Stop;
-use crate::model::{Move, Random};
+use crate::model::{Move, MoveKind, Random};
 use crate::run::{Key, Meter, Settings};
 
 /// Which variables a strategy moves.
@@ -38,8 +38,10 @@ impl<P: Problem> Position<'_, P> {
         meter: &mut Meter,
         mut visit: impl FnMut(&mut Self, Move, f64),
     ) -> Result<(), Stop> {
-        let Some(sample) = sample.filter(|&sample| sample < self.neighbourhood.size()) else {
-            return self.scan(scope, meter, visit);
+        let Some(sample) = self.cheaper_than_all(sample) else {
+            let scope = self.settle(scope, meter)?;
+            let mut kinds = self.neighbourhood.kinds.iter();
+            return kinds.try_for_each(|&kind| self.scan(scope, kind, meter, &mut visit));
         };
         for _ in 0..sample {
             let candidate = self.random_move(scope, meter);
@@ -49,36 +51,75 @@ impl<P: Problem> Position<'_, P> {
         Ok(())
     }
 
-    /// Evaluates every move in scope, once each.
+    #[inline]
+    fn cheaper_than_all(&self, sample: Option<u64>) -> Option<u64> {
+        sample.filter(|&sample| sample < self.neighbourhood.size())
+    }
+
+    /// [`Scope::All`] if that is what a scope comes to. If not, the suspects are those in scope.
+    #[inline]
+    fn settle(&mut self, scope: Scope, meter: &mut Meter) -> Result<Scope, Stop> {
+        if scope == Scope::All || (0..self.variables()).all(|it| self.is_conflicted(it)) {
+            return Ok(Scope::All);
+        }
+        self.rescan(meter)?;
+        Ok(if self.suspects.len() == 0 { Scope::All } else { scope })
+    }
+
+    /// Evaluates every move of one kind in a [settled](Self::settle) scope, once each.
     #[inline]
     fn scan(
         &mut self,
         scope: Scope,
+        kind: MoveKind,
         meter: &mut Meter,
         mut visit: impl FnMut(&mut Self, Move, f64),
     ) -> Result<(), Stop> {
-        if scope == Scope::Conflicted {
-            self.rescan(meter)?;
-        }
-        let everything = scope == Scope::All || self.suspects.len() == 0;
         let in_scope =
-            |position: &Self, variable| everything || position.suspects.contains(variable);
+            |position: &Self, variable| scope == Scope::All || position.suspects.contains(variable);
         for variable in 0..self.variables() {
             if !in_scope(self, variable) {
                 continue;
             }
-            for &kind in self.neighbourhood.kinds {
-                for choice in 0..self.neighbourhood.width {
-                    let candidate = kind.of(variable, choice);
-                    let is_seen = is_symmetric(kind) && choice < variable && in_scope(self, choice);
-                    if !is_seen && !candidate.changes_nothing(self.values()) {
-                        let delta = self.delta(candidate, meter)?;
-                        visit(self, candidate, delta);
-                    }
+            for choice in 0..self.neighbourhood.width {
+                let candidate = kind.of(variable, choice);
+                let is_seen = is_symmetric(kind) && choice < variable && in_scope(self, choice);
+                if !is_seen && !candidate.changes_nothing(self.values()) {
+                    let delta = self.delta(candidate, meter)?;
+                    visit(self, candidate, delta);
                 }
             }
         }
         Ok(())
+    }
+
+    /// Lets the problem look through the moves of one kind, of one variable or of all, and tells
+    /// whether it had a way to.
+    #[inline]
+    fn scan_by_problem(
+        &mut self,
+        kind: MoveKind,
+        variable: Option<usize>,
+        meter: &mut Meter,
+        lowest: &mut Lowest<impl Allows>,
+    ) -> Result<bool, Stop> {
+        let Self { problem, state, neighbourhood, random, .. } = self;
+        let count = match variable {
+            Some(_) => (neighbourhood.width as u64).saturating_sub(1),
+            None => neighbourhood.size_of(kind),
+        };
+        let mut has_defect = false;
+        let offer = |values: &[u32], candidate, delta: f64| {
+            has_defect |= delta.is_nan();
+            lowest.offer(values, candidate, delta, random);
+            lowest.delta
+        };
+        // One move at a time, a search stops exactly at its limit.
+        if count > meter.evaluations_left() || !problem.offer_moves(state, kind, variable, offer) {
+            return Ok(false);
+        }
+        meter.evaluate(count)?;
+        if has_defect { Err(DEFECT) } else { Ok(true) }
     }
 
     /// The lowest of the surveyed moves that `allows` lets pass.
@@ -88,14 +129,23 @@ impl<P: Problem> Position<'_, P> {
         scope: Scope,
         sample: Option<u64>,
         meter: &mut Meter,
-        mut allows: impl FnMut(&[u32], Move, f64) -> bool,
+        allows: impl Allows,
     ) -> Result<Option<(Move, f64)>, Stop> {
-        let mut lowest = Lowest::new();
-        self.survey(scope, sample, meter, |position, candidate, delta| {
-            if delta <= lowest.delta && allows(position.values(), candidate, delta) {
-                lowest.offer(candidate, delta, &mut position.random);
+        let mut lowest = Lowest::new(allows);
+        if self.cheaper_than_all(sample).is_some() {
+            self.survey(scope, sample, meter, |position, candidate, delta| {
+                lowest.offer_at(position, candidate, delta);
+            })?;
+            return Ok(lowest.winner());
+        }
+        let scope = self.settle(scope, meter)?;
+        for &kind in self.neighbourhood.kinds {
+            if scope != Scope::All || !self.scan_by_problem(kind, None, meter, &mut lowest)? {
+                self.scan(scope, kind, meter, |position, candidate, delta| {
+                    lowest.offer_at(position, candidate, delta);
+                })?;
             }
-        })?;
+        }
         Ok(lowest.winner())
     }
 
@@ -105,12 +155,16 @@ impl<P: Problem> Position<'_, P> {
         variable: usize,
         meter: &mut Meter,
     ) -> Result<Option<(Move, f64)>, Stop> {
-        let mut lowest = Lowest::new();
+        let mut lowest = Lowest::new(|_: &[u32], _, _| true);
         for &kind in self.neighbourhood.kinds {
+            if self.scan_by_problem(kind, Some(variable), meter, &mut lowest)? {
+                continue;
+            }
             for choice in 0..self.neighbourhood.width {
                 let candidate = kind.of(variable, choice);
                 if !candidate.changes_nothing(self.values()) {
-                    lowest.offer(candidate, self.delta(candidate, meter)?, &mut self.random);
+                    let delta = self.delta(candidate, meter)?;
+                    lowest.offer_at(self, candidate, delta);
                 }
             }
         }
@@ -118,28 +172,38 @@ impl<P: Problem> Position<'_, P> {
     }
 }
 
-/// Keeps the move of lowest delta. Ties go by lot: by first index, they trap a search in cycles.
-struct Lowest {
+/// Given the values, a move and its delta, tells whether the move may be chosen.
+pub(super) trait Allows: FnMut(&[u32], Move, f64) -> bool {}
+
+impl<F: FnMut(&[u32], Move, f64) -> bool> Allows for F {}
+
+/// Keeps the allowed move of lowest delta. Ties go by lot: by first index, they trap a search in cycles.
+struct Lowest<A> {
+    allows: A,
     delta: f64,
     chosen: Option<Move>,
     ties: usize,
 }
 
-impl Lowest {
-    fn new() -> Self {
-        Self { delta: f64::INFINITY, chosen: None, ties: 0 }
+impl<A: Allows> Lowest<A> {
+    fn new(allows: A) -> Self {
+        Self { allows, delta: f64::INFINITY, chosen: None, ties: 0 }
     }
 
     #[inline(always)]
-    fn offer(&mut self, candidate: Move, delta: f64, random: &mut Random) {
-        if delta < self.delta {
-            *self = Self { delta, chosen: Some(candidate), ties: 1 };
-        } else if delta == self.delta {
-            self.ties += 1;
-            if random.below(self.ties) == 0 {
-                self.chosen = Some(candidate);
+    fn offer(&mut self, values: &[u32], candidate: Move, delta: f64, random: &mut Random) {
+        if delta <= self.delta && (self.allows)(values, candidate, delta) {
+            self.ties = if delta < self.delta { 1 } else { self.ties + 1 };
+            if self.ties == 1 || random.below(self.ties) == 0 {
+                (self.chosen, self.delta) = (Some(candidate), delta);
             }
         }
+    }
+
+    #[inline(always)]
+    fn offer_at<P: Problem>(&mut self, position: &mut Position<P>, candidate: Move, delta: f64) {
+        let Position { problem, state, random, .. } = position;
+        self.offer(problem.values(state), candidate, delta, random);
     }
 
     fn winner(&self) -> Option<(Move, f64)> {

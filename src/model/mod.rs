@@ -105,6 +105,23 @@ pub trait Model: Sync {
         None
     }
 
+    /// Looks through many moves of one kind, where that is quicker than a [`delta`](Self::delta) for
+    /// each, and tells whether it did. They are the moves of one `place`, or with `None` all moves.
+    ///
+    /// Show each to `offer` once, in any order, with its delta. The answer is the highest delta
+    /// that is still of interest, so moves above it can be left out. So can a move that only
+    /// exchanges things which the cost never tells apart. Either way each counts as an evaluation.
+    fn scan(
+        &self,
+        state: &mut Self::State,
+        order: &[u32],
+        kind: MoveKind,
+        place: Option<usize>,
+        offer: impl FnMut(Move, f64) -> f64,
+    ) -> bool {
+        false
+    }
+
     /// Brings the state up to date with `order`, in which `change` has just been made.
     fn update(&self, state: &mut Self::State, order: &[u32], change: Move) {
         *state = self.build(order);
