@@ -143,6 +143,19 @@ impl Display for Counted {
     }
 }
 
+/// Names in a sentence: "a", "a and b", "a, b and c", or three of many and how many more.
+pub(crate) fn listed(names: impl IntoIterator<Item = impl Display>) -> String {
+    let mut names: Vec<String> = names.into_iter().map(|name| name.to_string()).collect();
+    if names.len() > 4 {
+        let more = Counted(names.len() as u64 - 3, "other").to_string();
+        names.splice(3.., [more]);
+    }
+    match names.split_last() {
+        Some((last, before)) if !before.is_empty() => format!("{} and {last}", before.join(", ")),
+        _ => names.concat(),
+    }
+}
+
 /// An amount of memory, exactly and at a glance.
 pub(crate) struct Bytes(pub u64);
 

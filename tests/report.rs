@@ -1,44 +1,24 @@
 //! `qsolve report`, end to end.
 #![cfg(feature = "cli")]
 
+#[path = "report/browser.rs"]
+mod browser;
 mod common;
+#[path = "report/costs.rs"]
+mod costs;
+#[path = "report/figures.rs"]
+mod figures;
+#[path = "report/made_up.rs"]
+mod made_up;
+#[path = "report/ranking.rs"]
+mod ranking;
 
 use std::fs;
 
-use common::{Ran, fixture, qsolve, qsolve_fed, qsolve_in, shell};
+use common::{command, fixture, qsolve, qsolve_in, shell};
+use made_up::{column, records, report, solved};
 use serde_json::{Value, json};
 use tempfile::tempdir;
-
-const MEASURE_PLOTS: &str = "<script>document.body.dataset.plots = \
-    [...document.querySelectorAll('svg')].every(plot => plot.clientHeight > 200)</script>";
-
-/// Records with just the fields that every run has, from (stop reason, evaluations).
-fn records(n: u32, strategy: &str, runs: &[(&str, u32)]) -> String {
-    let record = |(seed, &(stop, evaluations)): (usize, &(&str, u32))| {
-        let solved = stop == "solved";
-        let record = json!({
-            "status": if solved { "solved" } else { "exhausted" }, "stop_reason": stop,
-            "n": n, "strategy": strategy, "seed": seed, "conflicts": u8::from(!solved),
-            "start_conflicts": 9, "steps": 1, "evaluations": evaluations, "restarts": 0,
-            "seconds": 1.0 / f64::from(evaluations), "verified": solved,
-        });
-        format!("{record}\n")
-    };
-    runs.iter().enumerate().map(record).collect()
-}
-
-/// Twenty solved runs, of `least` evaluations and up.
-fn solved(n: u32, strategy: &str, least: u32) -> String {
-    records(n, strategy, &(least..least + 20).map(|cost| ("solved", cost)).collect::<Vec<_>>())
-}
-
-fn report(records: &str, flags: &str) -> Ran {
-    qsolve_fed(&format!("report - {flags}"), records.as_bytes())
-}
-
-fn column(ran: Ran, field: &str) -> Vec<Value> {
-    ran.exits(0).json_lines().iter().map(|row| row[field].clone()).collect()
-}
 
 #[test]
 fn no_unsolved_run_is_dropped() {
@@ -59,16 +39,6 @@ fn par10_charges_ten_times_the_limit_where_there_is_one() {
     assert_eq!(report(&limited, "--json").json()["par10_evaluations"], 5005.0);
     let mixed = limited + &solved(8, "a", 1);
     report(&mixed, "").exits(2).says("line 3: a run of a on N = 8 had other limits");
-}
-
-#[test]
-fn the_ranking_says_when_a_difference_is_not_significant() {
-    let runs = solved(8, "slow", 500) + &solved(8, "near", 11) + &solved(8, "best", 10);
-    assert_eq!(column(report(&runs, "--json"), "strategy"), ["best", "near", "slow"]);
-    assert_eq!(column(report(&runs, "--json"), "rank"), [1, 1, 3]);
-    assert_eq!(column(report(&runs, "--json --by seconds"), "strategy")[0], "slow");
-    report(&runs, "").prints("1=").prints("not significant");
-    report(&runs, "--format html").prints("no significant difference: <b>best</b> and <b>near</b>");
 }
 
 #[test]
@@ -105,31 +75,74 @@ fn only_tree_searches_are_ranked_by_nodes() {
 
 #[test]
 fn labels_stay_text_in_every_format() {
-    let label = "=1|<script>\u{1b}";
+    let label = "=1|<marquee>\u{1b}\u{fffe}";
     let runs = solved(8, label, 1) + &solved(9, label, 1) + &solved(9, "b", 90);
     for format in ["html", "svg", "md"] {
-        let shown = report(&runs, &format!("--format {format}")).exits(0).prints("&lt;script");
-        assert!(!shown.stdout.contains("<script") && !shown.stdout.contains('\u{1b}'));
+        let shown = report(&runs, &format!("--format {format}")).exits(0).prints("&lt;marquee");
+        assert!(
+            !shown.stdout.contains("<marquee") && !shown.stdout.contains(['\u{1b}', '\u{fffe}'])
+        );
     }
     report(&runs, "--format md").prints("=1\\|");
-    report(&runs, "--format csv").prints(",'=1|<script>");
+    report(&runs, "--format csv").prints(",'=1|<marquee>");
     assert!(!report(&runs, "").exits(0).stdout.contains('\u{1b}'));
 }
 
 #[test]
-#[ignore = "needs Chromium"]
-fn the_page_holds_its_plots_and_needs_nothing_else() {
+fn tables_fit_the_terminal_and_say_the_shared_part_of_names_once() {
     let folder = tempdir().unwrap();
-    let batch = "batch --n 1,3,20,50 -s min-conflicts:start=random -s backtrack -o runs.csv";
-    qsolve_in(folder.path(), batch).exits(0);
-    qsolve_in(folder.path(), "report runs.csv -o report.html").exits(0).prints("ERT");
-    let page = fs::read_to_string(folder.path().join("report.html")).unwrap();
-    for title in ["Expected evaluations", "Expected time", "Runs solved", "Fewest conflicts"] {
-        assert!(page.contains(title), "no plot called {title}");
+    let batch = "batch --n 8,64 -s 'hill-climb:textbook,restarts=0,sideways=0|100' \
+                 -s hill-climb:textbook,restarts=0,pick=weighted,moves=swap --runs 20 -o runs.jsonl";
+    for (arguments, columns) in [(batch, 80), ("report runs.jsonl", 80), ("report runs.jsonl", 50)]
+    {
+        let mut qsolve = command(arguments);
+        qsolve.current_dir(folder.path()).env("COLUMNS", columns.to_string());
+        let text = common::Ran::from(qsolve.output().unwrap())
+            .exits(0)
+            .prints("ERT: ")
+            .prints("PAR10: ")
+            .stdout;
+        assert!(text.lines().all(|line| line.chars().count() <= columns), "{text}");
+        assert_eq!(text.matches("restarts=0").count(), 1, "{text}");
     }
-    assert!(["src=", "<link", "url(", "NaN"].iter().all(|stray| !page.contains(stray)));
-    let shown = common::page_in_browser(folder.path(), &(page + MEASURE_PLOTS));
-    assert!(shown.contains("data-plots=\"true\""), "a plot has no room in {shown}");
+}
+
+#[test]
+fn only_keeps_the_strategies_that_it_names() {
+    let runs = ["tabu:tenure=1", "tabu:tenure=2", "beam", "genetic"].map(|name| solved(8, name, 1));
+    let kept = column(report(&runs.concat(), "--json --only TABU --only bea"), "strategy");
+    assert_eq!(kept, ["beam", "tabu:tenure=1", "tabu:tenure=2"]);
+    report(&runs.concat(), "--only annealing")
+        .exits(2)
+        .says("no strategy's name holds 'annealing'");
+}
+
+#[test]
+fn runs_of_two_engines_are_pooled_with_a_warning() {
+    let of_engine = |engine: u32| {
+        solved(8, "a", 1).replace('{', &format!("{{\"engine\":{engine},\"run\":{engine},"))
+    };
+    let row = report(&(of_engine(1) + &of_engine(2)), "--json").exits(0).json();
+    assert_eq!(row["runs"], 40);
+    assert!(row["warnings"][0].as_str().unwrap().contains("engine versions 1 and 2"));
+    assert_eq!(report(&of_engine(1), "--json").json()["warnings"], json!([]));
+}
+
+#[test]
+fn two_instances_of_one_name_are_not_pooled() {
+    let of = |name, hash| {
+        solved(8, name, 1)
+            .replace('{', &format!("{{\"instance\":\"a\",\"instance_hash\":\"{hash}\","))
+    };
+    report(&(of("a", "h1") + &of("b", "h2")), "").exits(2).says("line 21").says("other contents");
+}
+
+#[test]
+fn a_batch_that_outgrows_its_table_still_counts_every_run() {
+    qsolve("batch --n 4 -s min-conflicts --runs 20500")
+        .exits(0)
+        .prints("20,500/20,500")
+        .prints("the first 10,000 runs");
 }
 
 #[test]
@@ -144,6 +157,8 @@ fn a_wrong_request_changes_nothing() {
     let refused = |arguments| qsolve_in(folder.path(), arguments).exits(2);
     refused("report bad.json -o report.html").says("bad.json, line 21");
     refused("report none.json -o report.html").says("no records");
+    refused("report runs.json --figures bad.json").says("takes a folder");
+    refused("report bad.json --figures figures").says("line 21");
     refused("report runs.json -o report.pdf").says("--format");
     refused("report runs.json -o ./runs.json").says("holds the records");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), files.len());

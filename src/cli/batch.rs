@@ -9,9 +9,9 @@ use super::progress::Progress;
 use super::{Exit, print, signals};
 use crate::experiment::batch::Batch;
 use crate::experiment::collector::Collector;
-use crate::experiment::measure::Measure;
 use crate::experiment::plan::{Draft, Group, MOST_RUNS, Plan};
 use crate::experiment::records::Record;
+use crate::experiment::report::BestKnown;
 use crate::notation::{Counted, Grouped};
 use crate::run::{ENGINE_VERSION, Shard};
 use crate::{Budget, Error, Result, render};
@@ -100,7 +100,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         let threads = args.threads;
         let text = signals::unless_interrupted(move || {
             threads.start()?;
-            table.report(Measure::Evaluations).map(|report| render::report::text(&report))
+            table.report(None, &BestKnown::default()).map(|report| render::report::summary(&report))
         })?;
         text.map_or(Ok(()), |text| print::line(text?))?;
     }

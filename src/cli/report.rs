@@ -1,5 +1,6 @@
 //! `qsolve report`.
 
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -8,11 +9,11 @@ use clap::ValueEnum;
 use super::Exit;
 use super::flags::{Style, Threads};
 use super::saving::{extension, note_saved, refuse_to_replace};
-use crate::experiment::collector::Collector;
-use crate::experiment::measure::Measure;
-use crate::experiment::report::Report;
+use crate::experiment::collector::{Collector, Only};
+use crate::experiment::measure::Criterion;
+use crate::experiment::report::{BestKnown, Report};
 use crate::files::{Destination, Source};
-use crate::notation::Grouped;
+use crate::notation::{Counted, Grouped};
 use crate::render::report as render;
 use crate::{Error, Result};
 
@@ -20,7 +21,9 @@ const EXAMPLES: &str = "\
 Examples:
   qsolve report runs.jsonl
   qsolve report runs.jsonl -o report.html
-  qsolve report runs.csv more-runs.jsonl --by seconds --format md";
+  qsolve report runs.csv more-runs.jsonl --by seconds --format md
+  qsolve report runs.jsonl --by cost --best-known best.tsv
+  qsolve report runs.jsonl --only annealing --only tabu --figures figures";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -28,9 +31,19 @@ pub(super) struct Args {
     /// Records from `qsolve batch`, as JSON Lines or CSV; - for standard input
     #[arg(required = true, value_name = "RECORDS")]
     files: Vec<PathBuf>,
-    /// What to rank by: seconds, steps, evaluations, generated or expanded
-    #[arg(long, value_name = "MEASURE", default_value = "evaluations")]
-    by: Measure,
+    /// What to rank by: cost, seconds, steps, evaluations, generated or expanded
+    /// [default: evaluations, or cost where runs have no target]
+    #[arg(long, value_name = "MEASURE")]
+    by: Option<Criterion>,
+    /// The costs to measure gaps from: a name and a cost a line [default: the best cost seen]
+    #[arg(long, value_name = "FILE")]
+    best_known: Option<PathBuf>,
+    /// Only strategies whose name holds this text; may be repeated
+    #[arg(long, value_name = "TEXT")]
+    only: Vec<String>,
+    /// Save every figure of the page in this folder, as an SVG file
+    #[arg(long, value_name = "FOLDER")]
+    figures: Option<PathBuf>,
     /// Save the report, in the format that the extension names
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -51,7 +64,7 @@ enum Format {
     /// The same tables in Markdown
     #[value(alias = "markdown")]
     Md,
-    /// Every figure, a row for each board and strategy
+    /// Every figure, a row for each instance and strategy
     Csv,
     /// Every figure, an object a line
     #[value(alias = "jsonl")]
@@ -67,26 +80,44 @@ enum Format {
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     let file = args.output.as_deref().filter(|path| *path != "-");
+    let only = Only::new(&args.only);
     if args.format == Some(Format::Ioh) {
-        return super::ioh::export(&args.files, file, |_strategy| true, args.style);
+        if args.figures.is_some() {
+            return Err(Error::invalid(
+                "--format ioh makes no figures; give --figures in a second command",
+            ));
+        }
+        return super::ioh::export(&args.files, file, |name| only.admits(name), args.style);
     }
     let plain = if args.style.json { Format::Json } else { Format::Txt };
     let mut outputs = Vec::new();
     if let Some(path) = file {
         refuse_to_replace(path, &args.files, "the records")?;
+        refuse_to_replace(path, args.best_known.as_slice(), "the best known costs")?;
         outputs.push((args.format.map_or_else(|| Format::of(path), Ok)?, Destination::new(path)?));
     }
     let printed = args.format.filter(|_| file.is_none() && !args.style.json).unwrap_or(plain);
     outputs.push((printed, Destination::new(Path::new("-"))?));
+    if let Some(file) = args.figures.as_ref().filter(|folder| folder.exists() && !folder.is_dir()) {
+        return Err(Error::invalid(format!(
+            "{} is a file; --figures takes a folder",
+            file.display()
+        )));
+    }
+    let best_known = args.best_known.as_deref().map(|path| BestKnown::read(Source::open(path)?));
+    let best_known = best_known.transpose()?.unwrap_or_default();
 
     args.threads.start()?;
-    let collector = collect(&args.files)?;
+    let collector = collect(&args.files, only)?;
     if collector.repeats > 0 {
         let repeats = Grouped(collector.repeats);
         args.style
             .note(format!("note: records that repeat an earlier run are left out: {repeats}"));
     }
-    let report = collector.report(args.by)?;
+    let report = collector.report(args.by, &best_known)?;
+    if let Some(folder) = &args.figures {
+        save_figures(&report, folder, args.style)?;
+    }
     for (format, destination) in outputs {
         destination.write(|out| format.write(&report, out))?;
         note_saved(&destination, args.style);
@@ -94,8 +125,29 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-fn collect(files: &[PathBuf]) -> Result<Collector> {
-    let mut collector = Collector::exact();
+fn save_figures(report: &Report, folder: &Path, style: Style) -> Result<()> {
+    fs::create_dir_all(folder).map_err(|cause| Error::writing(folder.display(), cause))?;
+    let figures = render::figures(report);
+    for figure in &figures {
+        let destination = Destination::new(&folder.join(format!("{}.svg", figure.name)))?;
+        destination.write(|out| out.write_all(figure.svg.as_bytes()))?;
+    }
+    style.note(format!(
+        "Saved {} to {}.",
+        Counted(figures.len() as u64, "figure"),
+        folder.display()
+    ));
+    if report.sections.len() > render::MOST_PLOTTED {
+        style.note(format!(
+            "note: only the first {} instances have figures of their own",
+            render::MOST_PLOTTED
+        ));
+    }
+    Ok(())
+}
+
+fn collect(files: &[PathBuf], only: Only) -> Result<Collector> {
+    let mut collector = Collector::exact().only(only);
     for file in files {
         collector.read(Source::open(file)?)?;
     }

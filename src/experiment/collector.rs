@@ -1,60 +1,70 @@
-//! From records to a report.
+//! Gathers records for a report.
 
-use std::collections::{BTreeMap, HashSet};
+use rustc_hash::FxHashMap;
 
-use rayon::prelude::*;
-
-use super::convergence::Convergence;
-use super::measure::{Measure, PerMeasure};
+use super::measure::Criterion;
 use super::records::{self, Record, Seeds};
-use super::report::{Lengths, Report, Row, Section, Subject};
-use super::statistics::{self, Ending, Rank, Sample};
+use super::report::{BestKnown, Gathered, Keeping, Origin, Report, Subject};
 use crate::files::Source;
 use crate::machine::memory;
 use crate::notation::Quoted;
-use crate::{Error, Result, Stop};
-
-/// Distinct lengths that a bounded collector keeps: enough for two or three significant digits.
-const BOUNDED_LENGTHS: usize = 4096;
+use crate::{Error, Result};
 
 /// Records that are read between two looks at the free memory.
 const RECORDS_PER_CHECK: u64 = 4096;
 
 /// Kept free for each record read: for the tables to double, and for the report's own lists.
-const SPARE_BYTES_PER_RECORD: u64 = 128;
+const SPARE_BYTES_PER_RECORD: u64 = 256;
 
-/// The runs of one strategy on one subject.
-struct Runs {
-    cell: Option<u64>,
-    limits: PerMeasure<Option<f64>>,
-    samples: PerMeasure<Sample>,
-    impossible: u64,
-    convergence: Convergence,
-    /// Each run's number and seed, where repeats are looked for.
-    seen: HashSet<(Option<u64>, u64)>,
+/// Picks the strategies whose name holds one of some texts, in any case; without texts, all.
+#[derive(Default)]
+pub(crate) struct Only(Vec<String>);
+
+impl Only {
+    pub(crate) fn new(texts: &[String]) -> Self {
+        Self(texts.iter().map(|text| text.to_lowercase()).collect())
+    }
+
+    pub(crate) fn admits(&self, strategy: &str) -> bool {
+        self.0.is_empty() || self.0.iter().any(|text| strategy.to_lowercase().contains(text))
+    }
 }
 
 /// Gathers records, one at a time and in any order.
 pub(crate) struct Collector {
-    is_bounded: bool,
+    keeping: Keeping,
+    only: Only,
     records_read: u64,
-    subjects: BTreeMap<Subject, BTreeMap<String, Runs>>,
+    subjects: FxHashMap<Subject, Gathered>,
+    origin: Origin,
     /// Records that were left out, because their run had been seen before.
     pub repeats: u64,
 }
 
 impl Collector {
-    /// Keeps every distinct run length, and counts a run once however often it comes.
+    /// Keeps every run, and counts it once however often it comes.
     pub(crate) fn exact() -> Self {
-        Self { is_bounded: false, records_read: 0, subjects: BTreeMap::new(), repeats: 0 }
+        Self {
+            keeping: Keeping::AllRuns,
+            only: Only::default(),
+            records_read: 0,
+            subjects: FxHashMap::default(),
+            origin: Origin::default(),
+            repeats: 0,
+        }
     }
 
-    /// For distinct runs, in memory that does not grow with their number. Quantiles of thousands
-    /// of runs are rounded; counts and means stay exact.
+    /// For distinct runs, in memory that does not grow with their number. Counts and means are of
+    /// all runs; quantiles and tests are of the first thousands, and there are no curves.
     pub(crate) fn bounded() -> Self {
-        Self { is_bounded: true, ..Self::exact() }
+        Self { keeping: Keeping::FirstRuns, ..Self::exact() }
     }
 
+    pub(crate) fn only(self, only: Only) -> Self {
+        Self { only, ..self }
+    }
+
+    /// Whether no record has come, kept or not.
     pub(crate) fn is_empty(&self) -> bool {
         self.subjects.is_empty()
     }
@@ -74,113 +84,26 @@ impl Collector {
     }
 
     pub(crate) fn add(&mut self, record: Record) -> Result<(), String> {
-        let subject = Subject { n: record.n, instance: record.instance.clone() };
-        let limits = Measure::ALL.map(|measure| measure.limit(&record));
-        let capacity = if self.is_bounded { BOUNDED_LENGTHS } else { usize::MAX };
-        let strategies = self.subjects.entry(subject).or_default();
-        let runs = strategies.entry(record.strategy.clone()).or_insert_with(|| Runs {
-            cell: record.cell,
-            limits,
-            samples: Measure::ALL.map(|_| Sample::with_capacity(capacity)),
-            impossible: 0,
-            convergence: Convergence::default(),
-            seen: HashSet::new(),
-        });
-        if runs.limits != limits {
-            return Err(format!(
-                "{} had other limits than the runs before it; report them apart",
-                record.describe()
-            ));
-        }
-        if self.is_bounded || runs.seen.insert((record.run, record.seed)) {
-            runs.add(record);
-        } else {
-            self.repeats += 1;
+        let gathered = self.subjects.entry(Subject::of(&record)).or_default();
+        // Every run counts towards the best cost seen, so that a filter changes no gap.
+        gathered.observe(&record)?;
+        if self.only.admits(&record.strategy) {
+            self.origin.note(&record);
+            self.repeats += u64::from(!gathered.add(record, self.keeping)?);
         }
         Ok(())
     }
 
-    pub(crate) fn report(&self, measure: Measure) -> Result<Report> {
-        let mut all: Vec<(&String, &Runs)> = self.subjects.values().flatten().collect();
-        let searched = |runs: &Runs| runs.sample(Measure::Evaluations).longest() > 0.0;
-        if measure.is_of_trees()
-            && let Some((name, _)) =
-                all.iter().find(|(_, runs)| searched(runs) && !runs.is_tree_search())
-        {
-            return Err(Error::invalid(format!("{} counts no {measure}", Quoted(name))));
+    /// Without a criterion, runs with a target are ranked by evaluations, and the others by cost.
+    pub(crate) fn report(self, by: Option<Criterion>, best_known: &BestKnown) -> Result<Report> {
+        let mut subjects: Vec<_> = self.subjects.into_iter().collect();
+        subjects.retain(|(_, gathered)| !gathered.is_empty());
+        if subjects.is_empty() && !self.only.0.is_empty() {
+            let texts: Vec<String> =
+                self.only.0.iter().map(|text| Quoted(text).to_string()).collect();
+            return Err(Error::invalid(format!("no strategy's name holds {}", texts.join(" or "))));
         }
-        all.sort_by_key(|(_, runs)| runs.cell);
-        let mut seen = HashSet::new();
-        let names = all.into_iter().map(|(name, _)| name).filter(|name| seen.insert(*name));
-        let sections = self.subjects.par_iter().map(|(subject, strategies)| Section {
-            subject: subject.clone(),
-            rows: ranked_rows(strategies, measure),
-        });
-        Ok(Report { measure, strategies: names.cloned().collect(), sections: sections.collect() })
-    }
-}
-
-fn ranked_rows(strategies: &BTreeMap<String, Runs>, by: Measure) -> Vec<Row> {
-    let mut all: Vec<(&String, &Runs)> = strategies.iter().collect();
-    all.sort_by_key(|(_, runs)| runs.cell);
-    // Without a limit, PAR10 takes the longest run of any strategy, so that giving up early is
-    // not rewarded.
-    let longest = Measure::ALL.map(|measure| {
-        all.iter().map(|(_, runs)| runs.sample(measure).longest()).fold(0.0, f64::max)
-    });
-    let samples: Vec<&Sample> = all.iter().map(|(_, runs)| runs.sample(by)).collect();
-    let row = |(index, rank): (usize, Rank)| all[index].1.row(all[index].0, rank, longest);
-    statistics::rank(&samples).into_par_iter().map(row).collect()
-}
-
-impl Runs {
-    fn add(&mut self, record: Record) {
-        let ending = match record.stop_reason {
-            Stop::Solved | Stop::Impossible => Ending::Success,
-            Stop::LocalMinimum | Stop::Pruned => Ending::Failure,
-            Stop::StepLimit
-            | Stop::EvaluationLimit
-            | Stop::TimeLimit
-            | Stop::MemoryLimit
-            | Stop::Outrun
-            | Stop::Interrupted => Ending::Censored,
-        };
-        let run = record.run.unwrap_or(self.seen.len() as u64);
-        for (sample, measure) in self.samples.iter_mut().zip(Measure::ALL) {
-            sample.add(run, measure.length(&record), ending);
-        }
-        self.impossible += u64::from(record.stop_reason == Stop::Impossible);
-        self.convergence.add(record);
-    }
-
-    fn sample(&self, measure: Measure) -> &Sample {
-        &self.samples[measure as usize]
-    }
-
-    fn is_tree_search(&self) -> bool {
-        self.sample(Measure::Generated).longest() > 0.0
-    }
-
-    fn row(&self, strategy: &str, rank: Rank, longest: PerMeasure<f64>) -> Row {
-        let lengths = Measure::ALL.map(|measure| {
-            let sample = self.sample(measure);
-            let cutoff = self.limits[measure as usize].unwrap_or(longest[measure as usize]);
-            Lengths {
-                distribution: sample.distribution(),
-                ert: sample.ert(),
-                par10: sample.par10(cutoff),
-                mean_solved: sample.mean_solved(),
-                mean_unsolved: sample.mean_unsolved(),
-            }
-        });
-        Row {
-            strategy: strategy.to_owned(),
-            rank,
-            endings: self.sample(Measure::Steps).endings(),
-            impossible: self.impossible,
-            is_tree_search: self.is_tree_search(),
-            convergence: self.convergence.median(),
-            lengths,
-        }
+        subjects.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        Report::new(subjects, self.origin, by, best_known)
     }
 }

@@ -1,10 +1,10 @@
-//! The measures of a run's length.
+//! The measures of a run's length, and what strategies are ranked by.
 
 use std::fmt;
 use std::str::FromStr;
 
 use super::records::Record;
-use crate::notation;
+use crate::notation::{self, Grouped};
 
 /// Indexed by `measure as usize`.
 pub(super) type PerMeasure<T> = [T; Measure::ALL.len()];
@@ -49,23 +49,13 @@ impl Measure {
     }
 
     /// The limit that the run had in this measure.
-    pub(super) fn limit(self, record: &Record) -> Option<f64> {
+    fn limit(self, record: &Record) -> Option<f64> {
         match self {
             Self::Seconds => record.time_limit,
             Self::Steps => record.max_steps.map(|limit| limit as f64),
             Self::Evaluations => record.max_evaluations.map(|limit| limit as f64),
             Self::Generated | Self::Expanded => None,
         }
-    }
-}
-
-impl FromStr for Measure {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let name = if text == "time" { "seconds" } else { text };
-        let found = Self::ALL.into_iter().find(|measure| measure.name() == name);
-        found.ok_or_else(|| notation::unknown("measure", text, &Self::ALL.map(Self::name)))
     }
 }
 
@@ -78,5 +68,78 @@ impl fmt::Display for Measure {
             Self::Expanded => "nodes expanded",
             Self::Steps | Self::Evaluations => self.name(),
         })
+    }
+}
+
+/// What strategies are ranked by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Criterion {
+    /// How long a run takes to reach its target.
+    Length(Measure),
+    /// The least cost that a run reaches within its budget.
+    Cost,
+}
+
+impl Criterion {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Length(measure) => measure.name(),
+            Self::Cost => "cost",
+        }
+    }
+}
+
+impl FromStr for Criterion {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let name = if text == "time" { "seconds" } else { text };
+        let all = || Measure::ALL.into_iter().map(Self::Length).chain([Self::Cost]);
+        all().find(|criterion| criterion.name() == name).ok_or_else(|| {
+            notation::unknown("measure", text, &all().map(Self::name).collect::<Vec<_>>())
+        })
+    }
+}
+
+impl fmt::Display for Criterion {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Length(measure) => measure.fmt(f),
+            Self::Cost => f.pad("cost"),
+        }
+    }
+}
+
+/// The limits that a run had.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Limits(PerMeasure<Option<f64>>);
+
+impl Limits {
+    pub(super) fn of(record: &Record) -> Self {
+        Self(Measure::ALL.map(|measure| measure.limit(record)))
+    }
+
+    pub(crate) fn get(self, measure: Measure) -> Option<f64> {
+        self.0[measure as usize]
+    }
+
+    /// The budget that both had: the tighter limit in each measure.
+    pub(super) fn common(self, other: Self) -> Self {
+        let tighter =
+            |measure| [self, other].iter().filter_map(|l| l.get(measure)).reduce(f64::min);
+        Self(Measure::ALL.map(tighter))
+    }
+}
+
+impl fmt::Display for Limits {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let spell = |measure: Measure| {
+            self.get(measure).map(|limit| match measure {
+                Measure::Seconds => format!("{limit} s"),
+                _ => format!("{} {measure}", Grouped(limit as u64)),
+            })
+        };
+        let limits: Vec<String> = Measure::ALL.into_iter().filter_map(spell).collect();
+        if limits.is_empty() { f.pad("no limit") } else { f.pad(&limits.join(" or ")) }
     }
 }

@@ -3,7 +3,6 @@
 mod admission;
 pub(crate) mod batch;
 pub(crate) mod collector;
-mod convergence;
 mod grid;
 mod journal;
 pub(crate) mod measure;

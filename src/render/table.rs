@@ -104,7 +104,7 @@ fn lines(row: &[String], columns: &[Column]) -> Vec<String> {
 }
 
 /// Every line keeps the indent of the first.
-fn wrap(text: &str, width: usize) -> Vec<Cow<'_, str>> {
+pub(super) fn wrap(text: &str, width: usize) -> Vec<Cow<'_, str>> {
     if display_width(text) <= width {
         return vec![text.into()];
     }

@@ -114,12 +114,14 @@ pub fn data(name: &str) -> PathBuf {
         .join(name)
 }
 
+/// The start of a line of shell. Chromium will not start as root with its sandbox on.
+pub const CHROMIUM: &str = "chromium --headless --disable-gpu --no-first-run \
+    --disable-background-networking --disable-component-update --disable-sync \
+    --user-data-dir=profile $([ $(id -u) = 0 ] && echo --no-sandbox)";
+
 /// The document of a page after headless Chromium has run it for ten simulated seconds.
 pub fn page_in_browser(folder: &Path, page: &str) -> String {
     std::fs::write(folder.join("page.html"), page).unwrap();
-    // Chromium will not start as root with its sandbox on.
-    let line = "chromium --headless --disable-gpu --no-first-run --disable-background-networking \
-                --disable-component-update --disable-sync --user-data-dir=profile \
-                $([ $(id -u) = 0 ] && echo --no-sandbox) --virtual-time-budget=10000 --dump-dom page.html";
-    shell(folder, line).exits(0).stdout
+    let line = format!("{CHROMIUM} --virtual-time-budget=10000 --dump-dom page.html");
+    shell(folder, &line).exits(0).stdout
 }

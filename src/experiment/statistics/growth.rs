@@ -1,8 +1,6 @@
-//! How cost grows with the size of the board.
+//! How a strategy's work grows with the size of the problem.
 
-use statrs::distribution::{ContinuousCDF, StudentsT};
-
-use super::{ALPHA, Estimate};
+use super::{Estimate, student};
 
 /// The k of `cost = c * size^k`, by least squares on the logarithms of (size, cost) points with
 /// distinct sizes. Costs of zero or infinity have no logarithm and are left out. It takes two
@@ -22,8 +20,7 @@ pub(crate) fn growth_exponent(points: impl Iterator<Item = (f64, f64)>) -> Optio
     let slope = centred().map(|(x, y)| x * y).sum::<f64>() / squares;
     let residuals: f64 = centred().map(|(x, y)| (y - slope * x).powi(2)).sum();
     let freedom = count - 2.0;
-    let margin = StudentsT::new(0.0, 1.0, freedom).map_or(f64::INFINITY, |student| {
-        student.inverse_cdf(1.0 - ALPHA / 2.0) * (residuals / freedom / squares).sqrt()
-    });
+    let error = (residuals / freedom / squares).sqrt();
+    let margin = if freedom > 0.0 { student(freedom) * error } else { f64::INFINITY };
     Some(Estimate { value: slope, low: slope - margin, high: slope + margin })
 }

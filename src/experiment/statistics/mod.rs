@@ -1,21 +1,35 @@
-//! Statistics of run lengths, in which unsolved runs count too.
+//! Statistics of run lengths and costs, in which unsolved runs count too.
 //!
 //! A quantity that the runs cannot bound, such as the median where most runs failed, is infinite.
 
 mod distribution;
+mod friedman;
 mod growth;
+mod rank_tests;
+mod ranked_sample;
 mod ranking;
-mod sample;
+#[cfg(test)]
+mod simulations;
+mod speedup;
 #[cfg(test)]
 mod tests;
+mod totals;
 
-pub(crate) use distribution::Distribution;
-pub(crate) use growth::growth_exponent;
-pub(crate) use ranking::{Rank, rank};
-pub(crate) use sample::{Ending, Endings, Sample};
+use std::cmp::Ordering;
+
+use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::function::beta::inv_beta_reg;
+
+pub(crate) use self::distribution::Distribution;
+pub(crate) use self::friedman::Friedman;
+pub(crate) use self::growth::growth_exponent;
+pub(crate) use self::ranked_sample::{RankedSample, Score};
+pub(crate) use self::ranking::{Rank, rank, runs_needed};
+pub(crate) use self::speedup::{Speedup, WALKERS, speedups};
+pub(crate) use self::totals::{Ending, Endings, Totals};
 
 /// Intervals cover 95%, and a difference is significant below this p-value.
-const ALPHA: f64 = 0.05;
+pub(crate) const ALPHA: f64 = 0.05;
 
 /// The standard normal quantile at `1 - ALPHA / 2`.
 const Z: f64 = 1.959_963_984_540_054;
@@ -28,15 +42,47 @@ pub(crate) struct Estimate {
     pub high: f64,
 }
 
-/// The share of successes with Wilson's score interval, which stays honest at 0% and 100%.
+/// The share of successes with Wilson's score interval, widened where that falls short.
 pub(crate) fn success_rate(successes: u64, runs: u64) -> Estimate {
-    let (hits, trials) = (successes as f64, runs as f64);
-    let centre = hits + Z * Z / 2.0;
-    let spread = Z * (hits * (trials - hits) / trials + Z * Z / 4.0).sqrt();
-    let value = hits / trials;
     Estimate {
-        value,
-        low: ((centre - spread) / (trials + Z * Z)).clamp(0.0, value),
-        high: ((centre + spread) / (trials + Z * Z)).clamp(value, 1.0),
+        value: successes as f64 / runs as f64,
+        low: least_rate(successes, runs),
+        high: 1.0 - least_rate(runs - successes, runs),
     }
+}
+
+fn least_rate(hits: u64, trials: u64) -> f64 {
+    // After a few hits Wilson's bound is too high as often as one time in six. An exact bound caps
+    // that, so that the interval covers at least 92% at any rate.
+    const FEW_HITS: u64 = 13;
+    const MOST_MISSED: f64 = 0.04;
+
+    if hits == 0 {
+        return 0.0;
+    }
+    let (x, n) = (hits as f64, trials as f64);
+    let wilson = (x + Z * Z / 2.0 - Z * (x * (n - x) / n + Z * Z / 4.0).sqrt()) / (n + Z * Z);
+    if hits <= FEW_HITS { wilson.min(inv_beta_reg(x, n - x + 1.0, MOST_MISSED)) } else { wilson }
+}
+
+/// Student's quantile at `1 - ALPHA / 2`; infinite without degrees of freedom.
+fn student(freedom: f64) -> f64 {
+    // statrs loses digits far out, where the quantile is all but normal.
+    StudentsT::new(0.0, 1.0, freedom.min(1e4))
+        .map_or(f64::INFINITY, |student| student.inverse_cdf(1.0 - ALPHA / 2.0))
+}
+
+/// Each item's rank from 1, where equal items share the mean of their ranks.
+fn midranks<T>(items: &[T], compare: impl Fn(&T, &T) -> Ordering) -> Vec<f64> {
+    let mut order: Vec<usize> = (0..items.len()).collect();
+    order.sort_by(|&a, &b| compare(&items[a], &items[b]));
+    let mut ranks = vec![0.0; items.len()];
+    let mut ahead = 0;
+    for tie in order.chunk_by(|&a, &b| compare(&items[a], &items[b]).is_eq()) {
+        for &index in tie {
+            ranks[index] = ahead as f64 + (tie.len() + 1) as f64 / 2.0;
+        }
+        ahead += tie.len();
+    }
+    ranks
 }

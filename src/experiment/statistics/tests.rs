@@ -1,23 +1,56 @@
-//! Expected values are from scipy 1.17 and numpy; each test names the function that gave them.
+//! Expected values are from SciPy and NumPy; each test names the function that gave them.
 
 use super::Ending::{Censored, Failure, Success};
+use super::rank_tests::SignedRank;
 use super::*;
 
-fn sample_of(runs: impl IntoIterator<Item = (u32, Ending)>) -> Sample {
-    let mut sample = Sample::with_capacity(usize::MAX);
-    for (run, (length, ending)) in (0..).zip(runs) {
-        sample.add(run, f64::from(length), ending);
-    }
-    sample
+const UNSOLVED: f64 = f64::INFINITY;
+
+/// Runs in order of length.
+fn runs(solved: &[u32], unsolved: &[u32], ending: Ending) -> Vec<(f64, Ending)> {
+    let solved = solved.iter().map(|&length| (f64::from(length), Success));
+    let mut runs: Vec<_> = solved.chain(unsolved.iter().map(|&l| (f64::from(l), ending))).collect();
+    runs.sort_by(|a, b| a.0.total_cmp(&b.0));
+    runs
 }
 
-fn sample(solved: &[u32], unsolved: &[u32], ending: Ending) -> Sample {
-    let solved = solved.iter().map(|&length| (length, Success));
-    sample_of(solved.chain(unsolved.iter().map(|&length| (length, ending))))
+fn distribution(solved: &[u32], unsolved: &[u32], ending: Ending) -> Distribution {
+    Distribution::of_lengths(&runs(solved, unsolved, ending))
 }
 
-fn scattered(index: u32) -> u32 {
-    index * index * 37 % 1009 + 1
+pub(super) fn totals(runs: impl IntoIterator<Item = (f64, Ending)>) -> Totals {
+    let mut totals = Totals::default();
+    runs.into_iter().for_each(|(length, ending)| totals.add(length, ending));
+    totals
+}
+
+/// Runs whose seeds count up from `first_seed`.
+pub(super) fn sample(first_seed: u64, values: impl IntoIterator<Item = f64>) -> RankedSample {
+    let scores = values.into_iter().map(|value| Score { value, tie_break: 0.0 });
+    RankedSample::new((first_seed..).zip(scores).collect())
+}
+
+/// Twenty runs on the same seeds, of which some were solved and the rest ended at about `cost`.
+fn partly_solved(solved: u32, cost: f64) -> RankedSample {
+    let score = |run: u32| match run < solved {
+        true => Score { value: scattered(run), tie_break: 0.0 },
+        false => Score { value: UNSOLVED, tie_break: cost },
+    };
+    RankedSample::new((0..20).map(|run| (u64::from(run), score(run))).collect())
+}
+
+fn scattered(index: u32) -> f64 {
+    f64::from(index * index * 37 % 1009 + 1)
+}
+
+/// Each sample's index, place and whether that is shared, from best to worst.
+fn places(samples: &[RankedSample]) -> Vec<(usize, usize, bool)> {
+    rank(samples).iter().map(|(index, rank)| (*index, rank.place, rank.shared)).collect()
+}
+
+#[track_caller]
+fn assert_close(found: f64, expected: f64, relative: f64) {
+    assert!((found / expected - 1.0).abs() <= relative, "{found} is not {expected}");
 }
 
 #[track_caller]
@@ -39,7 +72,7 @@ fn success_intervals_match_scipy() {
 /// `quantile(x, p, method="averaged_inverted_cdf")`
 #[test]
 fn quantiles_of_solved_runs_match_numpy() {
-    let lengths = sample(&[12, 3, 45, 7, 7, 30, 19, 88, 5, 61], &[], Failure).distribution();
+    let lengths = distribution(&[12, 3, 45, 7, 7, 30, 19, 88, 5, 61], &[], Failure);
     let quantiles = [0.1, 0.25, 0.5, 0.75, 0.9].map(|share| lengths.quantile(share));
     assert_eq!(quantiles, [4.0, 7.0, 15.5, 45.0, 74.5]);
 }
@@ -47,8 +80,7 @@ fn quantiles_of_solved_runs_match_numpy() {
 /// `ecdf(CensoredData(solved, right=censored))`, up to the 8 in 11 runs that were solved.
 #[test]
 fn censored_runs_give_scipys_kaplan_meier_estimate() {
-    let stairs =
-        sample(&[3, 5, 7, 7, 12, 19, 30, 45], &[4, 7, 20], Censored).distribution().outline();
+    let stairs = distribution(&[3, 5, 7, 7, 12, 19, 30, 45], &[4, 7, 20], Censored).outline();
     let expected = [0.090_909, 0.191_919, 0.393_939, 0.515_152, 0.636_364, 8.0 / 11.0];
     assert_eq!(stairs.len(), expected.len());
     for ((_, share), expected) in stairs.into_iter().zip(expected) {
@@ -58,8 +90,7 @@ fn censored_runs_give_scipys_kaplan_meier_estimate() {
 
 #[test]
 fn a_run_that_gave_up_is_infinitely_long_and_a_stopped_one_is_only_longer() {
-    let median =
-        |ending| sample(&[10, 20, 30, 40, 50], &[1, 2], ending).distribution().quantile(0.5);
+    let median = |ending| distribution(&[10, 20, 30, 40, 50], &[1, 2], ending).quantile(0.5);
     assert_eq!(median(Censored), 30.0);
     assert_eq!(median(Failure), 40.0);
 }
@@ -67,75 +98,196 @@ fn a_run_that_gave_up_is_infinitely_long_and_a_stopped_one_is_only_longer() {
 #[test]
 fn there_is_no_median_unless_most_runs_were_solved() {
     for ending in [Censored, Failure] {
-        let lengths = sample(&[9], &[1, 2, 3, 4, 5, 6], ending).distribution();
+        let lengths = distribution(&[9], &[1, 2, 3, 4, 5, 6], ending);
         assert_eq!(lengths.quantile(0.1), 9.0);
         assert_eq!(lengths.quantile(0.5), f64::INFINITY);
     }
 }
 
+/// `binomtest(1, 10, alternative="greater").proportion_ci(0.96)`, and Wilson's upper end.
+#[test]
+fn a_single_success_gets_the_exact_lower_bound() {
+    assert_near(success_rate(1, 10), [0.1, 0.004_073_878_6, 0.404_150_026_8], 1e-9);
+    assert_close(success_rate(1, 1_000_000_000).low, 4.082_2e-11, 1e-3);
+}
+
 #[test]
 fn ert_and_par10_charge_for_unsolved_runs() {
-    let runs = sample(&[10, 30], &[100], Censored);
-    assert_eq!(runs.ert().value, 70.0);
-    assert!((runs.par10(100.0) - 346.67).abs() < 0.005);
-    assert_eq!(sample(&[], &[0, 0], Failure).ert().value, f64::INFINITY);
+    let mixed = totals(runs(&[10, 30], &[100], Censored));
+    assert_eq!(mixed.ert().value, 70.0);
+    assert!((mixed.par10(100.0) - 346.67).abs() < 0.005);
+    assert_eq!(totals(runs(&[], &[0, 0], Failure)).ert().value, f64::INFINITY);
 }
 
-/// `bootstrap(..., method="percentile")`. Resampling is random, so the ends of the ERT's interval
-/// agree only to a tenth of its width.
+/// `bootstrap(..., paired=True, method="percentile")`, which is sound for so many runs.
 #[test]
-fn bootstrap_intervals_match_scipy() {
-    let solved = sample_of((0..101).map(|index| (scattered(index), Success)));
-    assert_near(solved.distribution().median(), [568.0, 419.0, 655.0], 0.0);
-
+fn the_ert_interval_of_many_runs_matches_scipys_bootstrap() {
     let ending = |index| if index % 3 == 0 { Failure } else { Success };
-    let mixed = |runs| sample_of((0..runs).map(|index| (scattered(index), ending(index))));
-    assert_near(mixed(101).ert(), [788.9, 675.9, 936.0], 26.0);
+    let many = totals((0..2000).map(|index| (scattered(index), ending(index))));
+    assert_near(many.ert(), [758.18, 728.07, 790.06], 1.0);
+}
+
+/// `quantile_test(x).confidence_interval()`
+#[test]
+fn median_intervals_match_scipy() {
+    let median = |runs| Distribution::of_costs((0..runs).map(scattered).collect()).median();
+    assert_near(median(6), [241.5, 1.0, 926.0], 0.0);
+    assert_near(median(10), [342.5, 38.0, 926.0], 0.0);
+    assert_near(median(20), [342.5, 241.0, 604.0], 0.0);
+    assert_near(median(101), [568.0, 419.0, 655.0], 0.0);
+    assert_near(median(2000), [506.0, 488.0, 524.0], 0.0);
 }
 
 #[test]
-fn resampling_blocks_gives_the_interval_of_resampling_runs() {
-    use rand::{RngExt, SeedableRng};
-    let mut rng = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
-    let ert = sample_of((0..10_000).map(|_| (rng.random_range(0..=1000), Success))).ert();
-    // Uniform lengths have a standard deviation of 289, so their mean has one of 2.89.
-    assert_near(ert, [ert.value, ert.value - Z * 2.89, ert.value + Z * 2.89], 0.8);
-}
-
-#[test]
-fn a_single_run_bounds_nothing() {
-    let one = sample(&[5], &[], Failure);
+fn too_few_runs_bound_nothing() {
     let unbounded = Estimate { value: 5.0, low: 0.0, high: f64::INFINITY };
-    assert_eq!(one.ert(), unbounded);
-    assert_eq!(one.distribution().median(), unbounded);
+    assert_eq!(totals(runs(&[4, 6], &[], Failure)).ert(), unbounded);
+    assert_eq!(distribution(&[3, 4, 5, 6, 7], &[], Failure).median(), unbounded);
 }
 
-/// `mannwhitneyu(a, b, method="asymptotic")`, with the unsolved runs tied for longest.
+/// `mannwhitneyu(a, b, method=...)`, with a `PermutationMethod`, `"exact"` and `"asymptotic"`.
 #[test]
-fn the_ranking_matches_scipys_rank_test() {
-    let slow = sample(&[7, 25, 30, 44, 61, 90], &[1, 2, 3], Failure);
-    let fast = sample(&[3, 5, 7, 7, 12, 19, 30], &[100], Censored);
-    let ranks = rank(&[&slow, &fast]);
-    assert_eq!(ranks[0], (1, Rank { place: 1, shared: false, p_value: None }));
-    assert_eq!((ranks[1].0, ranks[1].1.place), (0, 2));
-    assert!((ranks[1].1.p_value.unwrap() - 0.028_871_136).abs() < 1e-8);
+fn the_unpaired_test_matches_scipy() {
+    let slow = sample(0, [7.0, 25.0, 30.0, 44.0, 61.0, 90.0, UNSOLVED, UNSOLVED, UNSOLVED]);
+    let fast = sample(100, [3.0, 5.0, 7.0, 7.0, 12.0, 19.0, 30.0, UNSOLVED]);
+    let tied = slow.against(&fast, ALPHA);
+    assert_close(tied.p_value, 0.024_598_930_481, 1e-9);
+    assert_close(tied.win_rate, 1.0 - 59.0 / 72.0, 1e-9);
+    assert!(!tied.is_paired);
+
+    let p_value = |ours: u32, theirs: u32, shift: f64| {
+        let behind = sample(0, (0..ours).map(|index| scattered(index) + shift));
+        behind.against(&sample(1000, (ours..ours + theirs).map(scattered)), ALPHA).p_value
+    };
+    assert_close(p_value(12, 13, 300.5), 0.004_504_740_111, 1e-9);
+    assert_close(p_value(60, 50, 150.0), 0.025_739_119_631, 1e-8);
+}
+
+/// `fisher_exact([[8, 12], [0, 20]])`
+#[test]
+fn successes_against_none_give_fishers_exact_test() {
+    let some = sample(100, (0..20).map(|run| if run < 8 { f64::from(run) } else { UNSOLVED }));
+    assert_close(partly_solved(0, 0.0).against(&some, ALPHA).p_value, 0.003_276_003_276, 1e-9);
+}
+
+/// `wilcoxon(r[:n] - r[n:], method=..., correction=True)` with `r = rankdata(a + b)`, by a
+/// `PermutationMethod` and `"asymptotic"`; and `binomtest(60, 100)`.
+#[test]
+fn the_paired_test_matches_scipy() {
+    let test = |runs: u32| {
+        let ours = (0..runs).map(|index| scattered(index) + (scattered(index + 7) / 3.0).floor());
+        sample(0, ours).against(&sample(0, (0..runs).map(|index| scattered(index) + 100.0)), ALPHA)
+    };
+    assert!(test(12).is_paired);
+    assert_close(test(12).p_value, 0.078_125, 1e-12);
+    assert_close(test(200).p_value, 5.561_688e-15, 0.03);
+
+    let signs = SignedRank::new((0..100).map(|pair| if pair < 60 { 1 } else { -1 }));
+    assert_close(signs.run().p_value, 0.056_887_9, 0.02);
+}
+
+#[test]
+fn shared_seeds_reveal_a_small_and_steady_lead() {
+    let lengths = |factor: f64| (0..12).map(move |index| scattered(index) * factor);
+    let best = || sample(0, lengths(1.0));
+    assert_eq!(places(&[best(), sample(0, lengths(1.2))]), [(0, 1, false), (1, 2, false)]);
+    assert_eq!(places(&[best(), sample(50, lengths(1.2))]), [(0, 1, true), (1, 1, true)]);
+}
+
+/// The smallest of m p-values is multiplied by m, the next by m - 1, and none falls below an earlier.
+#[test]
+fn holms_correction_steps_down() {
+    let mut p_values = [0.04, 0.001, 0.03, 0.6];
+    ranking::holm(p_values.iter_mut().collect(), 4.0);
+    assert_eq!(p_values, [0.09, 0.004, 0.09, 0.6]);
 }
 
 #[test]
 fn strategies_that_chance_could_swap_share_a_place() {
-    let shifted = |by| sample_of((0..30).map(|index| (scattered(index) + by, Success)));
-    let never = sample(&[], &[1; 30], Failure);
-    let ranks = rank(&[&never, &shifted(5), &shifted(2000), &shifted(0), &never]);
-    let places: Vec<_> =
-        ranks.iter().map(|(index, rank)| (*index, rank.place, rank.shared)).collect();
-    assert_eq!(places, [(3, 1, true), (1, 1, true), (2, 3, false), (0, 4, true), (4, 4, true)]);
+    let shifted = |seed, by: f64| sample(seed, (0..30).map(|index| scattered(index) + by));
+    let never = || sample(0, [UNSOLVED; 30]);
+    let samples = [never(), shifted(0, 5.0), shifted(100, 2000.0), shifted(200, 0.0), never()];
+    let expected = [(3, 1, true), (1, 1, true), (2, 3, false), (0, 4, true), (4, 4, true)];
+    assert_eq!(places(&samples), expected);
+}
+
+#[test]
+fn first_place_is_not_held_alone_unless_every_other_is_behind() {
+    let around = |seed, least: f64| sample(seed, (0..30).map(|run| least + f64::from(run)));
+    let samples = [around(0, 0.0), around(100, 50.0), sample(200, [500.0])];
+    assert_eq!(places(&samples), [(0, 1, true), (2, 1, true), (1, 3, false)]);
+    assert!(rank(&samples)[1].1.lacks_runs);
+}
+
+#[test]
+fn ten_runs_set_a_far_slower_strategy_apart_from_any_number_of_others() {
+    for variants in [1, 4, 24, 300] {
+        let variant = |index: u32| sample(0, (0..10).map(|run| scattered(index * 10 + run)));
+        let mut samples: Vec<_> = (0..variants).map(variant).collect();
+        samples.push(sample(0, (0..10).map(|run| 25_000.0 + scattered(run))));
+        let (index, last) = *rank(&samples).last().unwrap();
+        assert_eq!(index, variants as usize);
+        // Past 96 strategies, no ten runs outweigh the number of pairs.
+        assert_eq!(last.lacks_runs, variants > 96);
+        assert_eq!(last.shared, last.lacks_runs);
+    }
+}
+
+#[test]
+fn eight_successes_in_twenty_are_apart_from_none() {
+    // Whatever the costs of the unsolved runs, and however many strategies solved none.
+    for (cost, others) in [(1.0, 1), (5.0, 1), (5.0, 14), (9.0, 40)] {
+        let mut samples = vec![partly_solved(8, 5.0)];
+        samples.extend((0..others).map(|_| partly_solved(0, cost)));
+        assert_eq!(places(&samples)[0], (0, 1, false), "{cost}, {others}");
+    }
+}
+
+#[test]
+fn strategies_that_solve_nothing_are_told_apart_by_cost() {
+    let ranks = rank(&[partly_solved(0, 90.0), partly_solved(0, 2.0)]);
+    assert_eq!((ranks[1].0, ranks[1].1.place), (0, 2));
+    assert!(ranks[1].1.against_best.unwrap().breaks_ties);
 }
 
 /// Two of the twenty ways to split six runs are as one-sided as this.
 #[test]
 fn three_runs_each_prove_nothing() {
-    let ranks = rank(&[&sample(&[5, 5, 5], &[], Failure), &sample(&[], &[9, 9, 9], Failure)]);
-    assert!(ranks[1].1.shared && (ranks[1].1.p_value.unwrap() - 0.1).abs() < 1e-9);
+    let (_, second) = rank(&[sample(0, [5.0; 3]), sample(0, [UNSOLVED; 3])])[1];
+    assert!(second.shared && second.lacks_runs);
+    assert_close(second.p_value.unwrap(), 0.1, 1e-9);
+    assert_eq!(runs_needed(2), 4);
+}
+
+/// `friedmanchisquare`, and for few instances `permutation_test` of its statistic.
+#[test]
+fn friedmans_test_matches_scipy() {
+    let result = |i: u32, j: u32| ((scattered(4 * i + j) + f64::from(60 * j)) / 100.0).floor();
+    let many: Vec<Vec<f64>> = (0..60).map(|i| (0..4).map(|j| result(i, j)).collect()).collect();
+    let test = Friedman::test(&many).unwrap();
+    assert_close(test.p_value, 0.090_962_804_219, 1e-9);
+    assert_close(test.mean_ranks[0], 2.275, 1e-12);
+
+    let few = [[1, 2, 3], [1, 3, 2], [1, 2, 2], [2, 1, 3], [1, 2, 3]];
+    let few = few.map(|row| row.map(f64::from).to_vec());
+    assert_close(Friedman::test(&few).unwrap().p_value, 0.054_012, 0.1);
+    assert_eq!(Friedman::test(&vec![vec![1.0; 4]; 60]).unwrap().p_value, 1.0);
+}
+
+/// The races of all `itertools.combinations` of the runs.
+#[test]
+fn speedups_match_trying_every_race() {
+    let [two, eight, many] =
+        speedups(&runs(&[3, 7, 7, 12, 30, 45], &[5, 19, 50, 50], Censored)).unwrap();
+    assert_close(two.factor, 1.845_579_078_456, 1e-9);
+    assert_close(eight.factor, 10.0, 1e-9);
+    assert!(many.is_extrapolated && !eight.is_extrapolated);
+}
+
+#[test]
+fn walkers_gain_nothing_where_every_run_takes_as_long() {
+    let factors = speedups(&runs(&[70; 20], &[], Censored)).unwrap().map(|each| each.factor);
+    assert_eq!(factors, [1.0; 3]);
 }
 
 /// `linregress(log(n), log(cost))`, with Student's t on its standard error.
@@ -146,15 +298,4 @@ fn the_growth_exponent_matches_scipy() {
     let exponent = growth_exponent(costs.into_iter()).unwrap();
     assert_near(exponent, [1.093_924_27, 0.893_989_57, 1.293_858_97], 1e-6);
     assert_eq!(growth_exponent(costs[3..].iter().copied()), None);
-}
-
-#[test]
-fn a_full_sample_rounds_its_lengths_and_does_not_grow() {
-    let mut bounded = Sample::with_capacity(4096);
-    for run in 0..50_000_u32 {
-        bounded.add(run.into(), f64::from(run + 1) * 1e-6, Success);
-    }
-    assert!(bounded.lengths().count() <= 4096);
-    assert!((bounded.distribution().quantile(0.5) / 0.025 - 1.0).abs() < 0.005);
-    assert!((bounded.ert().value - 0.025_000_5).abs() < 1e-12);
 }

@@ -1,4 +1,4 @@
-//! Every figure of a report, for programs: one flat object or CSV row for each board and strategy.
+//! Every figure of a report, for programs: one flat object or CSV row for each subject and strategy.
 
 use std::collections::HashMap;
 use std::io::{self, Write};
@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use crate::experiment::measure::Measure;
 use crate::experiment::records::spreadsheet;
-use crate::experiment::report::{Report, Row, Subject};
-use crate::experiment::statistics::Estimate;
+use crate::experiment::report::{Report, Row, Scaling, Section};
+use crate::experiment::statistics::{Estimate, WALKERS};
 
 const QUANTILES: [u8; 4] = [10, 25, 75, 90];
 
@@ -23,7 +23,8 @@ pub(crate) fn write_json(report: &Report, out: &mut dyn Write) -> io::Result<()>
 
 pub(crate) fn write_csv(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for (index, Fields(fields)) in objects(report).enumerate() {
-        let (names, values): (Vec<String>, Vec<Value>) = fields.into_iter().unzip();
+        let (names, values): (Vec<String>, Vec<Value>) =
+            fields.into_iter().map(|(name, value)| (name, in_one_cell(value))).unzip();
         if index == 0 {
             writeln!(out, "{}", names.join(","))?;
         }
@@ -32,16 +33,31 @@ pub(crate) fn write_csv(report: &Report, out: &mut dyn Write) -> io::Result<()> 
     Ok(())
 }
 
+/// A list of sentences becomes a paragraph.
+fn in_one_cell(value: Value) -> Value {
+    let Value::Array(sentences) = value else { return value };
+    sentences.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" ").into()
+}
+
 fn objects(report: &Report) -> impl Iterator<Item = Fields> {
     let is_counted = |&measure: &Measure| report.rows().any(|(_, row)| row.counts(measure));
     let measures: Vec<Measure> = Measure::ALL.into_iter().filter(is_counted).collect();
-    let growths: HashMap<_, _> =
-        report.strategies.iter().map(|name| (name, report.growth(name))).collect();
-    report.rows().map(move |(subject, row)| {
-        let mut fields = Fields::of(subject, row);
-        fields.add("ranked_by", report.measure.name());
-        fields.add_estimate("growth_exponent", growths[&row.strategy]);
+    let mut growths = HashMap::new();
+    for problem in report.problems() {
+        for (index, scaling) in Scaling::of(problem) {
+            growths.insert((&problem[0].subject.problem, index), scaling.growth(report.measure));
+        }
+    }
+    // The fields are also the columns of a CSV file, so new ones go last.
+    report.rows().map(move |(section, row)| {
+        let mut fields = Fields::of(section, row);
+        let growth = growths.get(&(&section.subject.problem, row.index));
+        fields.add_estimate("growth_exponent", growth.copied().flatten());
         measures.iter().for_each(|&measure| fields.add_lengths(row, measure));
+        fields.add("problem", section.subject.problem.as_str());
+        fields.add_costs(section, row);
+        fields.add_comparisons(report, row);
+        fields.add("warnings", section.warnings.clone());
         fields
     })
 }
@@ -50,10 +66,10 @@ fn objects(report: &Report) -> impl Iterator<Item = Fields> {
 struct Fields(Vec<(String, Value)>);
 
 impl Fields {
-    fn of(subject: &Subject, row: &Row) -> Self {
+    fn of(section: &Section, row: &Row) -> Self {
         let mut fields = Self(Vec::new());
-        fields.add("n", subject.n);
-        fields.add("instance", subject.instance.as_deref());
+        fields.add("n", section.subject.n);
+        fields.add("instance", section.subject.instance.as_deref());
         fields.add("strategy", row.strategy.as_str());
         fields.add("runs", row.endings.runs());
         fields.add("solved", row.endings.successes - row.impossible);
@@ -64,7 +80,28 @@ impl Fields {
         fields.add("rank", row.rank.place);
         fields.add("rank_shared", row.rank.shared);
         fields.add("p_value", row.rank.p_value);
+        fields.add("ranked_by", section.criterion.name());
         fields
+    }
+
+    fn add_costs(&mut self, section: &Section, row: &Row) {
+        self.add("best_cost", row.costs.best);
+        self.add_estimate("median_cost", Some(row.costs.median));
+        self.add("mean_cost", row.costs.mean);
+        self.add("mean_gap", row.mean_gap);
+        self.add("reference_cost", section.reference.map(|reference| reference.cost));
+    }
+
+    fn add_comparisons(&mut self, report: &Report, row: &Row) {
+        let (test, friedman) = (row.rank.against_best, report.overall.friedman.as_ref());
+        self.add("p_value_against_best", test.map(|test| test.p_value));
+        self.add("effect_size", test.map(|test| test.win_rate));
+        self.add("paired", test.map(|test| test.is_paired));
+        self.add("mean_rank", friedman.map(|friedman| friedman.mean_ranks[row.index]));
+        self.add("friedman_p_value", friedman.map(|friedman| friedman.p_value));
+        for (index, walkers) in WALKERS.into_iter().enumerate() {
+            self.add(&format!("speedup_{walkers}"), row.speedups.map(|all| all[index].factor));
+        }
     }
 
     fn add_lengths(&mut self, row: &Row, measure: Measure) {

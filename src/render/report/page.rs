@@ -1,118 +1,196 @@
 //! The report as one self-contained page.
 
-use plotters::style::RGBColor;
+use std::collections::BTreeSet;
+use std::fmt::Display;
 
-use super::chart::Chart;
-use super::figures::label;
-use super::plots;
-use super::tables::{self, Table};
-use crate::experiment::measure::Measure;
-use crate::experiment::report::{Report, Row, Section};
-use crate::notation::Counted;
+use rayon::prelude::*;
+
+use super::findings;
+use super::names::{Names, label};
+use super::plots::{Figure, Figures, MOST_PLOTTED};
+use super::tables::{self, Detail, Sections, Table};
+use crate::experiment::report::{Origin, Report, Section};
+use crate::notation::{Counted, Grouped, listed};
 use crate::render::html::escape;
 
 const TEMPLATE: &str = include_str!("page.html");
+const STYLE: &str = include_str!("page.css");
+const SCRIPT: &str = include_str!("page.js");
 
+/// The answer comes first, then what was run, and then the evidence.
 pub(crate) fn page(report: &Report) -> String {
-    let runs: u64 = report.rows().map(|(_, row)| row.endings.runs()).sum();
-    let mut body = format!(
-        "<p class=\"note\">{} on {}, ranked by {}: less is better.</p>\n",
-        Counted(runs, "run"),
-        Counted(report.sections.len() as u64, "board"),
-        report.measure,
+    let page = Page { report, short: Names::short(report), full: Names::full(report) };
+    let drawn = Figures::of(report, &page.short);
+    let mut body = page.answer() + &page.study() + &page.overview(&drawn.overview);
+    let sections = report.sections.par_iter().enumerate();
+    body.par_extend(
+        sections.map(|(id, section)| page.section(id, section, drawn.sections.get(id))),
     );
-    if report.sections.len() > 1 {
-        body += &overview(report);
-    }
-    body.extend(report.sections.iter().enumerate().map(|(id, each)| section(report, each, id)));
-    TEMPLATE.replacen("<!-- report -->", &body, 1)
+    // Users' text goes in last, so that nothing in it is taken for a place to fill.
+    let template = TEMPLATE.replacen("/* style */", STYLE, 1).replacen("/* script */", SCRIPT, 1);
+    template.replacen("<!-- report -->", &body, 1)
 }
 
-fn overview(report: &Report) -> String {
-    let links = report.sections.iter().enumerate().map(|(id, section)| {
-        format!("<a href=\"#board-{id}\">{}</a>\n", escape(&label(&section.subject.to_string())))
-    });
-    let overall = tables::overall(report);
-    format!(
-        "<section>\n<h2>{}</h2>\n{}{}<nav>\n{}</nav>\n</section>\n",
-        overall.title,
-        table(&overall, report.strategies.iter().map(|name| swatch(report, name))),
-        figures(plotted(report).map(|measure| plots::overview(report, measure))),
-        links.collect::<String>(),
+struct Page<'a> {
+    report: &'a Report,
+    /// For tables and legends.
+    short: Names,
+    /// For the answer at the top.
+    full: Names,
+}
+
+impl Page<'_> {
+    fn answer(&self) -> String {
+        let report = self.report;
+        let finding = match &report.sections[..] {
+            [only] => Some(findings::of_section(only, &self.full)),
+            _ => findings::of_report(report, &self.full),
+        };
+        let mut html = finding
+            .map(|it| format!("<p class=\"verdict\">{}</p>\n", it.html()))
+            .unwrap_or_default();
+        html += &warnings(&findings::warnings(report, &self.full));
+        if report.sections.len() > 1 {
+            let mut winners = tables::winners(report, &self.short);
+            winners.notes.insert(0, self.short.shared.clone());
+            html += &linked_table(&winners, |id| Some(format!("#instance-{id}")));
+        }
+        html
+    }
+
+    fn study(&self) -> String {
+        let Report { sections, strategies, origin, .. } = self.report;
+        let Origin { plans, seeds, engines, versions } = origin;
+        let runs = || self.report.rows().map(|(_, row)| row.endings.runs());
+        let each = match (runs().min().unwrap_or(0), runs().max().unwrap_or(0)) {
+            (least, most) if least == most => Grouped(most).to_string(),
+            (least, most) => format!("{} to {}", Grouped(least), Grouped(most)),
+        };
+        let problems = listed(self.report.problems().map(|all| &all[0].subject.problem));
+        let strategies = match strategies.len() {
+            1 => "1 strategy".to_owned(),
+            count => format!("{} strategies", Grouped(count as u64)),
+        };
+        let limits: BTreeSet<_> =
+            self.report.rows().map(|(_, row)| row.limits.to_string()).collect();
+        let criteria: BTreeSet<_> =
+            sections.iter().map(|each| each.criterion.to_string()).collect();
+        let facts = [
+            (
+                "Plan",
+                format!(
+                    "{strategies} on {} of {problems}",
+                    Counted(sections.len() as u64, "instance")
+                ),
+            ),
+            (
+                "Runs",
+                format!("{}: {each} of each strategy on each instance", Grouped(runs().sum())),
+            ),
+            ("Budget of a run", limits.into_iter().collect::<Vec<_>>().join("; ")),
+            ("Ranked by", format!("{}; less is better", listed(criteria))),
+            ("Seed", recorded(seeds)),
+            ("Plan's fingerprint", recorded(plans)),
+            (
+                "Version",
+                format!(
+                    "runs: qsolve {}, engine {}; report: qsolve {}",
+                    recorded(versions),
+                    recorded(engines),
+                    env!("CARGO_PKG_VERSION")
+                ),
+            ),
+        ];
+        let facts = facts
+            .map(|(term, text)| format!("<dt>{term}</dt><dd>{}</dd>\n", escape(&label(&text))));
+        format!("<section>\n<h2>What was run</h2>\n<dl>\n{}</dl>\n</section>\n", facts.concat())
+    }
+
+    fn overview(&self, drawn: &[Figure]) -> String {
+        let Some(overall) = tables::overall(self.report, &self.short) else { return String::new() };
+        let growth = tables::growth(self.report, &self.short).map(|growth| table(&growth));
+        format!(
+            "<section>\n<h2>Across instances</h2>\n{}{}{}</section>\n",
+            table(&overall),
+            figures(drawn),
+            growth.unwrap_or_default(),
+        )
+    }
+
+    fn section(&self, id: usize, section: &Section, drawn: Option<&Vec<Figure>>) -> String {
+        let (report, names) = (self.report, &self.short);
+        let mut tables =
+            Sections { report, names, detail: Detail::Full, all: vec![section] }.tables();
+        tables[0].notes.insert(0, names.shared.clone());
+        let heading = label(&format!("{}, {}", section.subject.problem, section.subject));
+        let mut html = format!("<section id=\"instance-{id}\">\n<h2>{}</h2>\n", escape(&heading));
+        // A lone section's finding and warnings are at the top of the page.
+        if report.sections.len() > 1 {
+            html += &format!(
+                "<p class=\"verdict\">{}</p>\n",
+                findings::of_section(section, names).html()
+            );
+            html += &warnings(&section.warnings);
+        }
+        html += &table(&tables[0]);
+        html += &match drawn {
+            Some(drawn) => figures(drawn),
+            None => format!(
+                "<p class=\"note\">Only the first {MOST_PLOTTED} instances have plots.</p>\n"
+            ),
+        };
+        html.extend(tables[1..].iter().map(table));
+        html + "</section>\n"
+    }
+}
+
+/// Single runs and older records do not say everything.
+fn recorded(values: &BTreeSet<impl Display>) -> String {
+    if values.is_empty() { "(not recorded)".to_owned() } else { listed(values) }
+}
+
+fn warnings(sentences: &[String]) -> String {
+    let warning = |text: &String| format!("<p class=\"warning\">{}</p>\n", escape(&label(text)));
+    sentences.iter().map(warning).collect()
+}
+
+fn table(table: &Table) -> String {
+    linked_table(table, |_| None)
+}
+
+/// A table in which each row's first cell may lead somewhere. Every number carries its column's
+/// title, to be shown beside it on a screen too narrow for columns.
+fn linked_table(table: &Table, link: impl Fn(usize) -> Option<String>) -> String {
+    let titles: Vec<String> = table.header.iter().map(|title| escape(title)).collect();
+    let mut html = format!("<h3>{}</h3>\n<table>\n<thead><tr>", escape(&table.title));
+    for (column, title) in titles.iter().enumerate() {
+        let class = if column < table.text_columns { " class=\"text\"" } else { "" };
+        html += &format!("<th{class}>{title}</th>");
+    }
+    html += "</tr></thead>\n<tbody>\n";
+    for (index, row) in table.rows.iter().enumerate() {
+        html += "<tr>";
+        for (column, (cell, title)) in row.iter().map(|cell| escape(cell)).zip(&titles).enumerate()
+        {
+            html += &match link(index).filter(|_| column == 0) {
+                Some(target) => format!("<td class=\"text\"><a href=\"{target}\">{cell}</a></td>"),
+                None if column + 1 == table.text_columns => {
+                    format!("<th class=\"text\">{cell}</th>")
+                }
+                None if column < table.text_columns => format!("<td class=\"text\">{cell}</td>"),
+                None => format!("<td data-title=\"{title}\">{cell}</td>"),
+            };
+        }
+        html += "</tr>\n";
+    }
+    html + &format!(
+        "</tbody>\n</table>\n<p class=\"note\">{}</p>\n",
+        escape(table.notes.join(" ").trim())
     )
 }
 
-fn section(report: &Report, section: &Section, id: usize) -> String {
-    let alone = std::slice::from_ref(section);
-    let keyed =
-        |rows: &Table| table(rows, section.rows.iter().map(|row| swatch(report, &row.strategy)));
-    let spreads = tables::spreads(alone).into_iter();
-    let spreads = spreads.map(|spread| format!("<h3>{}</h3>\n{}", spread.title, keyed(&spread)));
-
-    let [first, second] =
-        plotted(report).map(|measure| plots::distribution(report, section, measure));
-    let convergence = plots::convergence(report, section);
-    format!(
-        "<section id=\"board-{id}\">\n<h2>{}</h2>\n<p class=\"verdict\">{}</p>\n{}{}{}</section>\n",
-        escape(&label(&section.subject.to_string())),
-        verdict(section, report.measure),
-        keyed(&tables::ranking(report, alone)),
-        figures([first, if convergence.is_empty() { second } else { convergence }]),
-        spreads.collect::<String>(),
-    )
-}
-
-/// Both time and counted work get a plot, whichever the report ranks by.
-fn plotted(report: &Report) -> [Measure; 2] {
-    match report.measure {
-        Measure::Seconds => [Measure::Seconds, Measure::Evaluations],
-        work => [work, Measure::Seconds],
-    }
-}
-
-/// The section's finding, in a sentence.
-fn verdict(section: &Section, measure: Measure) -> String {
-    let bold = |row: &Row| format!("<b>{}</b>", escape(&label(&row.strategy)));
-    let firsts: Vec<String> =
-        section.rows.iter().filter(|row| row.rank.place == 1).map(bold).collect();
-    if section.rows.iter().all(|row| row.endings.successes == 0) {
-        "No run was solved.".to_owned()
-    } else if section.rows.len() == 1 {
-        String::new()
-    } else if firsts.len() == 1 {
-        format!("{} is best in {measure}, by a significant margin.", firsts[0])
-    } else if firsts.len() == section.rows.len() {
-        format!("No strategy is significantly behind the first in {measure}.")
-    } else {
-        format!("Best in {measure}, with no significant difference: {}.", firsts.join(" and "))
-    }
-}
-
-/// A patch of the strategy's colour, which makes each table the legend of the charts beside it.
-fn swatch(report: &Report, strategy: &str) -> String {
-    let RGBColor(red, green, blue) = plots::colour(report, strategy);
-    format!("<i style=\"background:rgb({red},{green},{blue})\"></i>")
-}
-
-fn table(table: &Table, swatches: impl Iterator<Item = String>) -> String {
-    let row = |tag: &str, cells: &[String], swatch: &str| {
-        let cells = cells.iter().enumerate().map(|(column, cell)| {
-            let class = if column < table.text_columns { " class=\"text\"" } else { "" };
-            let swatch = if column + 1 == table.text_columns { swatch } else { "" };
-            format!("<{tag}{class}>{swatch}{}</{tag}>", escape(cell))
-        });
-        format!("<tr>{}</tr>\n", cells.collect::<String>())
-    };
-    let rows = table.rows.iter().zip(swatches).map(|(cells, swatch)| row("td", cells, &swatch));
-    format!(
-        "<div class=\"table\"><table>\n{}{}</table></div>\n<p class=\"note\">{}</p>\n",
-        row("th", &table.header, ""),
-        rows.collect::<String>(),
-        escape(&table.note),
-    )
-}
-
-fn figures(charts: [Chart; 2]) -> String {
-    let shown = charts.iter().filter(|chart| !chart.is_empty()).map(Chart::svg);
-    format!("<div class=\"charts\">\n{}</div>\n", shown.collect::<String>())
+fn figures(drawn: &[Figure]) -> String {
+    let figure =
+        |Figure { name, svg }: &Figure| format!("<figure data-name=\"{name}\">\n{svg}</figure>\n");
+    format!("<div class=\"figures\">\n{}</div>\n", drawn.iter().map(figure).collect::<String>())
 }

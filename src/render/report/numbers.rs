@@ -1,15 +1,11 @@
-//! Figures and labels as a report shows them.
+//! Numbers as a report shows them.
 
 use crate::experiment::measure::Measure;
 use crate::experiment::statistics::Estimate;
+use crate::notation::Grouped;
 
 /// Stands for a figure that the runs do not give.
 pub(super) const UNKNOWN: &str = "-";
-
-/// A user's text, without anything that would move a terminal's cursor or break a row.
-pub(super) fn label(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
-}
 
 /// Three significant digits: 4.08, 19, 312, 1.23k, 45M.
 pub(super) fn count(value: f64) -> String {
@@ -40,6 +36,59 @@ pub(super) fn length(value: f64, measure: Measure) -> String {
     }
 }
 
+/// With its unit, which a time has anyway.
+pub(super) fn length_in_words(value: f64, measure: Measure) -> String {
+    match measure {
+        Measure::Seconds => length(value, measure),
+        _ => format!("{} {measure}", length(value, measure)),
+    }
+}
+
+/// Every digit of a whole cost, since rivals often differ in the last, and five of any other.
+pub(super) fn cost(value: f64) -> String {
+    let size = value.abs();
+    let digits = match size {
+        _ if !value.is_finite() => return UNKNOWN.to_owned(),
+        0.0 => return "0".to_owned(),
+        ..1e-4 | 1e15.. => format!("{size:.4e}"),
+        ..1e3 => decimals(size, (4.0 - size.log10().floor()) as usize),
+        ..1e4 if (size * 10.0).round() % 10.0 != 0.0 => {
+            let tenths = (size * 10.0).round() as u64;
+            format!("{}.{}", Grouped(tenths / 10), tenths % 10)
+        }
+        _ => Grouped(size.round() as u64).to_string(),
+    };
+    if value < 0.0 { format!("-{digits}") } else { digits }
+}
+
+/// At most so many decimals, and at least one is asked for.
+fn decimals(value: f64, most: usize) -> String {
+    format!("{value:.most$}").trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// Three significant digits of a number that may be far below one.
+pub(super) fn small(value: f64) -> String {
+    match value.abs() {
+        0.0 => "0".to_owned(),
+        ..1e-4 => format!("{value:.0e}"),
+        size @ ..1.0 => decimals(value, (2.0 - size.log10().floor()) as usize),
+        size => format!("{}{}", if value < 0.0 { "-" } else { "" }, count(size)),
+    }
+}
+
+/// A gap, which is in percent already.
+pub(super) fn gap(percent: f64) -> String {
+    format!("{}%", small(percent))
+}
+
+/// Rounded up, so that it never looks more significant than it is.
+pub(super) fn p_value(p: f64) -> String {
+    match p {
+        ..0.001 => "<0.001".to_owned(),
+        _ => decimals((p * 1000.0 - 1e-9).ceil() / 1000.0, 3),
+    }
+}
+
 /// Two decimals, and no sign on a zero.
 pub(super) fn exponent(power: f64) -> String {
     format!("{power:.2}").replace("-0.00", "0.00")
@@ -58,6 +107,8 @@ pub(super) fn percent(share: f64) -> String {
 /// The span from `low` to `high`, either of which may be endless.
 pub(super) fn span(low: f64, high: f64, spell: impl Fn(f64) -> String) -> String {
     match (low.is_finite(), high.is_finite()) {
+        // A dash would be taken for a sign.
+        (true, true) if low < 0.0 => format!("{} to {}", spell(low), spell(high)),
         (true, true) => format!("{}–{}", spell(low), spell(high)),
         (true, false) => format!("{}–∞", spell(low)),
         (false, _) => UNKNOWN.to_owned(),
@@ -86,6 +137,20 @@ mod tests {
     fn counts_keep_three_digits_at_every_scale() {
         let counts = [0.0, 4.081, 19.0, 100.0, 999.7, 1234.0, 120_000.0, 4.5e7].map(count);
         assert_eq!(counts, ["0", "4.08", "19", "100", "1k", "1.23k", "120k", "45M"]);
+    }
+
+    #[test]
+    fn costs_keep_the_digits_in_which_rivals_differ() {
+        let costs = [0.0, 0.012_345_6, -7.5, 578.0, 6124.5, 9999.99, 637_117_113.4].map(cost);
+        assert_eq!(costs, ["0", "0.012346", "-7.5", "578", "6,124.5", "10,000", "637,117,113"]);
+    }
+
+    #[test]
+    fn a_p_value_is_never_rounded_down() {
+        assert_eq!(
+            [0.0, 0.001, 0.0501, 0.1, 1.0].map(p_value),
+            ["<0.001", "0.001", "0.051", "0.1", "1"]
+        );
     }
 
     #[test]

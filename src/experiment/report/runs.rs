@@ -1,0 +1,260 @@
+//! The runs of one strategy on one subject.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+
+use super::convergence::{Curves, MOST_CURVES};
+use super::{Costs, Lengths, Row, WithinBudget};
+use crate::Stop;
+use crate::experiment::measure::{Criterion, Limits, Measure, PerMeasure};
+use crate::experiment::records::Record;
+use crate::experiment::statistics::{
+    self, Distribution, Ending, Endings, Rank, RankedSample, Score, Totals,
+};
+
+/// The runs that [`Keeping::FirstRuns`] keeps.
+pub(super) const FIRST_RUNS: usize = 10_000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Keeping {
+    AllRuns,
+    FirstRuns,
+}
+
+/// A run's number in its batch, and its seed.
+pub(super) type RunId = (Option<u64>, u64);
+
+struct Run {
+    id: RunId,
+    lengths: PerMeasure<f64>,
+    cost: f64,
+    ending: Ending,
+}
+
+pub(super) struct Runs {
+    /// Where the strategy stands in its plan.
+    pub cell: Option<u64>,
+    pub limits: Limits,
+    pub target: Option<f64>,
+    pub engines: BTreeSet<u32>,
+    totals: PerMeasure<Totals>,
+    impossible: u64,
+    best_cost: f64,
+    total_cost: f64,
+    kept: Vec<Run>,
+    curves: Curves,
+    seen: FxHashSet<RunId>,
+}
+
+/// What a row takes from the other rows of its section.
+pub(super) struct Setting {
+    pub index: usize,
+    pub rank: Rank,
+    pub within_budget: Option<WithinBudget>,
+    pub reference: Option<f64>,
+    /// The longest run of any strategy.
+    pub longest: PerMeasure<f64>,
+    pub measure: Measure,
+}
+
+impl Runs {
+    pub(super) fn like(record: &Record) -> Self {
+        Self {
+            cell: record.cell,
+            limits: Limits::of(record),
+            target: record.target,
+            engines: BTreeSet::new(),
+            totals: PerMeasure::default(),
+            impossible: 0,
+            best_cost: f64::INFINITY,
+            total_cost: 0.0,
+            kept: Vec::new(),
+            curves: Curves::default(),
+            seen: FxHashSet::default(),
+        }
+    }
+
+    /// Says whether the run is new.
+    pub(super) fn add(&mut self, record: Record, keeping: Keeping) -> Result<bool, String> {
+        let limits = Limits::of(&record);
+        if limits != self.limits {
+            return Err(format!(
+                "{} had other limits ({limits}) than the runs before it ({}); report them apart",
+                record.describe(),
+                self.limits
+            ));
+        }
+        if record.target != self.target {
+            let run = record.describe();
+            return Err(format!(
+                "{run} had another target than the runs before it; report them apart"
+            ));
+        }
+        self.engines.extend(record.engine);
+        let run = Run::of(&record);
+        if keeping == Keeping::AllRuns && !self.seen.insert(run.id) {
+            return Ok(false);
+        }
+        self.cell = self.cell.min(record.cell);
+        for (totals, length) in self.totals.iter_mut().zip(run.lengths) {
+            totals.add(length, run.ending);
+        }
+        self.impossible += u64::from(record.stop_reason == Stop::Impossible);
+        self.best_cost = self.best_cost.min(run.cost);
+        self.total_cost += run.cost;
+        self.kept.push(run);
+        match keeping {
+            Keeping::AllRuns => self.curves.add(record),
+            Keeping::FirstRuns if self.kept.len() == 2 * FIRST_RUNS => self.keep_first(FIRST_RUNS),
+            Keeping::FirstRuns => {}
+        }
+        Ok(true)
+    }
+
+    fn keep_first(&mut self, runs: usize) {
+        self.kept.sort_unstable_by_key(|run| run.id);
+        self.kept.truncate(runs);
+    }
+
+    /// Makes what is kept independent of the order in which the runs came.
+    pub(super) fn settle(&mut self) {
+        self.keep_first(if self.is_sampled() { FIRST_RUNS } else { usize::MAX });
+        self.seen = FxHashSet::default();
+    }
+
+    /// Whether quantiles and tests rest on the first runs only.
+    pub(super) fn is_sampled(&self) -> bool {
+        self.endings().runs() > self.kept.len() as u64
+    }
+
+    pub(super) fn endings(&self) -> Endings {
+        self.totals[0].endings
+    }
+
+    pub(super) fn longest(&self, measure: Measure) -> f64 {
+        self.totals[measure as usize].longest
+    }
+
+    pub(super) fn is_tree_search(&self) -> bool {
+        self.longest(Measure::Generated) > 0.0
+    }
+
+    /// The runs as they stood at the end of `budget`, and a summary of that if they had more.
+    pub(super) fn ranked(
+        &self,
+        by: Criterion,
+        budget: Limits,
+    ) -> (RankedSample, Option<WithinBudget>) {
+        let had_more = self.limits != budget;
+        // The cost at a smaller budget comes from a run's curve, which only the first runs keep.
+        let compared = if had_more { self.kept.len().min(MOST_CURVES) } else { self.kept.len() };
+        let (mut scores, mut costs, mut successes) = (Vec::new(), Vec::new(), 0);
+        for run in &self.kept[..compared] {
+            let share = self.share_within(budget, run);
+            let is_solved = run.ending == Ending::Success && share == 1.0;
+            let cost = if share == 1.0 { run.cost } else { self.curves.cost_after(run.id, share) };
+            let score = match by {
+                Criterion::Cost => Score { value: cost, tie_break: 0.0 },
+                Criterion::Length(measure) if is_solved => {
+                    Score { value: run.lengths[measure as usize], tie_break: 0.0 }
+                }
+                Criterion::Length(_) => Score { value: f64::INFINITY, tie_break: cost },
+            };
+            scores.push((run.id.1, score));
+            costs.push(cost);
+            successes += u64::from(is_solved);
+        }
+        let within = had_more.then(|| WithinBudget {
+            runs: compared as u64,
+            successes,
+            median_cost: Distribution::of_costs(costs).quantile(0.5),
+        });
+        (RankedSample::new(scores), within)
+    }
+
+    /// How much of a run lay within `budget`. A run may overshoot a limit of its own a little, and
+    /// is not cut for that.
+    fn share_within(&self, budget: Limits, run: &Run) -> f64 {
+        let share = |measure: Measure| {
+            let limit =
+                budget.get(measure).filter(|&limit| self.limits.get(measure) != Some(limit));
+            Some(limit? / run.lengths[measure as usize])
+        };
+        Measure::ALL.into_iter().filter_map(share).fold(1.0, f64::min)
+    }
+
+    pub(super) fn row(self, strategy: String, setting: &Setting) -> Row {
+        let mut speedups = None;
+        let lengths = Measure::ALL.map(|measure| {
+            let mut sorted: Vec<_> =
+                self.kept.iter().map(|run| (run.lengths[measure as usize], run.ending)).collect();
+            sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+            if measure == setting.measure {
+                speedups = statistics::speedups(&sorted);
+            }
+            // Without a limit, PAR10 takes the longest run of any strategy, so that giving up early
+            // is not rewarded.
+            let cutoff = self.limits.get(measure).unwrap_or(setting.longest[measure as usize]);
+            let totals = &self.totals[measure as usize];
+            Lengths {
+                distribution: Distribution::of_lengths(&sorted),
+                ert: totals.ert(),
+                par10: totals.par10(cutoff),
+                mean_solved: totals.mean_solved(),
+                mean_unsolved: totals.mean_unsolved(),
+                longest: totals.longest,
+            }
+        });
+        let distribution = Distribution::of_costs(self.kept.iter().map(|run| run.cost).collect());
+        let mean = self.total_cost / self.endings().runs() as f64;
+        Row {
+            strategy,
+            index: setting.index,
+            limits: self.limits,
+            rank: setting.rank,
+            within_budget: setting.within_budget,
+            endings: self.endings(),
+            impossible: self.impossible,
+            is_tree_search: self.is_tree_search(),
+            costs: Costs {
+                best: self.best_cost,
+                median: distribution.median(),
+                mean,
+                distribution,
+            },
+            mean_gap: setting.reference.and_then(|reference| gap(mean, reference)),
+            speedups,
+            curves: self.curves,
+            lengths,
+        }
+    }
+}
+
+/// In percent. Above a reference of zero there is no such thing.
+fn gap(cost: f64, reference: f64) -> Option<f64> {
+    let percent =
+        if cost == reference { 0.0 } else { 100.0 * (cost - reference) / reference.abs() };
+    percent.is_finite().then_some(percent)
+}
+
+impl Run {
+    fn of(record: &Record) -> Self {
+        let ending = match record.stop_reason {
+            Stop::Solved | Stop::Impossible => Ending::Success,
+            Stop::LocalMinimum | Stop::Pruned => Ending::Failure,
+            Stop::StepLimit
+            | Stop::EvaluationLimit
+            | Stop::TimeLimit
+            | Stop::MemoryLimit
+            | Stop::Outrun
+            | Stop::Interrupted => Ending::Censored,
+        };
+        Self {
+            id: (record.run, record.seed),
+            lengths: Measure::ALL.map(|measure| measure.length(record)),
+            cost: record.cost.unwrap_or(f64::INFINITY),
+            ending,
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! What a reader must know before trusting a section, in whole sentences.
+
+use std::collections::BTreeSet;
+
+use super::runs::{FIRST_RUNS, Runs};
+use super::{BestKnown, Row, Section};
+use crate::experiment::measure::Criterion;
+use crate::experiment::statistics::runs_needed;
+use crate::notation::{Grouped, listed};
+
+/// A strategy this many times slower than the best shares its place for want of runs.
+const FAR_SLOWER: f64 = 3.0;
+
+/// Where the records do not belong together without a word.
+pub(super) fn of_records(all: &[(String, Box<Runs>)]) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let engines: BTreeSet<&u32> = all.iter().flat_map(|(_, runs)| &runs.engines).collect();
+    if engines.len() > 1 {
+        let mixed: Vec<_> = all.iter().filter(|(_, runs)| runs.engines.len() > 1).collect();
+        let pooled = match &mixed[..] {
+            [] => String::new(),
+            _ => {
+                format!(", and those of {} are pooled", listed(mixed.iter().map(|(name, _)| name)))
+            }
+        };
+        warnings.push(format!(
+            "The runs come from engine versions {}, which may search differently{pooled}.",
+            listed(engines)
+        ));
+    }
+    if all.iter().any(|(_, runs)| runs.target != all[0].1.target) {
+        warnings.push(
+            "The strategies had different targets, so a solved run means different things."
+                .to_owned(),
+        );
+    }
+    if all.iter().any(|(_, runs)| runs.is_sampled()) {
+        warnings.push(format!(
+            "Ranks and quantiles rest on the first {} runs of each strategy; a report on the saved \
+             records uses them all.",
+            Grouped(FIRST_RUNS as u64)
+        ));
+    }
+    warnings
+}
+
+/// Where a ranking or a gap says less than it seems to.
+pub(super) fn of_results(section: &Section, best_known: &BestKnown) -> Vec<String> {
+    let warnings =
+        [budgets(section), too_few_runs(section), no_success(section), gaps(section, best_known)];
+    warnings.into_iter().flatten().collect()
+}
+
+fn names<'a>(rows: impl Iterator<Item = &'a Row>) -> String {
+    listed(rows.map(|row| &row.strategy))
+}
+
+fn budgets(section: &Section) -> Option<String> {
+    section.budgets_differ().then(|| {
+        format!(
+            "The budgets differ: {} had higher limits. Ranks, effect sizes and p-values compare \
+             all at the common budget of {}; the other figures are of the whole runs.",
+            names(section.rows.iter().filter(|row| row.within_budget.is_some())),
+            section.budget
+        )
+    })
+}
+
+fn too_few_runs(section: &Section) -> Option<String> {
+    let (best, others) = section.rows.split_first()?;
+    let lacking = || others.iter().filter(|row| row.rank.lacks_runs);
+    if lacking().count() > 0 {
+        let whom = match lacking().count() == others.len() {
+            true => "the strategies apart".to_owned(),
+            false => format!("{} from the first", names(lacking())),
+        };
+        return Some(format!(
+            "There are too few runs to tell {whom}: no result could be significant. {} strategies \
+             need at least {} runs each.",
+            Grouped(section.rows.len() as u64),
+            runs_needed(section.rows.len())
+        ));
+    }
+    let Criterion::Length(measure) = section.criterion else { return None };
+    let ert = |row: &Row| row.lengths(measure).ert.value;
+    let is_doubtful = |row: &&Row| row.rank.place == 1 && ert(row) > FAR_SLOWER * ert(best);
+    others.iter().any(|row| is_doubtful(&row)).then(|| {
+        format!(
+            "There are too few solved runs to tell {} from the first, although the ERT is over \
+             {FAR_SLOWER} times as high.",
+            names(others.iter().filter(is_doubtful))
+        )
+    })
+}
+
+fn no_success(section: &Section) -> Option<String> {
+    let has_costs = section.rows.iter().any(|row| row.costs.best.is_finite());
+    let is_ranked_by_length = section.criterion != Criterion::Cost && section.rows.len() > 1;
+    (is_ranked_by_length && has_costs && !section.has_successes())
+        .then(|| "No run was solved, so the strategies are ranked by their costs.".to_owned())
+}
+
+fn gaps(section: &Section, best_known: &BestKnown) -> Option<String> {
+    let reference = section.reference?;
+    if !reference.is_known {
+        let warning =
+            "The best known costs name no such instance, so gaps are to the best cost seen.";
+        return (!best_known.is_empty()).then(|| warning.to_owned());
+    }
+    let best = section.rows.iter().min_by(|a, b| a.costs.best.total_cmp(&b.costs.best))?;
+    (best.costs.best < reference.cost).then(|| {
+        format!(
+            "A run of {} reached {}, which is below the best known cost of {}.",
+            best.strategy, best.costs.best, reference.cost
+        )
+    })
+}

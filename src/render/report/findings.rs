@@ -1,0 +1,221 @@
+//! What a report finds, in sentences: which strategy is best, by how much, and how sure that is.
+
+use std::collections::HashMap;
+
+use super::names::{Names, cost_name, label};
+use super::numbers::{self, cost, length, length_in_words, percent, small};
+use crate::experiment::measure::Criterion;
+use crate::experiment::report::{Report, Row, Section};
+use crate::experiment::statistics::ALPHA;
+use crate::notation::{Counted, Grouped, listed};
+use crate::render::html::escape;
+
+/// Around a strategy's name. No label holds a control character.
+const NAME_MARKS: [char; 2] = ['\u{2}', '\u{3}'];
+
+/// Below this ratio of ERTs, it is not worth saying that another question has another answer.
+const NOTABLE_RATIO: f64 = 1.2;
+
+/// A first place that more strategies share is given as a count.
+const MOST_NAMED: usize = 4;
+
+/// Sentences in which the names of strategies can be made to stand out.
+pub(super) struct Finding(String);
+
+impl Finding {
+    pub(super) fn plain(&self) -> String {
+        self.0.replace(NAME_MARKS, "")
+    }
+
+    pub(super) fn html(&self) -> String {
+        let pieces = self.0.split(NAME_MARKS).map(escape).zip([false, true].into_iter().cycle());
+        pieces
+            .map(|(text, is_name)| if is_name { format!("<b>{text}</b>") } else { text })
+            .collect()
+    }
+}
+
+fn marked(name: &str) -> String {
+    format!("{}{name}{}", NAME_MARKS[0], NAME_MARKS[1])
+}
+
+fn p_is(p_value: f64) -> String {
+    match numbers::p_value(p_value).strip_prefix('<') {
+        Some(bound) => format!("p < {bound}"),
+        None => format!("p = {}", numbers::p_value(p_value)),
+    }
+}
+
+/// Which strategy is best on one subject.
+pub(super) fn of_section(section: &Section, names: &Names) -> Finding {
+    let name = |row: &Row| marked(&names.of(row));
+    let (rows, best) = (&section.rows, &section.rows[0]);
+    let mut sentences = Vec::new();
+    if section.has_target() && !section.has_successes() {
+        sentences.push("No run was solved.".to_owned());
+        if rows.iter().all(|row| row.costs.best.is_infinite()) {
+            return Finding(sentences.concat());
+        }
+    }
+    let is_level = |row: &Row| [row.costs.best, row.costs.mean] == [best.costs.best; 2];
+    if section.criterion == Criterion::Cost
+        && !section.budgets_differ()
+        && rows.iter().all(is_level)
+    {
+        let advice = if section.has_successes() { "; rank by evaluations or time" } else { "" };
+        let cost = cost(best.costs.best);
+        sentences
+            .push(format!("Every run ends at a cost of {cost}, which tells none apart{advice}."));
+        return Finding(sentences.join(" "));
+    }
+    let firsts = rows.iter().take_while(|row| row.rank.place == 1).count();
+    sentences.push(first_place(section, firsts, names));
+    if let Some(rival) = rows.get(firsts).or(rows.get(1))
+        && let Some(test) = rival.rank.against_best
+    {
+        let results = results(section, &[best, rival]);
+        sentences.push(format!(
+            "{}{} {}, and {} {}; a run of the first beats one of the second {} of the time.",
+            if section.budgets_differ() { "At the common budget, " } else { "" },
+            name(best),
+            results[0],
+            name(rival),
+            results[1],
+            percent(1.0 - test.win_rate),
+        ));
+    }
+    sentences.extend(other_question(section, names));
+    Finding(sentences.join(" "))
+}
+
+/// Who is in first place, which `firsts` strategies share, and how sure that is.
+fn first_place(section: &Section, firsts: usize, names: &Names) -> String {
+    let (rows, name) = (&section.rows, |row: &Row| marked(&names.of(row)));
+    let best = name(&rows[0]);
+    let criterion = match section.criterion {
+        Criterion::Length(measure) if section.has_successes() => measure.to_string(),
+        _ => cost_name(&section.subject).to_owned(),
+    };
+    // The weakest of all its leads: the runner-up need not be the hardest to beat.
+    let tests = rows.iter().filter_map(|row| row.rank.against_best);
+    let weakest = tests.map(|test| test.p_value).fold(0.0, f64::max);
+    if rows.len() == 1 {
+        format!("{best} {}.", results(section, &[&rows[0]])[0])
+    } else if weakest < ALPHA {
+        let p = p_is(weakest);
+        format!("{best} is best in {criterion}, by a significant margin over every other ({p}).")
+    } else if rows.iter().skip(1).all(|row| row.rank.lacks_runs) {
+        format!("{best} leads in {criterion}, but there are too few runs to tell.")
+    } else if firsts == rows.len() {
+        format!("No strategy is significantly behind the first in {criterion}.")
+    } else if firsts == 1 {
+        format!("{best} is first in {criterion}, but not significantly ahead of all.")
+    } else if firsts <= MOST_NAMED {
+        let firsts = listed(rows[..firsts].iter().map(name));
+        format!("Best in {criterion}, with no significant difference: {firsts}.")
+    } else {
+        let others = Grouped(firsts as u64 - 1);
+        format!("{best} leads in {criterion}, but {others} others are not significantly behind.")
+    }
+}
+
+/// What each of `rows` achieved, in the first terms that fit them all.
+fn results(section: &Section, rows: &[&Row]) -> Vec<String> {
+    let mostly_solved = rows.iter().all(|row| 2 * row.at_budget().successes > row.at_budget().runs);
+    let result = |row: &&Row| match section.criterion {
+        Criterion::Length(measure) if mostly_solved => {
+            let median = row.lengths(measure).distribution.quantile(0.5);
+            format!("takes a median of {}", length_in_words(median, measure))
+        }
+        Criterion::Length(_) if rows.iter().any(|row| row.at_budget().successes > 0) => {
+            let at = row.at_budget();
+            format!("solves {} of {}", Grouped(at.successes), Counted(at.runs, "run"))
+        }
+        _ => match row.at_budget().median_cost {
+            median if median.is_finite() => format!("reaches a median cost of {}", cost(median)),
+            _ => "mostly ends without a cost".to_owned(),
+        },
+    };
+    rows.iter().map(result).collect()
+}
+
+/// Ranks and ERT answer different questions, and may name different strategies.
+fn other_question(section: &Section, names: &Names) -> Option<String> {
+    let Criterion::Length(measure) = section.criterion else { return None };
+    let ert = |row: &Row| row.lengths(measure).ert.value;
+    let (best, cheapest) =
+        (&section.rows[0], section.rows.iter().min_by(|a, b| ert(a).total_cmp(&ert(b)))?);
+    (!section.budgets_differ() && ert(best) > NOTABLE_RATIO * ert(cheapest)).then(|| {
+        format!(
+            "The rank says whose single run tends to finish first. On average, with unsolved runs \
+             started again, {} needs the least: its ERT is {}, against {}.",
+            marked(&names.of(cheapest)),
+            length(ert(cheapest), measure),
+            length(ert(best), measure),
+        )
+    })
+}
+
+/// Which strategy is best across the subjects. It takes two of both.
+pub(super) fn of_report(report: &Report, names: &Names) -> Option<Finding> {
+    let (overall, subjects) = (&report.overall, report.sections.len() as u64);
+    if subjects < 2 || report.strategies.len() < 2 {
+        return None;
+    }
+    let name = |index: usize| marked(&names.strategy(index));
+    let Some(friedman) = &overall.friedman else {
+        let text =
+            "Fewer than two instances had every strategy, so there is no ranking across them.";
+        return Some(Finding(text.to_owned()));
+    };
+    let (order, ranks) = (overall.order(), &friedman.mean_ranks);
+    let leaders: Vec<_> = order.iter().filter(|&&other| ranks[other] == ranks[order[0]]).collect();
+    let instances = match friedman.instances as u64 {
+        all if all == subjects => Counted(all, "instance").to_string(),
+        some => format!("the {some} of {} instances on which all ran", Grouped(subjects)),
+    };
+    let lead = format!(
+        "{} {} the best mean rank ({}) of {} strategies over {instances}.",
+        listed(leaders.iter().map(|&&index| name(index))),
+        if leaders.len() == 1 { "has" } else { "share" },
+        small(ranks[order[0]]),
+        Grouped(order.len() as u64),
+    );
+    let is_behind =
+        |other: &&usize| ranks[**other] - ranks[order[0]] > friedman.critical_difference;
+    let behind: Vec<_> = order.iter().filter(is_behind).map(|&index| name(index)).collect();
+    let test = format!("Friedman's test, {}", p_is(friedman.p_value));
+    let certainty = if friedman.p_value >= ALPHA {
+        format!("With this many instances, chance could explain the order across them ({test}).")
+    } else if behind.is_empty() {
+        format!("The strategies differ ({test}), but there are too few instances to say which.")
+    } else {
+        let verb = if behind.len() == 1 { "is" } else { "are" };
+        format!(
+            "The strategies differ ({test}), and {} {verb} significantly behind.",
+            listed(behind)
+        )
+    };
+    Some(Finding(format!("{lead} {certainty}")))
+}
+
+/// Each distinct warning once, with the subjects that it is about unless that is all of them.
+pub(super) fn warnings(report: &Report, names: &Names) -> Vec<String> {
+    let mut places: HashMap<&String, usize> = HashMap::new();
+    let mut all: Vec<(&String, Vec<&Section>)> = Vec::new();
+    for section in &report.sections {
+        for warning in &section.warnings {
+            let place = *places.entry(warning).or_insert(all.len());
+            if place == all.len() {
+                all.push((warning, Vec::new()));
+            }
+            all[place].1.push(section);
+        }
+    }
+    let sentence = |(warning, sections): (&String, Vec<&Section>)| {
+        let subjects = listed(sections.iter().map(|section| names.subject(&section.subject)));
+        let is_general = sections.len() == report.sections.len();
+        if is_general { label(warning) } else { format!("{subjects}: {}", label(warning)) }
+    };
+    all.into_iter().map(sentence).collect()
+}

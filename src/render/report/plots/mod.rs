@@ -1,0 +1,195 @@
+//! What the report's figures show.
+
+mod across;
+mod runs;
+mod sweep;
+
+use std::collections::HashSet;
+
+use rayon::prelude::*;
+
+use super::names::{Names, label};
+use super::numbers::{count, estimate, length, time};
+use super::svg::{self, Axis, Chart, DISTINCT_PENS, Mark, Pen, Scale, Series};
+use crate::experiment::measure::{Limits, Measure};
+use crate::experiment::report::{Report, Row, Section};
+use crate::notation::{Counted, Grouped};
+
+/// Only so many subjects get figures of their own, or a large study's page would not open.
+pub(crate) const MOST_PLOTTED: usize = 60;
+
+/// A plot, as an SVG document.
+pub(crate) struct Figure {
+    /// Distinct within its report, and safe as the name of a file.
+    pub name: String,
+    pub svg: String,
+}
+
+/// The figures of a page, by where they stand.
+pub(super) struct Figures {
+    pub overview: Vec<Figure>,
+    /// Of the first [`MOST_PLOTTED`] sections.
+    pub sections: Vec<Vec<Figure>>,
+}
+
+/// Every figure of the page.
+pub(crate) fn figures(report: &Report) -> Vec<Figure> {
+    let Figures { overview, sections } = Figures::of(report, &Names::short(report));
+    overview.into_iter().chain(sections.into_iter().flatten()).collect()
+}
+
+/// The one plot that sums the report up.
+pub(crate) fn plot(report: &Report) -> String {
+    let plotter = Plotter { report, names: &Names::short(report) };
+    let of_runs = report.sections.iter().take(1).flat_map(|first| plotter.of_runs(first));
+    match plotter.overview().into_iter().chain(of_runs).next() {
+        Some(figure) => figure.svg,
+        None => svg::message("Nothing to plot", "", "No run was solved, and none has a cost."),
+    }
+}
+
+impl Figures {
+    pub(super) fn of(report: &Report, names: &Names) -> Self {
+        let plotter = Plotter { report, names };
+        let of_section = |section: &Section| {
+            let mut figures = plotter.sweeps(section);
+            figures.extend(plotter.of_runs(section));
+            let subject = &section.subject;
+            let file = subject.instance.as_deref().and_then(|path| path.rsplit(['/', '\\']).next());
+            let place = file.map_or_else(|| subject.n.to_string(), str::to_owned);
+            for figure in &mut figures {
+                figure.name =
+                    format!("{}-{}-{}", slug(&subject.problem), slug(&place), figure.name);
+            }
+            figures
+        };
+        let mut overview = plotter.overview();
+        let mut sections: Vec<Vec<Figure>> =
+            report.sections.par_iter().take(MOST_PLOTTED).map(of_section).collect();
+        let mut taken = HashSet::new();
+        for figure in overview.iter_mut().chain(sections.iter_mut().flatten()) {
+            let numbered = (2..).map(|number| format!("{}-{number}", figure.name));
+            let mut choices = [figure.name.clone()].into_iter().chain(numbered);
+            figure.name = choices.find(|name| taken.insert(name.clone())).unwrap_or_default();
+        }
+        Self { overview, sections }
+    }
+}
+
+/// A user's text as part of a file's name.
+fn slug(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let slug: String = words.collect::<Vec<_>>().join("-").chars().take(40).collect();
+    if slug.is_empty() { "x".to_owned() } else { slug.to_ascii_lowercase() }
+}
+
+struct Plotter<'a> {
+    report: &'a Report,
+    names: &'a Names,
+}
+
+impl Plotter<'_> {
+    /// Both time and counted work get a plot, whichever the report ranks by.
+    fn measures(&self) -> [Measure; 2] {
+        match self.report.measure {
+            Measure::Seconds => [Measure::Seconds, Measure::Evaluations],
+            work => [work, Measure::Seconds],
+        }
+    }
+
+    /// A strategy keeps its pen throughout the report, unless there are too few for all.
+    fn series(&self, index: usize, line: Vec<(f64, f64)>) -> Series {
+        Series {
+            name: label(&self.report.strategies[index]),
+            label: self.names.strategy(index),
+            pen: Pen(index),
+            line,
+            band: Vec::new(),
+            marks: Vec::new(),
+        }
+    }
+
+    /// Draws a chart whose series are strategies, best first.
+    fn figure(&self, name: impl Into<String>, mut chart: Chart) -> Figure {
+        chart.notes.insert(0, self.names.shared.clone());
+        finish(name.into(), chart)
+    }
+}
+
+fn finish(name: String, mut chart: Chart) -> Figure {
+    if chart.series.len() > DISTINCT_PENS {
+        let all = Grouped(chart.series.len() as u64);
+        chart.series.truncate(DISTINCT_PENS);
+        chart.notes.push(format!("The first {DISTINCT_PENS} of {all} lines; --only picks others."));
+    }
+    if chart.series.iter().any(|series| series.pen.0 >= DISTINCT_PENS) {
+        chart.series.iter_mut().zip(0..).for_each(|(series, index)| series.pen = Pen(index));
+    }
+    Figure { name, svg: chart.svg() }
+}
+
+fn chart(title: String, subtitle: String, x: Axis, y: Axis) -> Chart {
+    let (series, notes) = Default::default();
+    Chart { title, subtitle, x, y, series, budget: None, failure: "none solved", notes }
+}
+
+/// The problem, the subject and the budget.
+fn subtitle(section: &Section) -> String {
+    label(&format!("{}, {}; {}", section.subject.problem, section.subject, budget([section])))
+}
+
+fn budget<'a>(sections: impl IntoIterator<Item = &'a Section>) -> String {
+    let mut limits = sections.into_iter().flat_map(|section| &section.rows).map(|row| row.limits);
+    match limits.next().unwrap_or_default() {
+        first if limits.any(|other| other != first) => "budgets differ".to_owned(),
+        first if first == Limits::default() => first.to_string(),
+        first => format!("limit: {first}"),
+    }
+}
+
+fn solved(row: &Row) -> String {
+    format!("{} of {} solved", Grouped(row.endings.successes), Counted(row.endings.runs(), "run"))
+}
+
+const ERT_NOTE: &str =
+    "Bars are 95% intervals, with an arrow where one goes on. A hollow mark had unsolved runs.";
+
+fn ert_mark(x: f64, row: &Row, measure: Measure) -> Mark {
+    let ert = row.lengths(measure).ert;
+    let [value, interval] = estimate(ert, |value| length(value, measure));
+    let text = match ert.value.is_finite() {
+        true => format!("ERT {value} ({interval}), {}", solved(row)),
+        false => solved(row),
+    };
+    Mark { x, y: ert, is_hollow: row.endings.unsolved() > 0, text }
+}
+
+fn through(marks: &[Mark]) -> Vec<(f64, f64)> {
+    marks.iter().map(|mark| (mark.x, mark.y.value)).collect()
+}
+
+/// Stairs of (value, share reached) as a line from `start` to `end`.
+fn staircase(stairs: &[(f64, f64)], start: f64, end: f64) -> Vec<(f64, f64)> {
+    let (mut points, mut level) = (vec![(start, 0.0)], 0.0);
+    for &(value, share) in stairs {
+        points.extend([level, share].map(|height| (value.max(start), height)));
+        level = share;
+    }
+    points.push((end.max(start), level));
+    points
+}
+
+/// Where staircases on a logarithmic axis begin: a little before the least positive value.
+fn log_start(values: impl Iterator<Item = f64>) -> f64 {
+    values.filter(|&value| value > 0.0).reduce(f64::min).unwrap_or(1.0) / 1.1
+}
+
+fn length_axis(measure: Measure) -> Axis {
+    let spell = if measure == Measure::Seconds { time } else { count };
+    Axis { title: measure.to_string(), scale: Scale::Log, spell }
+}
+
+fn share_axis(title: &str) -> Axis {
+    let spell = |share| format!("{}%", share * 100.0);
+    Axis { title: title.to_owned(), scale: Scale::Share, spell }
+}

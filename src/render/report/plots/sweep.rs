@@ -1,0 +1,229 @@
+//! A sweep as the response to its key, or as a heat map of its two keys.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::{
+    ERT_NOTE, Figure, Plotter, chart, ert_mark, finish, length_axis, slug, subtitle, through,
+};
+use crate::experiment::measure::Criterion;
+use crate::experiment::report::{Row, Section};
+use crate::notation::parse_whole;
+use crate::render::report::names::{Parts, cost_name, label};
+use crate::render::report::numbers::{cost, estimate, small};
+use crate::render::report::svg::{Axis, Cell, HeatMap, Mark, Pen, Scale, Series};
+
+/// More values of a key than this make the cells of a heat map too small to see.
+const MOST_CELLS_ALONG: usize = 40;
+
+/// Strategies of one family that name the same keys, and differ in the values of some.
+struct Sweep<'a> {
+    family: &'a str,
+    /// The settings that all members have.
+    fixed: Vec<&'a str>,
+    /// The keys that vary, the one with the most values first.
+    keys: Vec<Key<'a>>,
+    /// Best first.
+    members: Vec<&'a Row>,
+}
+
+struct Key<'a> {
+    name: &'a str,
+    /// Numbers in their order, and words in the plan's.
+    values: Vec<&'a str>,
+    /// For each member, the place of its value.
+    places: Vec<usize>,
+}
+
+/// What is plotted of each member.
+struct Response {
+    title: String,
+    axis: Axis,
+    /// In the order of the members, and yet without a place along the key.
+    marks: Vec<Mark>,
+    failure: &'static str,
+    note: &'static str,
+}
+
+fn split(setting: &str) -> (&str, &str) {
+    setting.split_once('=').unwrap_or((setting, ""))
+}
+
+fn number(text: &str) -> Option<f64> {
+    let number = text.parse().ok().or_else(|| parse_whole(text).map(|whole| whole as f64));
+    number.filter(|number: &f64| number.is_finite())
+}
+
+impl<'a> Sweep<'a> {
+    fn all_in(section: &'a Section) -> Vec<Self> {
+        let mut groups: BTreeMap<_, Vec<(&Row, Vec<&str>)>> = BTreeMap::new();
+        for row in &section.rows {
+            let Parts { family, mut settings } = Parts::of(&row.strategy);
+            settings.sort_by_key(|setting| split(setting).0);
+            let keys: Vec<&str> = settings.iter().map(|setting| split(setting).0).collect();
+            groups.entry((family, keys)).or_default().push((row, settings));
+        }
+        let sweep =
+            |((family, names), group): ((_, Vec<&'a str>), Vec<(&'a Row, Vec<&'a str>)>)| {
+                let (mut fixed, mut keys) = (Vec::new(), Vec::new());
+                for (index, name) in names.into_iter().enumerate() {
+                    let values =
+                        group.iter().map(|(row, settings)| (row.index, split(settings[index]).1));
+                    match Key::of(name, &values.collect::<Vec<_>>()) {
+                        key if key.values.len() > 1 => keys.push(key),
+                        _ => fixed.push(group[0].1[index]),
+                    }
+                }
+                keys.sort_by_key(|key| std::cmp::Reverse(key.values.len()));
+                Self { family, fixed, keys, members: group.iter().map(|&(row, _)| row).collect() }
+            };
+        groups.into_iter().map(sweep).filter(|sweep| !sweep.keys.is_empty()).collect()
+    }
+
+    /// The family, with the settings that do not vary.
+    fn base(&self) -> String {
+        let colon = if self.fixed.is_empty() { "" } else { ":" };
+        label(&format!("{}{colon}{}", self.family, self.fixed.join(",")))
+    }
+}
+
+impl<'a> Key<'a> {
+    /// From each member's place in the plan and its value.
+    fn of(name: &'a str, members: &[(usize, &'a str)]) -> Self {
+        let mut ordered = members.to_vec();
+        ordered.sort_unstable();
+        let size = |value: &str| number(value).unwrap_or(f64::NEG_INFINITY);
+        ordered.sort_by(|a, b| size(a.1).total_cmp(&size(b.1)));
+        let (mut values, mut places) = (Vec::new(), HashMap::new());
+        for (_, value) in ordered {
+            places.entry(value).or_insert_with(|| {
+                values.push(value);
+                values.len() - 1
+            });
+        }
+        Self { name, values, places: members.iter().map(|(_, value)| places[value]).collect() }
+    }
+
+    fn labels(&self) -> Vec<String> {
+        self.values.iter().map(|value| label(value)).collect()
+    }
+
+    /// The key's axis, and where each value stands on it. A few values are evenly spaced, since
+    /// 0.9, 0.99 and 0.999 suit no scale.
+    fn axis(&self) -> (Axis, Vec<f64>) {
+        let numbers: Option<Vec<f64>> = self.values.iter().map(|value| number(value)).collect();
+        let (scale, positions) = match numbers.filter(|numbers| numbers.len() > 8) {
+            Some(all) if all[0] > 0.0 && all[all.len() - 1] > 50.0 * all[0] => (Scale::Log, all),
+            Some(all) => (Scale::Linear, all),
+            None => {
+                (Scale::Names(self.labels()), (0..self.values.len()).map(|at| at as f64).collect())
+            }
+        };
+        (Axis { title: label(self.name), scale, spell: small }, positions)
+    }
+}
+
+impl Response {
+    /// The ERT; or the median cost, where that is what tells the members apart.
+    fn of(section: &Section, members: &[&Row]) -> Self {
+        if let Criterion::Length(measure) = section.criterion
+            && members.iter().any(|row| row.endings.successes > 0)
+        {
+            return Self {
+                title: format!("Expected {measure}"),
+                axis: length_axis(measure),
+                marks: members.iter().map(|row| ert_mark(0.0, row, measure)).collect(),
+                failure: "none solved",
+                note: ERT_NOTE,
+            };
+        }
+        let mark = |row: &&Row| {
+            let [value, interval] = estimate(row.costs.median, cost);
+            let text = format!("median {value} ({interval})");
+            Mark { x: 0.0, y: row.costs.median, is_hollow: false, text }
+        };
+        let name = cost_name(&section.subject);
+        Self {
+            title: format!("Median {name}"),
+            axis: Axis { title: name.to_owned(), scale: Scale::Linear, spell: cost },
+            marks: members.iter().map(mark).collect(),
+            failure: "no cost",
+            note: "Bars are 95% intervals, with an arrow where one goes on.",
+        }
+    }
+}
+
+impl Plotter<'_> {
+    pub(super) fn sweeps(&self, section: &Section) -> Vec<Figure> {
+        let mut figures = Vec::new();
+        for sweep in Sweep::all_in(section) {
+            let response = Response::of(section, &sweep.members);
+            if response.marks.iter().any(|mark| mark.y.value.is_finite()) {
+                figures.push(match &sweep.keys[..] {
+                    [across, up] if across.values.len() <= MOST_CELLS_ALONG => {
+                        heat_map(section, &sweep, [across, up], response)
+                    }
+                    _ => lines(section, &sweep, response),
+                });
+            }
+        }
+        figures
+    }
+}
+
+/// The response to the first key, with a line for each choice of the others.
+fn lines(section: &Section, sweep: &Sweep, response: Response) -> Figure {
+    let (key, others) = (&sweep.keys[0], &sweep.keys[1..]);
+    let (axis, positions) = key.axis();
+    let mut groups: BTreeMap<Vec<usize>, Vec<Mark>> = BTreeMap::new();
+    for (member, mark) in response.marks.into_iter().enumerate() {
+        let place = key.places[member];
+        let text = label(&format!("{}={}, {}", key.name, key.values[place], mark.text));
+        let choice = others.iter().map(|other| other.places[member]).collect();
+        groups.entry(choice).or_default().push(Mark { x: positions[place], text, ..mark });
+    }
+    let title = format!("{} by {}", response.title, label(key.name));
+    let mut chart = chart(title, subtitle(section), axis, response.axis);
+    for (index, (choice, mut marks)) in groups.into_iter().enumerate() {
+        marks.sort_by(|a, b| a.x.total_cmp(&b.x));
+        let settings =
+            others.iter().zip(choice).map(|(key, at)| format!("{}={}", key.name, key.values[at]));
+        let own = label(&settings.collect::<Vec<_>>().join(","));
+        let name = format!("{} {own}", sweep.base()).trim_end().to_owned();
+        let label = if own.is_empty() { name.clone() } else { own };
+        let line = through(&marks);
+        chart.series.push(Series { name, label, pen: Pen(index), line, band: Vec::new(), marks });
+    }
+    chart.failure = response.failure;
+    chart.notes.extend((!others.is_empty()).then(|| format!("Every line is {}.", sweep.base())));
+    chart.notes.push(response.note.to_owned());
+    finish(format!("sweep-{}-{}", slug(sweep.family), slug(key.name)), chart)
+}
+
+fn heat_map(
+    section: &Section,
+    sweep: &Sweep,
+    [across, up]: [&Key; 2],
+    response: Response,
+) -> Figure {
+    let cell = |(member, mark): (usize, &Mark)| Cell {
+        column: across.places[member],
+        row: up.places[member],
+        value: mark.y.value,
+        is_first: sweep.members[member].rank.place == 1,
+        text: label(&format!("{}: {}", sweep.members[member].strategy, mark.text)),
+    };
+    let map = HeatMap {
+        title: label(&format!("{} by {} and {}", response.title, across.name, up.name)),
+        subtitle: subtitle(section),
+        column_key: label(across.name),
+        columns: across.labels(),
+        row_key: label(up.name),
+        rows: up.labels(),
+        cells: response.marks.iter().enumerate().map(cell).collect(),
+        spell: response.axis.spell,
+        failure: response.failure,
+        notes: vec![format!("Every cell is {}.", sweep.base())],
+    };
+    let name = format!("sweep-{}-{}-{}", slug(sweep.family), slug(across.name), slug(up.name));
+    Figure { name, svg: map.svg() }
+}

@@ -1,0 +1,63 @@
+//! The report's tables, which text, Markdown and HTML share.
+
+mod overall;
+mod sections;
+
+pub(super) use self::overall::{growth, overall, winners};
+pub(super) use self::sections::Sections;
+use super::names::Names;
+use crate::experiment::report::Report;
+
+/// How much a table says.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Detail {
+    /// What a batch prints when it ends.
+    Summary,
+    /// Every table, with the columns that fit a terminal.
+    Terminal,
+    Full,
+}
+
+pub(super) struct Table {
+    pub title: String,
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+    /// The columns that hold words. The last of them names the strategy, and numbers follow.
+    pub text_columns: usize,
+    /// How to read the table, where that is not plain.
+    pub notes: Vec<String>,
+}
+
+/// The tables in which each row says what it was run on.
+pub(super) fn all(report: &Report, names: &Names, detail: Detail) -> Vec<Table> {
+    let sections = Sections { report, names, detail, all: report.sections.iter().collect() };
+    let mut tables = sections.with_subjects();
+    tables.extend(overall(report, names));
+    tables.extend(growth(report, names));
+    tables
+}
+
+impl Table {
+    fn new(title: impl Into<String>, text_columns: usize) -> Self {
+        let (header, rows, notes) = Default::default();
+        Self { title: title.into(), header, rows, text_columns, notes }
+    }
+
+    /// Adds `N` columns: their titles, and the cells that each of `items` has in them.
+    fn add<T, const N: usize>(
+        &mut self,
+        titles: [&str; N],
+        items: &[T],
+        cells: impl Fn(&T) -> [String; N],
+    ) {
+        self.header.extend(titles.map(str::to_owned));
+        self.rows.resize(items.len(), Vec::new());
+        for (row, item) in self.rows.iter_mut().zip(items) {
+            row.extend(cells(item));
+        }
+    }
+
+    fn note(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
+    }
+}

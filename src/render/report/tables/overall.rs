@@ -1,0 +1,106 @@
+//! The tables that span subjects.
+
+use super::Table;
+use crate::experiment::measure::Criterion;
+use crate::experiment::report::{Report, Row, Scaling, Section, WithinBudget};
+use crate::notation::{Grouped, listed};
+use crate::render::report::names::{Names, label};
+use crate::render::report::numbers::{
+    UNKNOWN, cost, exponent, gap, length_in_words, p_value, percent, small,
+};
+
+/// Who is best on each subject, and how far ahead of the best strategy that is significantly not.
+pub(in crate::render::report) fn winners(report: &Report, names: &Names) -> Table {
+    let sections = &report.sections;
+    let mut table = Table::new("Best on each instance", 2);
+    table.add(["instance", "best"], sections, |section| {
+        let firsts: Vec<_> = section.rows.iter().filter(|row| row.rank.place == 1).collect();
+        let best = match firsts.len() {
+            2.. if firsts.len() == section.rows.len() => "no significant difference".to_owned(),
+            _ => listed(firsts.iter().map(|row| names.of(row))),
+        };
+        [names.subject(&section.subject), best]
+    });
+    table.add(["first's result", "next rank's", "first wins", "p"], sections, |section| {
+        let next = section.rows.iter().find(|row| row.rank.place > 1);
+        let test = next.and_then(|row| row.rank.against_best);
+        let cells = [
+            Some(result(section, &section.rows[0])),
+            next.map(|row| result(section, row)),
+            test.map(|test| percent(1.0 - test.win_rate)),
+            test.map(|test| p_value(test.p_value)),
+        ];
+        cells.map(|cell| cell.unwrap_or_else(|| UNKNOWN.to_owned()))
+    });
+    table
+        .note("Costs and lengths are medians. The first is set against the best of the next rank.");
+    table
+}
+
+fn result(section: &Section, row: &Row) -> String {
+    let WithinBudget { runs, successes, median_cost } = row.at_budget();
+    match section.criterion {
+        Criterion::Length(measure) if 2 * successes > runs => {
+            length_in_words(row.lengths(measure).distribution.quantile(0.5), measure)
+        }
+        Criterion::Length(_) if section.has_successes() || median_cost.is_infinite() => {
+            format!("{}/{} solved", Grouped(successes), Grouped(runs))
+        }
+        _ => format!("cost {}", cost(median_cost)),
+    }
+}
+
+pub(in crate::render::report) fn overall(report: &Report, names: &Names) -> Option<Table> {
+    if report.sections.len() < 2 {
+        return None;
+    }
+    let (standings, order) = (&report.overall.standings, report.overall.order());
+    let mut table = Table::new("Over all instances", 1);
+    table.add(["strategy"], &order, |&index| [names.strategy(index)]);
+    if let Some(friedman) = &report.overall.friedman {
+        table.add(["mean rank"], &order, |&index| [format!("{:.2}", friedman.mean_ranks[index])]);
+        table.note(format!(
+            "Mean ranks more than {} apart differ significantly.",
+            small(friedman.critical_difference)
+        ));
+    }
+    table.add(["ranks first on"], &order, |&index| {
+        let standing = &standings[index];
+        [format!("{} of {}", Grouped(standing.firsts), Grouped(standing.subjects))]
+    });
+    if standings.iter().any(|standing| standing.runs > 0) {
+        table.add(["success"], &order, |&index| match standings[index].runs {
+            0 => [UNKNOWN.to_owned()],
+            runs => [percent(standings[index].successes as f64 / runs as f64)],
+        });
+    }
+    if standings.iter().any(|standing| standing.mean_gap.is_some()) {
+        table.add(["mean gap"], &order, |&index| {
+            [standings[index].mean_gap.map_or(UNKNOWN.to_owned(), gap)]
+        });
+    }
+    Some(table)
+}
+
+pub(in crate::render::report) fn growth(report: &Report, names: &Names) -> Option<Table> {
+    let mut fits = Vec::new();
+    for problem in report.problems() {
+        for (index, scaling) in Scaling::of(problem) {
+            let fit = scaling.growth(report.measure);
+            fits.extend(fit.map(|power| (&problem[0].subject.problem, index, power)));
+        }
+    }
+    let mut table = Table::new("Growth with N", 1);
+    if !report.has_one_problem() {
+        table.text_columns += 1;
+        table.add(["problem"], &fits, |(problem, ..)| [label(problem)]);
+    }
+    table.add(["strategy", "growth", "95% interval"], &fits, |&(_, index, power)| {
+        let [value, low, high] = [power.value, power.low, power.high].map(exponent);
+        // An end may be negative, so no dash stands between them.
+        let interval = power.low.is_finite().then(|| format!("{low} to {high}"));
+        [names.strategy(index), format!("N^{value}"), interval.unwrap_or(UNKNOWN.to_owned())]
+    });
+    table.note(format!("Growth is a power law fitted to the ERT in {}.", report.measure));
+    (!fits.is_empty()).then_some(table)
+}
