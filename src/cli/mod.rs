@@ -6,6 +6,7 @@ mod cube;
 mod dominate;
 mod exit;
 mod flags;
+mod input;
 mod ioh;
 mod irace;
 mod lineup;

@@ -3,23 +3,26 @@
 use serde::Serialize;
 
 use super::flags::{Style, Threads};
+use super::input::{inputs, read};
 use super::problem::Problem;
 use super::{Exit, print};
-use crate::files::{Line, Source};
-use crate::notation::{Counted, Quoted};
-use crate::queens::Fault;
-use crate::{Result, formats};
+use crate::files::Source;
+use crate::formats::{self, Placement, ReadBoard};
+use crate::notation::Counted;
+use crate::queens::{Fault, Queens, Verdict, crowded};
+use crate::{Error, Result};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   qsolve verify board.txt
+  qsolve verify results/*.txt --json
   qsolve verify \"[0, 4, 7, 5, 2, 6, 1, 3]\"
   qsolve verify \"a8 b4 c1 d3 e6 f2 g7 h5\" --fix b4
   qsolve --n 1e6 -o - | qsolve verify -")]
 pub(super) struct Args {
-    /// A file, - for standard input, or the board itself: a list of rows, (row, column) pairs,
-    /// chess squares or a grid
+    /// Files of one board or many, - for standard input, or the board itself: a list of rows,
+    /// (row, column) pairs, chess squares or a grid
     #[arg(required = true)]
     board: Vec<String>,
     #[command(flatten)]
@@ -31,49 +34,102 @@ pub(super) struct Args {
 }
 
 #[derive(Serialize)]
-struct Json {
+struct Judgement<'a> {
     valid: bool,
     n: usize,
+    cost: u64,
     conflicts: u64,
     violations: u64,
     faults: Vec<String>,
+    /// Where the board stands, if there are several.
+    #[serde(flatten)]
+    place: Option<Place<'a>>,
 }
 
-/// Reads the board that an argument names or spells out.
+#[derive(Serialize)]
+struct Place<'a> {
+    file: &'a str,
+    line: u64,
+}
+
+/// Reads the one board that a search starts from.
 pub(super) fn read_board(argument: &str, style: Style) -> Result<Vec<u32>> {
-    let board = formats::read_board(Source::argument(argument)?)?;
-    if let Some(Line { number, text }) = &board.title {
-        style.note(format_args!("note: line {number}, {}, is read as a title", Quoted(text)));
+    match <[ReadBoard; 1]>::try_from(read(argument, style, formats::read_boards)?) {
+        Ok([ReadBoard { placement: Placement::Rows(rows), .. }]) => Ok(rows),
+        Ok(_) => Err(Error::invalid("a start needs exactly one queen in each column")),
+        Err(boards) => Err(Error::invalid(format!("a start is one board, not {}", boards.len()))),
     }
-    if board.counted_from_one {
-        style.note("note: the board holds N and no 0, so it is read as counting from 1");
-    }
-    Ok(board.rows)
 }
 
+/// Exits as the worst of the boards and files would.
 pub(super) fn run(args: Args) -> Result<Exit> {
     args.threads.start()?;
-    let rows = read_board(&args.board.join(" "), args.style)?;
-    let verdict = args.problem.queens(Some(rows.len()))?.verify(&rows)?;
-    let (valid, n, conflicts, violations) =
-        (verdict.is_valid(), rows.len(), verdict.conflicts, verdict.violations);
-    let faults: Vec<_> = verdict.faults.iter().map(Fault::to_string).collect();
-    let queens = Counted(n as u64, "queen");
-    if args.style.json {
-        print::json(&Json { valid, n, conflicts, violations, faults })?;
-    } else if valid {
-        print::line(format_args!("valid: {queens}, and none attacks another"))?;
-    } else {
-        let broken = if violations > 0 {
-            format!(", {}", Counted(violations, "broken constraint"))
-        } else {
-            String::new()
-        };
-        let pairs = Counted(conflicts, "attacking pair");
-        print::line(format_args!(
-            "not a solution: {queens}, {pairs}{broken}\n  {}",
-            faults.join("\n  ")
-        ))?;
+    let inputs = inputs(&args.board);
+    let (mut exit, mut problem) = (Exit::Done, None);
+    for input in &inputs {
+        let verified = verify_input(input, inputs.len() > 1, &mut problem, &args);
+        exit = exit.max(verified.unwrap_or_else(Exit::report));
     }
-    Ok(if valid { Exit::Done } else { Exit::No })
+    Ok(exit)
+}
+
+/// `problem` is that of the last board, so that an instance is read once.
+fn verify_input(
+    input: &str,
+    has_others: bool,
+    problem: &mut Option<Queens>,
+    args: &Args,
+) -> Result<Exit> {
+    let boards = read(input, args.style, formats::read_boards)?;
+    let mut exit = Exit::Done;
+    for ReadBoard { line, placement } in &boards {
+        let queens = match problem.take().filter(|queens| queens.n() == placement.n()) {
+            Some(queens) => queens,
+            None => args.problem.queens(Some(placement.n()))?,
+        };
+        let file = if Source::is_file(input) { input } else { "-" };
+        let place = (has_others || boards.len() > 1).then_some(Place { file, line: *line });
+        let judgement = Judgement { place, ..judge(problem.insert(queens), placement)? };
+        if args.style.json { print::json(&judgement) } else { print::line(judgement.words()) }?;
+        exit = exit.max(if judgement.valid { Exit::Done } else { Exit::No });
+    }
+    Ok(exit)
+}
+
+fn judge(queens: &Queens, placement: &Placement) -> Result<Judgement<'static>> {
+    let (verdict, empty_columns) = match placement {
+        Placement::Rows(rows) => (queens.verify(rows)?, Vec::new()),
+        Placement::Squares { queens: squares, .. } => crowded::verify(queens, squares),
+    };
+    let Verdict { conflicts, violations, .. } = verdict;
+    let empty_columns = empty_columns.iter().map(|column| format!("column {column} has no queen"));
+    Ok(Judgement {
+        valid: verdict.is_valid(),
+        n: queens.n(),
+        cost: conflicts + violations,
+        conflicts,
+        violations,
+        faults: verdict.faults.iter().map(Fault::to_string).chain(empty_columns).collect(),
+        place: None,
+    })
+}
+
+impl Judgement<'_> {
+    fn words(&self) -> String {
+        let place = match self.place {
+            Some(Place { file: "-", line }) => format!("line {line}: "),
+            Some(Place { file, line }) => format!("{file}, line {line}: "),
+            None => String::new(),
+        };
+        let queens = Counted(self.n as u64, "queen");
+        if self.valid {
+            return format!("{place}valid: {queens}, and none attacks another");
+        }
+        let broken = match self.violations {
+            0 => String::new(),
+            count => format!(", {}", Counted(count, "broken constraint")),
+        };
+        let pairs = Counted(self.conflicts, "attacking pair");
+        format!("{place}not a solution: {queens}, {pairs}{broken}\n  {}", self.faults.join("\n  "))
+    }
 }

@@ -43,6 +43,15 @@ impl Source {
 
     /// An argument that is a file, `-`, or the text itself.
     pub(crate) fn argument(argument: &str) -> Result<Self> {
+        if Self::is_file(argument) {
+            Self::open(Path::new(argument))
+        } else {
+            Self::new(Quoted(argument), Cursor::new(argument.to_owned()))
+        }
+    }
+
+    /// Whether an argument is `-`, names a file, or was surely meant to.
+    pub(crate) fn is_file(argument: &str) -> bool {
         let path = Path::new(argument);
         let has_extension =
             path.extension().and_then(|ending| ending.to_str()).is_some_and(|ending| {
@@ -50,11 +59,7 @@ impl Source {
                     && ending.chars().all(|c| c.is_ascii_alphabetic())
                     && !ending.contains(['q', 'Q'])
             });
-        if argument == "-" || has_extension || path.exists() {
-            Self::open(path)
-        } else {
-            Self::new(Quoted(argument), Cursor::new(argument.to_owned()))
-        }
+        argument == "-" || has_extension || path.exists()
     }
 
     pub(crate) fn new(name: impl Display, mut bytes: impl Read + Send + 'static) -> Result<Self> {
@@ -81,10 +86,6 @@ impl Source {
     /// Whether this is no text but a NumPy array, whose bytes are passed on untouched.
     pub(crate) fn is_numpy(&self) -> bool {
         self.is_numpy
-    }
-
-    pub(crate) fn lines_read(&self) -> u64 {
-        self.lines_read
     }
 
     /// The next few pages of text, which are still to be read afterwards.

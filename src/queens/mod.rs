@@ -5,6 +5,8 @@ mod bits;
 mod board;
 mod construct;
 pub mod count;
+#[cfg(feature = "cli")]
+pub(crate) mod crowded;
 mod instance;
 mod lines;
 mod obstacle;

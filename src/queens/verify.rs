@@ -10,7 +10,7 @@ use crate::machine::{memory, prefetch};
 use crate::{Error, Result};
 
 /// How many faults of each kind are named.
-const FAULTS_NAMED: usize = 5;
+pub(super) const FAULTS_NAMED: usize = 5;
 /// Below this size the three directions are checked faster than threads wake up.
 const PARALLEL_FROM: usize = 1 << 15;
 const HALVED_FROM: usize = 1 << 19;

@@ -11,9 +11,9 @@ use self::job::{Job, Session};
 use self::orders::OrderFlags;
 use super::flags::{Limits, Style, Threads, whole};
 use super::saving::{extension, note_not_saved, note_saved};
-use super::{Exit, print, signals};
-use crate::files::{Destination, Source};
-use crate::formats::read_puzzles;
+use super::{Exit, input, print, signals};
+use crate::files::Destination;
+use crate::formats::{Puzzles, read_puzzles};
 use crate::notation::unknown;
 use crate::render::puzzle::{draw, replay_page};
 use crate::run::seeds;
@@ -38,7 +38,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("memory_limit", |flag| flag.help("Stop a search whose memory grows at this size: 500M, 8GiB [default: 2GB]")))]
 pub(super) struct Args {
-    /// A file of one board or many, - for standard input, or the board itself
+    /// Files of one board or many, - for standard input, or the board itself
     #[arg(required_unless_present = "random", conflicts_with = "random")]
     board: Vec<String>,
     /// Make a random solvable board of this width and height, and solve it
@@ -47,9 +47,10 @@ pub(super) struct Args {
     /// The seed of --random [default: drawn, and printed]
     #[arg(long, value_parser = whole(0..=u64::MAX), allow_hyphen_values = true)]
     seed: Option<u64>,
-    /// Where the blank belongs: last, first or snail; or the goal as a board
-    #[arg(long, default_value = "last")]
-    goal: String,
+    /// Where the blank belongs: last, first or snail; or the goal as a board [default: the
+    /// file's own goal, or last]
+    #[arg(long)]
+    goal: Option<String>,
     /// Draw each position of the solution
     #[arg(long, conflicts_with = "json")]
     show: bool,
@@ -79,9 +80,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let goal = parse_goal(&args.goal)?;
     let seed = args.random.map(|_| args.seed.unwrap_or_else(seeds::draw));
-    let boards = args.boards(&goal, seed)?;
+    let (boards, goal) = args.boards_and_goal(seed)?;
     let replay = args.output.as_deref().map(replay_destination).transpose()?;
     args.threads.start()?;
     let budget = args.limits.budget();
@@ -166,21 +166,50 @@ fn show(start: &Board, answer: &Answer) -> Result<()> {
 }
 
 impl Args {
-    fn boards(&self, goal: &Goal, seed: Option<u64>) -> Result<Vec<Board>> {
+    fn boards_and_goal(&self, seed: Option<u64>) -> Result<(Vec<Board>, Goal)> {
+        let asked = self.goal.as_deref().map(|text| parse_goal(text, self.style)).transpose()?;
+        let (boards, stated) =
+            if self.random.is_some() { (Vec::new(), None) } else { self.read()? };
+        if stated.is_some() {
+            self.style.note(match asked {
+                Some(_) => "note: --goal overrides the goal that comes with the board",
+                None => {
+                    "note: the board that is called the goal is read as --goal, and not as a puzzle"
+                }
+            });
+        }
+        let goal = asked.or(stated.map(Goal::Given)).unwrap_or(Goal::Last);
         let fits_goal = |shape| match goal.board(shape).shape() {
             other if other == shape => Ok(()),
             other => Err(Error::invalid(format!("the goal is {other}, but a board is {shape}"))),
         };
         if let Some((shape, seed)) = self.random.zip(seed) {
-            return fits_goal(shape).map(|()| vec![Board::random(&goal.board(shape), seed)]);
+            fits_goal(shape)?;
+            return Ok((vec![Board::random(&goal.board(shape), seed)], goal));
         }
-        let boards = read_puzzles(Source::argument(&self.board.join(" "))?)?;
         boards.iter().try_for_each(|board| fits_goal(board.shape()))?;
         if boards.len() > 1 && (self.show || self.trace || self.compare || self.output.is_some()) {
             let flags = "--show, --trace, --compare and -o";
             return Err(Error::invalid(format!("{flags} take one board, not {}", boards.len())));
         }
-        Ok(boards)
+        Ok((boards, goal))
+    }
+
+    /// The boards of all files, and the goal that they state.
+    fn read(&self) -> Result<(Vec<Board>, Option<Board>)> {
+        let (mut all, mut stated) = (Vec::new(), None);
+        for (index, input) in input::inputs(&self.board).iter().enumerate() {
+            let Puzzles { boards, goal } = input::read(input, self.style, read_puzzles)?;
+            if index > 0 && goal != stated && self.goal.is_none() {
+                let advice = "solve it by itself, or give one --goal for all";
+                return Err(Error::invalid(format!(
+                    "{input} has another goal than the files before it; {advice}"
+                )));
+            }
+            all.extend(boards);
+            stated = goal;
+        }
+        Ok((all, stated))
     }
 
     fn method(&self) -> Result<Method> {
@@ -219,7 +248,7 @@ fn parse_shape(text: &str) -> Result<Shape, String> {
     }
 }
 
-fn parse_goal(text: &str) -> Result<Goal> {
+fn parse_goal(text: &str, style: Style) -> Result<Goal> {
     if let Some((_, goal)) =
         Goal::NAMED.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text))
     {
@@ -228,7 +257,8 @@ fn parse_goal(text: &str) -> Result<Goal> {
     if text.chars().all(char::is_alphabetic) && !Path::new(text).exists() {
         return Err(Error::invalid(unknown("goal", text, &Goal::NAMED.map(|(name, _)| name))));
     }
-    match <[Board; 1]>::try_from(read_puzzles(Source::argument(text)?)?) {
+    let Puzzles { boards, goal } = input::read(text, style, read_puzzles)?;
+    match goal.map_or_else(|| <[Board; 1]>::try_from(boards), |goal| Ok([goal])) {
         Ok([board]) => Ok(Goal::Given(board)),
         Err(boards) => Err(Error::invalid(format!("the goal is one board, not {}", boards.len()))),
     }

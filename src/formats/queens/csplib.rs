@@ -1,15 +1,20 @@
-//! CSPLib's parameter files for problem 079 (completion) and problem 080 (blocked queens).
+//! CSPLib's parameter files: problem 079 (completion, excluded diagonals) and 080 (blocked queens).
 
-use super::tokens::{Place, Syntax, Token, Visited, scan};
-use crate::files::Source;
+use crate::formats::lines::Lines;
+use crate::formats::tokens::{Kind, Token, tokens};
 use crate::machine::memory;
 use crate::notation::{self, Grouped};
-use crate::queens::{LARGEST_N, Queens, Square};
+use crate::queens::{Diagonal, LARGEST_N, Queens, Square};
 use crate::{Error, Result};
 
+const NAMES: [&str; 5] = ["n", "numdiags", "init", "blocks", "diags"];
+
 pub(super) fn recognises(head: &str) -> bool {
-    let first_word = |line: &str| line.split_whitespace().next().unwrap_or_default().to_lowercase();
-    head.lines().map(first_word).any(|word| ["letting", "language"].contains(&word.as_str()))
+    head.lines().any(|line| match &tokens(line)[..] {
+        [first, ..] if first.is_one_of(&["letting", "language"]) => true,
+        [name, sign, ..] => name.is_one_of(&NAMES[1..]) && sign.text == "=",
+        _ => false,
+    })
 }
 
 /// What the next token should be.
@@ -21,7 +26,8 @@ enum Expecting {
     Statement,
     Name,
     Size,
-    Squares(List),
+    DiagonalCount,
+    Pairs(List),
     /// The rest of a list after a `;`, which only names its index range.
     ListEnd,
 }
@@ -30,91 +36,102 @@ enum Expecting {
 enum List {
     Init,
     Blocks,
+    Diagonals,
 }
 
 impl List {
-    fn name_and_base(self) -> (&'static str, u32) {
+    fn item(self) -> &'static str {
         match self {
-            Self::Init => ("init", 0),
-            Self::Blocks => ("blocks", 1),
+            Self::Init => "[row,column], counted from 0",
+            Self::Blocks => "[row,column], counted from 1",
+            Self::Diagonals => "[diagonal,0] for a difference or [diagonal,1] for a sum",
         }
     }
+}
+
+/// An item of a list. It is checked at the end, since `n` may come last.
+struct Pair {
+    list: List,
+    numbers: [u32; 2],
+    line: u64,
 }
 
 #[derive(Default)]
 struct Parser {
     expecting: Expecting,
+    depth: usize,
     n: Option<usize>,
+    diagonal_count: Option<usize>,
     named: Vec<String>,
-    pair: Vec<u32>,
-    /// (list, [row, column], line). They are checked at the end, since `n` may come last.
-    squares: Vec<(List, [u32; 2], u64)>,
-    last_line: u64,
+    numbers: Vec<u32>,
+    pairs: Vec<Pair>,
+    /// Of the last token, and of the bracket that opened the last list.
+    line: u64,
+    opened_on: u64,
 }
 
-pub(super) fn read(mut source: Source) -> Result<Queens> {
-    let mut parser = Parser::default();
-    scan(&mut source, Syntax { comment: b'$', delimiter: None }, |token, place| {
-        parser.take(token, place)
-    })?;
-    let at_end = |cause: &str| source.fault(parser.last_line.max(1), cause);
-    let n = parser.n.ok_or_else(|| at_end("the file ends without 'letting n = ...'"))?;
-    if parser.expecting != Expecting::Statement || parser.named.len() < 2 {
-        return Err(at_end(
-            "the file ends without a whole list of 'blocks' (from 1) or 'init' (from 0)",
-        ));
+pub(super) fn read(lines: &mut Lines) -> Result<Queens> {
+    let (file, mut parser, mut is_comment) = (lines.name().to_owned(), Parser::default(), false);
+    while let Some(piece) = lines.next_piece()? {
+        let (text, _) = piece.text.split_once(['$', '#', '%']).unwrap_or((&piece.text, ""));
+        let tokens = if is_comment { Vec::new() } else { tokens(text) };
+        // Files of excluded diagonals have no `letting`. A title may well begin with `N = 8`.
+        if let [name, sign, ..] = tokens[..]
+            && (NAMES.contains(&name.text) && sign.text == "=")
+            && parser.expecting == Expecting::FirstStatement
+        {
+            parser.expecting = Expecting::Statement;
+        }
+        for token in tokens.iter().filter(|token| token.kind != Kind::Delimiter) {
+            parser.line = piece.line;
+            if let Some(pair) =
+                parser.take(token).map_err(|cause| Error::at(&file, piece.line, cause))?
+            {
+                memory::push(&mut parser.pairs, pair)?;
+            }
+        }
+        is_comment = !piece.ends_line && (is_comment || text.len() < piece.text.len());
     }
-    let on_board = |&(list, [row, column], line): &(List, [u32; 2], u64)| {
-        let (name, base) = list.name_and_base();
-        let shifted = |index: u32| index.checked_sub(base).filter(|&index| (index as usize) < n);
-        shifted(row).zip(shifted(column)).map(|(row, column)| Square { column, row }).ok_or_else(
-            || {
-                let last = n - 1 + base as usize;
-                let cause = format!(
-                    "[{row},{column}] is off the board: '{name}' counts from {base} to {last}"
-                );
-                Error::at(source.name(), line, cause)
-            },
-        )
-    };
-    let squares_of = |list| -> Result<Vec<Square>> {
-        parser.squares.iter().filter(|square| square.0 == list).map(on_board).collect()
-    };
-    Queens::new(n)?.fix(squares_of(List::Init)?)?.block(squares_of(List::Blocks)?)
+    parser.finish(&file)
 }
 
 impl Parser {
-    fn take(&mut self, token: Token, place: Place) -> Visited {
-        if token == Token::LineEnd {
-            return Ok(());
-        }
-        self.last_line = place.line;
-        let is = |keyword: &str| matches!(token, Token::Word(word) | Token::Constructor(word) if word.eq_ignore_ascii_case(keyword));
-        self.expecting = match (self.expecting, token) {
-            (Expecting::FirstStatement | Expecting::Statement, _) if is("letting") => {
-                Expecting::Name
+    /// Gives the pair that the token completes, if any.
+    fn take(&mut self, token: &Token) -> Result<Option<Pair>, String> {
+        use Expecting::{DiagonalCount, FirstStatement, ListEnd, Name, Pairs, Size, Statement};
+        self.expecting = match (self.expecting, token.kind) {
+            (FirstStatement | Statement, _) if token.is_one_of(&["letting"]) => Name,
+            (FirstStatement, _) => FirstStatement,
+            (Statement, _) if !token.is_one_of(&NAMES) => return Err(token.is_not("'letting'")),
+            (Statement | Name, _) => self.begin(token.text)?,
+            (same, kind)
+                if self.depth == 0 && (kind == Kind::Label || token.is_one_of(&["be"])) =>
+            {
+                same
             }
-            (Expecting::FirstStatement, _) => Expecting::FirstStatement,
-            (Expecting::Statement, _) => return Err(token.is_not("'letting'")),
-            (Expecting::Name, Token::Word(name)) => self.begin(name)?,
-            (Expecting::Name, _) => return Err(token.is_not("n, blocks or init")),
-            (same, _) if place.depth == 0 && (token == Token::Label || is("be")) => same,
-            (Expecting::Size, Token::Number(n)) if (1..=LARGEST_N).contains(&u64::from(n)) => {
+            (Size, Kind::Number(n @ 1..)) => {
                 self.n = Some(n as usize);
-                Expecting::Statement
+                Statement
             }
-            (Expecting::Size, _) => {
-                return Err(token.is_not(&format!("n from 1 to {}", Grouped(LARGEST_N))));
+            (Size, _) => return Err(token.is_not(&format!("n from 1 to {}", Grouped(LARGEST_N)))),
+            (DiagonalCount, _) => {
+                let count = token.number().ok_or_else(|| token.is_not("a number of diagonals"))?;
+                self.diagonal_count = Some(count as usize);
+                Statement
             }
-            (_, Token::Close) if place.depth == 0 => Expecting::Statement,
-            (Expecting::ListEnd, _) => Expecting::ListEnd,
-            (Expecting::Squares(_), _) if place.depth == 1 && is("int") => Expecting::ListEnd,
-            (Expecting::Squares(list), _) => {
-                self.take_square(list, token, place)?;
-                Expecting::Squares(list)
+            (_, Kind::Close) if self.depth == 1 => {
+                self.depth = 0;
+                Statement
             }
+            (ListEnd, kind) => {
+                self.depth =
+                    self.depth + usize::from(kind == Kind::Open) - usize::from(kind == Kind::Close);
+                ListEnd
+            }
+            (Pairs(_), _) if self.depth == 1 && token.is_one_of(&["int"]) => ListEnd,
+            (Pairs(list), _) => return self.take_in_list(list, token),
         };
-        Ok(())
+        Ok(None)
     }
 
     fn begin(&mut self, name: &str) -> Result<Expecting, String> {
@@ -122,28 +139,75 @@ impl Parser {
         let expecting = match name.as_str() {
             _ if self.named.contains(&name) => return Err(format!("'{name}' is given twice")),
             "n" => Expecting::Size,
-            "init" => Expecting::Squares(List::Init),
-            "blocks" => Expecting::Squares(List::Blocks),
-            _ => return Err(notation::unknown("name", &name, &["n", "blocks", "init"])),
+            "numdiags" => Expecting::DiagonalCount,
+            "init" => Expecting::Pairs(List::Init),
+            "blocks" => Expecting::Pairs(List::Blocks),
+            "diags" => Expecting::Pairs(List::Diagonals),
+            _ => return Err(notation::unknown("name", &name, &NAMES)),
         };
         self.named.push(name);
         Ok(expecting)
     }
 
-    fn take_square(&mut self, list: List, token: Token, place: Place) -> Visited {
-        match (token, place.depth, &self.pair[..]) {
-            (Token::Open, 0 | 1, _) => {}
-            (Token::Number(index), 2, [] | [_]) => self.pair.push(index),
-            (Token::Close, 1, &[row, column]) => {
-                memory::push(&mut self.squares, (list, [row, column], place.line))?;
-                self.pair.clear();
+    fn take_in_list(&mut self, list: List, token: &Token) -> Result<Option<Pair>, String> {
+        match (token.kind, self.depth, &self.numbers[..]) {
+            (Kind::Open, 0, _) => (self.depth, self.opened_on) = (1, self.line),
+            (Kind::Open, 1, _) => self.depth = 2,
+            (Kind::Number(number), 2, [] | [_]) => self.numbers.push(number),
+            (Kind::Close, 2, &[first, second]) => {
+                self.numbers.clear();
+                self.depth = 1;
+                return Ok(Some(Pair { list, numbers: [first, second], line: self.line }));
             }
-            _ => {
-                return Err(
-                    token.is_not(&format!("[row,column], counted from {}", list.name_and_base().1))
-                );
-            }
+            _ => return Err(token.is_not(list.item())),
         }
-        Ok(())
+        Ok(None)
+    }
+
+    fn finish(self, file: &str) -> Result<Queens> {
+        if self.depth > 0 {
+            let cause = "the list that opens here is never closed; is the text cut short?";
+            return Err(Error::at(file, self.opened_on, cause));
+        }
+        let at_end = |cause: &str| Error::at(file, self.line.max(1), cause);
+        let n = self.n.ok_or_else(|| at_end("the file ends without 'letting n = ...'"))?;
+        let has_list = self.named.iter().any(|name| NAMES[2..].contains(&name.as_str()));
+        if self.expecting != Expecting::Statement || !has_list {
+            return Err(at_end(
+                "the file ends without a whole list of 'blocks', 'init' or 'diags'",
+            ));
+        }
+        let pairs = |list| self.pairs.iter().filter(move |pair| pair.list == list);
+        let squares = |list, name: &str, base: u32| -> Result<Vec<Square>> {
+            let on_board = |&Pair { numbers: [row, column], line, .. }: &Pair| {
+                let shifted = |index: u32| index.checked_sub(base).filter(|&it| (it as usize) < n);
+                let square =
+                    shifted(row).zip(shifted(column)).map(|(row, column)| Square { column, row });
+                square.ok_or_else(|| {
+                    let last = n - 1 + base as usize;
+                    Error::at(file, line, format!("[{row},{column}] is off the board: '{name}' counts from {base} to {last}"))
+                })
+            };
+            pairs(list).map(on_board).collect()
+        };
+        let diagonal = |&Pair { numbers: [number, kind], line, .. }: &Pair| match kind {
+            0 if (number as usize) < 2 * n - 1 => Ok(Diagonal::Difference(number.into())),
+            1 if (number as usize) < 2 * n - 1 => Ok(Diagonal::Sum(number.into())),
+            _ => Err(Error::at(
+                file,
+                line,
+                format!(
+                    "[{number},{kind}] is no diagonal: they count from 0 to {}, and their kind is 0 or 1",
+                    2 * n - 2
+                ),
+            )),
+        };
+        let diagonals: Vec<_> = pairs(List::Diagonals).map(diagonal).collect::<Result<_>>()?;
+        let count = self.diagonal_count.unwrap_or(diagonals.len());
+        let excluded = diagonals.get(..count).ok_or_else(|| {
+            at_end(&format!("'numdiags' is {count}, but 'diags' holds {}", diagonals.len()))
+        })?;
+        let queens = Queens::new(n)?.fix(squares(List::Init, "init", 0)?)?;
+        Ok(queens.block(squares(List::Blocks, "blocks", 1)?)?.exclude(excluded.iter().copied()))
     }
 }

@@ -1,198 +1,233 @@
-//! A board drawn square by square.
+//! Boards drawn square by square. A grid must be square, so a row that is lost or made up shows.
 
-use crate::files::{Source, uncommented};
+use super::block::{Block, Gap, Spelling};
+use super::marks::{self, Cell, EMPTY, Mark, mark};
+use super::{Placement, ReadBoard, Reading};
+use crate::Result;
 use crate::machine::memory;
 use crate::notation::Quoted;
-use crate::queens::{Queens, Square};
-use crate::{Error, Result};
+use crate::queens::Square;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Mark {
-    Queen,
-    Blocked,
-    Free,
-    /// Free on a board, but in an instance it might as well mean blocked.
-    Shaded,
-    /// A spreadsheet's empty cell: a free square, unless the row marks those itself.
-    Blank,
-}
-
-fn mark(character: char) -> Option<Mark> {
-    match character.to_ascii_uppercase() {
-        'Q' | 'G' | '1' | '♛' | '♕' => Some(Mark::Queen),
-        'X' => Some(Mark::Blocked),
-        '.' | '-' | '_' | '0' | '·' | '□' => Some(Mark::Free),
-        '*' | '■' => Some(Mark::Shaded),
-        _ => None,
-    }
-}
-
-/// The rows that one line draws: usually one, but `[[1,0],[0,1]]`, `Q./.Q` and `["Q.",".Q"]` hold
-/// several. The error is the text that is no square.
-fn rows_of(line: &str) -> Result<Vec<Vec<Mark>>, String> {
-    let is_wrapping = |c: char| c.is_whitespace() || "[](){}\"'".contains(c);
-    let marks = |text: &str| -> Result<Vec<Mark>, String> {
-        text.chars()
-            .filter(|&c| !is_wrapping(c))
-            .map(|c| mark(c).ok_or_else(|| c.to_string()))
-            .collect()
-    };
-    let is_rule = line.contains('+') && line.chars().all(|c| "+-= ".contains(c));
-    let line = with_plain_digits(line.trim_matches(' ').trim_start_matches("array("));
-    let mut rows = Vec::new();
-    for piece in line.split([']', '}', '/']).filter(|_| !is_rule) {
-        let piece = piece.rsplit(['[', '{']).next().unwrap_or_default().trim_matches('|');
-        let cells = piece.split([',', ';', '\t', '|']).map(marks).collect::<Result<Vec<_>, _>>()?;
-        if cells.iter().any(|cell| cell.len() > 1) {
-            rows.extend(cells.into_iter().filter(|cell| !cell.is_empty()));
-        } else {
-            let mut row: Vec<_> =
-                cells.iter().map(|cell| cell.first().copied().unwrap_or(Mark::Blank)).collect();
-            if row.contains(&Mark::Free) || row.contains(&Mark::Shaded) {
-                row.retain(|&mark| mark != Mark::Blank);
-            }
-            let is_punctuation = row.len() == 1 || line.contains([']', '}']);
-            if !(is_punctuation && row.iter().all(|&mark| mark == Mark::Blank)) {
-                rows.push(row);
-            }
-        }
-    }
-    Ok(rows)
-}
-
-/// Rewrites `1.`, `0.0` and `1.0e+00`, as NumPy prints a matrix, as `1` and `0`.
-fn with_plain_digits(line: &str) -> String {
-    let is_separator = |c: char| c.is_whitespace() || ",;]".contains(c);
-    let plain = |piece: &str| {
-        let number = piece.trim_start_matches('[').trim_end_matches(is_separator);
-        match number.parse::<f64>() {
-            Ok(digit @ (0.0 | 1.0)) if number.contains(['.', 'e', 'E']) => {
-                piece.replacen(number, &digit.to_string(), 1)
-            }
-            _ => piece.to_owned(),
-        }
-    };
-    if line.contains(['0', '1']) {
-        line.split_inclusive(is_separator).map(plain).collect()
-    } else {
-        line.to_owned()
-    }
-}
-
-/// Whether a grid begins on the first of these (index, text) lines.
-pub(super) fn begins(lines: &[(usize, &str)]) -> bool {
-    let Ok(first) = rows_of(lines[0].1) else {
-        // A row with a typo is a row all the same, and no title.
-        let squares: Vec<_> = lines[0].1.chars().filter(|c| !" ,;\t".contains(*c)).collect();
-        return squares.contains(&'.')
-            && 2 * squares.iter().filter(|c| ".QqXx".contains(**c)).count() > squares.len();
-    };
-    let is_drawn = |row: &Vec<Mark>| row.iter().any(|&mark| mark != Mark::Blank);
-    if !first.iter().any(is_drawn) {
-        return false;
-    }
-    if !lines[0].1.contains(['0', '1']) {
-        // Dashes may only underline a title. They are a row if one as wide follows.
-        let is_underline = lines[0].1.trim().chars().all(|c| "-_*".contains(c));
-        return !is_underline
-            || lines.get(1).is_some_and(|next| {
-                rows_of(next.1).is_ok_and(|rows| rows.first().map(Vec::len) == Some(first[0].len()))
-            });
-    }
-    // Zeros and ones are rows of a list, unless they keep coming, three or more abreast.
-    let rows: Vec<_> =
-        lines.iter().take(3).map_while(|line| rows_of(line.1).ok()).flatten().collect();
-    let is_wide = |row: &Vec<Mark>| row.iter().filter(|&&mark| mark != Mark::Blank).count() >= 3;
-    rows.len() >= 2 && rows.iter().take(2).all(is_wide)
-}
-
-/// Whether a line is a spreadsheet's row of empty cells.
-pub(super) fn is_empty_row(line: &str) -> bool {
-    line.chars().all(|c| ",;\t\" ".contains(c))
-}
-
-#[derive(Default)]
-pub(super) struct Grid {
-    file: String,
-    rows: Vec<Row>,
-    queens: Vec<Square>,
-    blocked: Vec<Square>,
-    shaded_on: Option<u64>,
-}
+pub(super) const MARKS: &str = "use Q for a queen, x for blocked and . for free";
 
 #[derive(Clone, Copy)]
-struct Row {
-    line: u64,
-    cells: usize,
-    /// The cells up to the last that is not empty.
-    marked: usize,
+pub(super) struct Row<'a> {
+    pub line: u64,
+    gap: Gap,
+    /// The empty cells before and after `cells`.
+    pub indent: usize,
+    pub padding: usize,
+    pub cells: &'a [Cell],
+    is_filler: bool,
 }
 
-pub(super) fn read(mut source: Source) -> Result<Grid> {
-    let mut grid = Grid { file: source.name().to_owned(), ..Grid::default() };
-    while let Some(line) = source.next_line()? {
-        let rows = rows_of(uncommented(&line.text)).map_err(|found| {
-            let advice = "use Q for a queen, x for blocked and . for free";
-            source.fault(line.number, format!("{} is no square; {advice}", Quoted(&found)))
-        })?;
-        for marks in rows {
-            let row = grid.rows.len() as u32;
-            for (column, &mark) in (0..).zip(&marks) {
-                match mark {
-                    Mark::Queen => memory::push(&mut grid.queens, Square { column, row })?,
-                    Mark::Blocked => memory::push(&mut grid.blocked, Square { column, row })?,
-                    Mark::Shaded => grid.shaded_on = grid.shaded_on.or(Some(line.number)),
-                    Mark::Free | Mark::Blank => {}
+impl Row<'_> {
+    pub(super) fn width(&self) -> usize {
+        self.indent + self.cells.len() + self.padding
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.cells.iter().all(|&cell| cell == EMPTY)
+    }
+}
+
+/// The rows of these blocks, without the rulers that label their columns.
+pub(super) fn rows(blocks: &[Block]) -> Vec<Row<'_>> {
+    let (mut rows, mut gap) = (Vec::new(), Gap::None);
+    for block in blocks {
+        gap = gap.max(block.gap);
+        if block.form.spelling == Spelling::Ruler {
+            gap = gap.max(Gap::Blank);
+            continue;
+        }
+        let is_filler = block.form.spelling == Spelling::Filler;
+        // A matrix marks its free squares, so its empty cells are none.
+        let is_matrix = block.form.spelling == Spelling::Bits;
+        let (indent, padding) =
+            if is_matrix { (0, 0) } else { (block.form.indent, block.form.padding) };
+        for (line, cells) in block.rows() {
+            rows.push(Row { line, gap, indent, padding, cells, is_filler });
+            gap = Gap::None;
+        }
+    }
+    rows
+}
+
+/// Rows of equal width, as many as they are wide.
+pub(super) struct Grid<'a> {
+    rows: Vec<Row<'a>>,
+}
+
+/// One grid if the rows make one, and otherwise one between each two of the widest gaps.
+pub(super) fn grids<'a>(rows: &[Row<'a>], reading: &Reading) -> Result<Vec<Grid<'a>>> {
+    let drawn: Vec<_> = rows.iter().filter(|row| !row.is_filler).copied().collect();
+    if drawn.is_empty() {
+        return Ok(Vec::new());
+    }
+    // Dashes may stand in for a row only if no queen is missing.
+    let with_dashes = || Grid::new(with_free_rows(rows), reading).ok().filter(Grid::has_all_queens);
+    let whole = match Grid::new(drawn.clone(), reading).or_else(|error| with_dashes().ok_or(error))
+    {
+        Ok(grid) => return Ok(vec![grid]),
+        Err(error) => error,
+    };
+    let could_be_row = free_row_test(rows);
+    let is_rule = |row: &Row| !could_be_row(row);
+    let parts: Vec<&[Row]> = match rows[1..].iter().map(|row| row.gap).max() {
+        Some(widest) if widest > Gap::None => rows.chunk_by(|_, next| next.gap < widest).collect(),
+        _ if rows.iter().any(is_rule) => rows.split(is_rule).collect(),
+        _ if drawn.len() < rows.len() => rows.split(|row| row.is_filler).collect(),
+        _ => {
+            let is_square = |n: &usize| Grid::new(rows[..*n].to_vec(), reading).is_ok();
+            let width = rows[0].width();
+            let sides = (width.saturating_sub(2).max(4)..=width)
+                .filter(|&n| n < rows.len() && rows.len().is_multiple_of(n));
+            sides.filter(is_square).take(1).flat_map(|n| rows.chunks(n)).collect()
+        }
+    };
+    let mut found = Vec::new();
+    for part in parts {
+        match grids(part, reading) {
+            Ok(more) => found.extend(more),
+            Err(_) if found.is_empty() => return Err(whole),
+            Err(error) => return Err(error),
+        }
+    }
+    if found.is_empty() { Err(whole) } else { Ok(found) }
+}
+
+pub(super) fn with_free_rows<'a>(rows: &[Row<'a>]) -> Vec<Row<'a>> {
+    rows.iter().copied().filter(free_row_test(rows)).collect()
+}
+
+/// Dashes are a row of free squares where the other rows are as wide, and have dashes too.
+fn free_row_test(rows: &[Row]) -> impl Fn(&Row) -> bool + use<> {
+    let drawn = || rows.iter().filter(|row| !row.is_filler);
+    let width = drawn().next().map(Row::width);
+    let mut used: Vec<Cell> = Vec::new();
+    for row in drawn() {
+        let empty = (row.width() > row.cells.len()).then_some(&EMPTY);
+        for cell in row.cells.iter().chain(empty).filter(|&&cell| mark(cell).is_some()) {
+            if !used.contains(cell) {
+                used.push(*cell);
+            }
+        }
+    }
+    move |row| {
+        let is_like = |width| row.width() == width && row.cells.iter().all(|it| used.contains(it));
+        !row.is_filler || width.is_none_or(is_like)
+    }
+}
+
+/// Whether these go up or down by one, as numbers or letters beside a grid do.
+pub(super) fn are_labels(cells: impl Iterator<Item = Option<Cell>>) -> bool {
+    let Some(cells) = cells.collect::<Option<Vec<_>>>() else { return false };
+    let steps = |step: i64| cells.windows(2).all(|it| i64::from(it[1]) - i64::from(it[0]) == step);
+    let is_label = |&cell: &Cell| marks::character(cell).is_none_or(|it| it.is_alphabetic());
+    (steps(1) || steps(-1))
+        && cells.iter().all(is_label)
+        && (cells.len() > 1 || cells.iter().all(|&it| it <= 1))
+}
+
+impl<'a> Grid<'a> {
+    pub(super) fn new(mut rows: Vec<Row<'a>>, reading: &Reading) -> Result<Self> {
+        if let [flat] = rows[..]
+            && let n @ 4.. = flat.cells.len().isqrt()
+            && n * n == flat.width()
+        {
+            rows = flat.cells.chunks(n).map(|cells| Row { cells, ..flat }).collect();
+        }
+        let n = rows.len();
+        let is_too_wide = |rows: &[Row]| rows.iter().all(|row| row.width() > n);
+        if is_too_wide(&rows) && are_labels(rows.iter().map(|row| row.cells.first().copied())) {
+            rows.iter_mut().for_each(|row| (row.indent, row.cells) = (0, &row.cells[1..]));
+        }
+        if is_too_wide(&rows) && are_labels(rows.iter().map(|row| row.cells.last().copied())) {
+            rows.iter_mut()
+                .for_each(|row| (row.padding, row.cells) = (0, &row.cells[..row.cells.len() - 1]));
+        }
+        // In a spreadsheet a grid may stand anywhere, if its first and last columns show where.
+        let marked = || rows.iter().filter(|row| !row.is_empty());
+        let left = marked().map(|row| row.indent).min().unwrap_or(0);
+        let right = marked().map(|row| row.indent + row.cells.len()).max().unwrap_or(0);
+        if right - left == n {
+            for row in rows.iter_mut().filter(|row| !row.is_empty() && row.width() >= right) {
+                row.indent -= left;
+                row.padding = n - row.indent - row.cells.len();
+            }
+        }
+        for row in &rows {
+            if let Some(&odd) = row
+                .cells
+                .iter()
+                .find(|&&cell| marks::character(cell).is_some() && mark(cell).is_none())
+            {
+                return Err(no_square(odd, row.line, reading));
+            }
+        }
+        match rows.iter().find(|row| row.width() != n) {
+            Some(odd) => {
+                let cause =
+                    format!("this row has {} squares, but the grid has {n} rows", odd.width());
+                Err(reading.fault(odd.line, cause))
+            }
+            None => Ok(Self { rows }),
+        }
+    }
+
+    fn cells(&self) -> impl Iterator<Item = (Square, Cell)> {
+        (0..).zip(&self.rows).flat_map(|(row, Row { indent, cells, .. })| {
+            (*indent as u32..)
+                .zip(*cells)
+                .map(move |(column, &cell)| (Square { column, row }, cell))
+        })
+    }
+
+    pub(super) fn squares(&self, is_wanted: impl Fn(Cell) -> bool) -> Result<Vec<Square>> {
+        let mut squares = Vec::new();
+        let mut wanted = self.cells().filter(|&(_, cell)| is_wanted(cell));
+        wanted.try_for_each(|(square, _)| memory::push(&mut squares, square)).map(|()| squares)
+    }
+
+    fn has_all_queens(&self) -> bool {
+        self.cells().filter(|&(_, cell)| mark(cell) == Some(Mark::Queen)).count() >= self.rows.len()
+    }
+
+    pub(super) fn find(&self, wanted: Option<Mark>) -> Option<(Cell, u64)> {
+        let (square, cell) = self.cells().find(|&(_, cell)| mark(cell) == wanted)?;
+        Some((cell, self.rows[square.row as usize].line))
+    }
+
+    pub(super) fn line(&self) -> u64 {
+        self.rows[0].line
+    }
+
+    /// Refuses a number above 1, which shows only now to be no label.
+    pub(super) fn check_marks(&self, reading: &Reading) -> Result<()> {
+        self.find(None).map_or(Ok(()), |(cell, line)| Err(no_square(cell, line, reading)))
+    }
+
+    /// `None` for a grid without any queen.
+    pub(super) fn board(&self, reading: &mut Reading) -> Result<Option<ReadBoard>> {
+        self.check_marks(reading)?;
+        let n = self.rows.len();
+        let mut queens = self.squares(|cell| mark(cell) == Some(Mark::Queen))?;
+        if queens.is_empty() {
+            for character in ['X', 'x', '*', '#', '@', 'O', 'o', '●', '■'] {
+                let marked = self.squares(|cell| cell == marks::cell(character))?;
+                if marked.len() == n && n > 3 && queens.is_empty() {
+                    reading.notes.add(format_args!(
+                        "the grid has no Q, so '{character}' is read as a queen"
+                    ));
+                    queens = marked;
                 }
             }
-            let marked =
-                marks.iter().rposition(|&mark| mark != Mark::Blank).map_or(0, |last| last + 1);
-            memory::push(&mut grid.rows, Row { line: line.number, cells: marks.len(), marked })?;
         }
+        Ok((!queens.is_empty())
+            .then(|| ReadBoard { line: self.line(), placement: Placement::of_squares(n, queens) }))
     }
-    Ok(grid)
 }
 
-impl Grid {
-    /// The size, if each row `fits` it.
-    fn side(&self, fits: impl Fn(Row, usize) -> bool) -> Result<usize> {
-        let n = self.rows.len();
-        let Some(odd) = self.rows.iter().find(|&&row| !fits(row, n)) else { return Ok(n) };
-        let cause = format!("this row has {} squares, but the grid has {n} rows", odd.cells);
-        Err(Error::at(&self.file, odd.line, cause))
-    }
-
-    pub(super) fn into_instance(mut self) -> Result<Queens> {
-        if let Some(line) = self.shaded_on {
-            return Err(Error::at(
-                &self.file,
-                line,
-                "* and ■ could mean either; use x for blocked and . for free",
-            ));
-        }
-        // An empty row is as good a row as any, so spare ones are dropped only where it is sure
-        // that the grid begins at the top.
-        let begins_at_top = self.rows.first().is_some_and(|row| row.marked > 0);
-        let is_spare = |row: &Row, n: usize| begins_at_top && row.marked == 0 && n > row.cells;
-        while self.rows.last().is_some_and(|row| is_spare(row, self.rows.len())) {
-            self.rows.pop();
-        }
-        Queens::new(self.side(|row, n| row.cells == n)?)?.fix(self.queens)?.block(self.blocked)
-    }
-
-    pub(super) fn into_board(mut self) -> Result<Vec<u32>> {
-        while self.rows.pop_if(|row| row.marked == 0).is_some() {}
-        let mut rows = vec![None; self.side(|row, n| (row.marked..=row.cells).contains(&n))?];
-        for Square { column, row } in self.queens {
-            if rows[column as usize].replace(row).is_some() {
-                let cause = format!("column {column} has a second queen; a board has one in each");
-                return Err(Error::at(&self.file, self.rows[row as usize].line, cause));
-            }
-        }
-        let first_line = self.rows.first().map_or(1, |row| row.line);
-        let lacking = |column| {
-            Error::at(&self.file, first_line, format!("column {column} of the grid has no queen"))
-        };
-        rows.iter().enumerate().map(|(column, row)| row.ok_or_else(|| lacking(column))).collect()
-    }
+fn no_square(cell: Cell, line: u64, reading: &Reading) -> crate::Error {
+    reading.fault(line, format!("{} is no square; {MARKS}", Quoted(&marks::text(cell))))
 }

@@ -1,146 +1,177 @@
-//! A list of rows: one a line, all on one line, or in brackets as any language prints it.
+//! Lists of rows: one a line, all on one line, or in brackets as any language prints them.
 
-use super::ReadBoard;
-use super::pairs::chess_square;
-use super::tokens::{Place, Refusal, Syntax, Token, Visited, scan};
-use crate::files::{Source, uncommented};
+use super::block::{Block, Spelling, counts_up};
+use super::marks::Cell;
+use super::{Placement, ReadBoard, Reading};
 use crate::machine::memory;
+use crate::queens::{Queens, Square};
 use crate::{Error, Result};
 
-const A_ROW: &str = "a row, which is a whole number from 0";
-
-/// The extremes of a board's numbers, which tell whether it counts from 0 or from 1.
-#[derive(Default)]
-pub(super) struct Extremes {
-    has_zero: bool,
-    highest: u32,
-    highest_on: u64,
-}
-
-impl Extremes {
-    #[inline]
-    pub(super) fn note(&mut self, number: u32, line: u64) {
-        self.has_zero |= number == 0;
-        if number > self.highest {
-            (self.highest, self.highest_on) = (number, line);
-        }
-    }
-
-    /// 1 for numbers that hold `n` and no 0, and otherwise 0. It is an error if one is too high.
-    pub(super) fn base(&self, n: usize, file: &str) -> Result<u32> {
-        match self.highest as usize {
-            _ if n == 0 => Err(Error::invalid(format!("{file} holds no queens"))),
-            highest if highest < n => Ok(0),
-            highest if highest == n && !self.has_zero => Ok(1),
-            highest => {
-                let cause = format!(
-                    "{highest} is off a board of {n} queens, which counts 0 to {}, or 1 to {n}",
-                    n - 1
-                );
-                Err(Error::at(file, self.highest_on, cause))
-            }
-        }
-    }
-
-    pub(super) fn settle(&self, mut rows: Vec<u32>, file: &str) -> Result<ReadBoard> {
-        let counted_from_one = self.base(rows.len(), file)? == 1;
-        if counted_from_one {
-            rows.iter_mut().for_each(|row| *row -= 1);
-        }
-        Ok(ReadBoard { counted_from_one, ..ReadBoard::from_zero(rows) })
+/// 1 for `numbers` that hold `n` and no 0, and otherwise 0. The error is the highest of them.
+pub(super) fn base(numbers: impl Iterator<Item = Cell>, n: usize) -> Result<u32, Cell> {
+    let (lowest, highest) =
+        numbers.fold((Cell::MAX, 0), |(low, high), it| (low.min(it), high.max(it)));
+    match highest as usize {
+        highest if highest < n => Ok(0),
+        highest if highest == n && lowest > 0 => Ok(1),
+        _ => Err(highest),
     }
 }
 
-#[derive(Default)]
-struct List {
-    rows: Vec<u32>,
-    extremes: Extremes,
-    first_on: u64,
-    previous: Place,
-    /// Whether some line has held more than one number.
-    is_wide: bool,
-    is_closed: bool,
-    /// Tokens of a trailer such as `dtype=int32` that are still to come.
-    trailer: u8,
+pub(super) fn off_the_board(number: Cell, n: usize) -> String {
+    format!("{number} is off a board of {n} queens, which counts 0 to {}, or 1 to {n}", n - 1)
 }
 
-pub(super) fn read(mut source: Source) -> Result<ReadBoard> {
-    let head = source.peek()?;
-    let first_line = head.lines().next().unwrap_or_default();
-    // In `int rows[8] = {0, 4` and in `solution 1: 0 4` the list begins after the label.
-    let mut in_label = has_label(first_line);
-    // R begins each line with the index of its first value, in brackets.
-    let is_from_r = first_line.trim_start().starts_with("[1] ");
-    let mut list = List::default();
-    scan(&mut source, Syntax::PLAIN, |token, place| match token {
-        _ if in_label => {
-            in_label = token != Token::Label;
-            Ok(())
-        }
-        Token::Number(_) | Token::Open | Token::Close if is_from_r => match token {
-            Token::Number(row) if place.depth == 0 => list.push(row, Place { depth: 1, ..place }),
-            _ => Ok(()),
-        },
-        _ => list.take(token, place),
+pub(super) fn note_base(base: u32, reading: &mut Reading) {
+    if base == 1 {
+        reading.notes.add("the board holds N and no 0, so it is read as counting from 1");
+    }
+}
+
+/// `line_of` gives the line of a value from its index.
+pub(super) fn board(
+    mut rows: Vec<Cell>,
+    line_of: impl Fn(usize) -> u64,
+    reading: &mut Reading,
+) -> Result<ReadBoard> {
+    let (n, line) = (rows.len(), line_of(0));
+    if n == 0 {
+        return Err(Error::invalid(format!("{} holds no queens", reading.file)));
+    }
+    if let Some(placement) = flat_grid(&rows) {
+        let side = placement.n();
+        reading.notes.add(format_args!(
+            "{n} zeros and ones are read as a grid of {side} by {side}, and not as the rows of {n} queens"
+        ));
+        return Ok(ReadBoard { line, placement });
+    }
+    let base = base(rows.iter().copied(), n).map_err(|highest| {
+        let index = rows.iter().position(|&row| row == highest).unwrap_or(0);
+        reading.fault(line_of(index), off_the_board(highest, n))
     })?;
-    list.extremes.settle(list.rows, source.name())
-}
-
-/// Whether a line begins with a name and then `=` or `:`.
-pub(super) fn has_label(line: &str) -> bool {
-    let name = uncommented(line).split_once(['=', ':']).map(|(name, _)| name.trim());
-    name.is_some_and(|name| {
-        name.starts_with(char::is_alphabetic)
-            && !name.contains(',')
-            && name.split_whitespace().all(|word| chess_square(word).is_none())
-    })
-}
-
-impl List {
-    #[inline(always)]
-    fn take(&mut self, token: Token, place: Place) -> Visited {
-        match token {
-            Token::Number(row) => return self.push(row, place),
-            Token::LineEnd | Token::Open => {}
-            Token::Close => self.is_closed |= place.depth == 0 && !self.rows.is_empty(),
-            Token::Constructor(name) if !name.starts_with(['-', '.']) => {}
-            Token::Word("dtype") => self.trailer = 2,
-            Token::Label | Token::Word(_) if self.trailer > 0 => self.trailer -= 1,
-            Token::Word("new") if self.rows.is_empty() => {}
-            other => return Err(other.is_not(A_ROW)),
-        }
-        Ok(())
+    note_base(base, reading);
+    if base == 1 {
+        rows.iter_mut().for_each(|row| *row -= 1);
     }
+    Ok(ReadBoard { line, placement: Placement::Rows(rows) })
+}
 
-    #[inline(always)]
-    fn push(&mut self, row: u32, place: Place) -> Visited {
-        if !self.rows.is_empty() {
-            let shares_line = place.line == self.previous.line;
-            self.is_wide |= shares_line;
-            let has_gap = shares_line && place.cell > self.previous.cell + 1;
-            let is_table = self.is_wide
-                && place.depth == 0
-                && (!shares_line || self.previous.line > self.first_on);
-            if self.is_closed || has_gap || is_table {
-                return Err(self.misplaced(has_gap));
-            }
+/// The grid that zeros and ones make row by row, if it has about as many queens as it should.
+fn flat_grid(cells: &[Cell]) -> Option<Placement> {
+    let placement = square_of_bits(cells)?;
+    let queens = cells.iter().filter(|&&cell| cell == 1).count();
+    (placement.n() >= 3 && queens.abs_diff(placement.n()) <= 1).then_some(placement)
+}
+
+fn square_of_bits(cells: &[Cell]) -> Option<Placement> {
+    let n = cells.len().isqrt();
+    if n * n != cells.len() || cells.iter().any(|&cell| cell > 1) {
+        return None;
+    }
+    let ones = (0..cells.len()).filter(|&index| cells[index] == 1);
+    let queens = ones.map(|index| Square { column: (index % n) as u32, row: (index / n) as u32 });
+    Some(Placement::of_squares(n, queens.collect()))
+}
+
+pub(super) fn dimacs(model: &Block, reading: &mut Reading) -> Result<ReadBoard> {
+    let placement = square_of_bits(&model.cells).ok_or_else(|| {
+        let count = model.cells.len();
+        reading.fault(
+            model.line,
+            format!("this DIMACS model has {count} variables; give just one for each square"),
+        )
+    })?;
+    reading.notes.add("the variables of the DIMACS model are read as the squares, row by row");
+    Ok(ReadBoard { line: model.line, placement })
+}
+
+fn is_solution(rows: &[Cell]) -> bool {
+    let Ok(base) = base(rows.iter().copied(), rows.len()) else { return false };
+    let rows: Vec<_> = rows.iter().map(|row| row - base).collect();
+    Queens::new(rows.len()).and_then(|queens| queens.verify(&rows)).is_ok_and(|it| it.is_valid())
+}
+
+/// A board of one row a line.
+pub(super) fn column(blocks: &mut [Block], reading: &mut Reading) -> Result<ReadBoard> {
+    let (mut rows, mut starts) = (Vec::new(), Vec::new());
+    for block in blocks.iter_mut().filter(|block| block.form.spelling != Spelling::Filler) {
+        starts.push((rows.len(), block.line, block.lines_a_row));
+        let cells = std::mem::take(&mut block.cells);
+        if rows.is_empty() {
+            rows = cells;
         } else {
-            self.first_on = place.line;
+            cells.into_iter().try_for_each(|cell| memory::push(&mut rows, cell))?;
         }
-        self.previous = place;
-        self.extremes.note(row, place.line);
-        Ok(memory::push(&mut self.rows, row)?)
     }
-
-    #[cold]
-    fn misplaced(&self, has_gap: bool) -> Refusal {
-        let cause = if self.is_closed {
-            "the list has ended, and more follows; give one board at a time"
-        } else if has_gap {
-            "a value is missing between two separators"
-        } else {
-            "this is neither one row a line, nor one line of rows; give one board, in brackets if it spans lines"
-        };
-        cause.to_owned().into()
+    let line_of = |index: usize| {
+        let (first, line, step) = starts[starts.partition_point(|start| start.0 <= index) - 1];
+        line + (index - first) as u64 * step
+    };
+    // Such a first line can only be told from a row by what becomes of the rest.
+    if let [first, rest @ ..] = &rows[..]
+        && (*first == 0 || *first as usize == rest.len())
+        && rest.len() >= 4
+        && !is_solution(&rows)
+        && is_solution(rest)
+    {
+        let (line, what) = (line_of(0), if *first == 0 { "pandas' header" } else { "the size" });
+        if *first == 0 && reading.is_csv() {
+            reading.notes.add(format_args!(
+                "line {line} is read as {what}; as a row, it would make this no solution"
+            ));
+            return board(rest.to_vec(), |index| line_of(index + 1), reading);
+        }
+        reading.notes.add(format_args!(
+            "line {line} is read as a row; if it is {what}, delete it, and the rest is a solution"
+        ));
     }
+    board(rows, line_of, reading)
 }
+
+/// A board in each row. A table of them may have a header, and number them.
+pub(super) fn each_row(blocks: &mut [Block], reading: &mut Reading) -> Result<Vec<ReadBoard>> {
+    if let [only] = blocks
+        && only.height() <= 1
+    {
+        return Ok(vec![board(std::mem::take(&mut only.cells), |_| only.line, reading)?]);
+    }
+    let bytes = |block: &Block| 4 * block.cells.len() + 4 * size_of::<ReadBoard>() * block.height();
+    memory::check(blocks.iter().map(bytes).sum::<usize>() as u64)?;
+    let mut rows: Vec<_> = blocks.iter().flat_map(Block::rows).collect();
+    let (first, second) = (blocks[0].form, rows[1].1.len());
+    let has_unnamed_index = first.width + 1 == second;
+    if first.spelling == Spelling::Ruler
+        && (has_unnamed_index || reading.is_csv())
+        && first.depth == 0
+    {
+        reading
+            .notes
+            .add(format_args!("line {} is read as a header, and not as a board", rows.remove(0).0));
+    }
+    let is_ordering = |row: &[Cell]| {
+        let mut sorted = row.to_vec();
+        sorted.sort_unstable();
+        counts_up(sorted)
+    };
+    let is_numbered = counts_up(rows.iter().map(|(_, row)| row[0]))
+        && rows.iter().all(|(_, row)| row.len() > 4 && is_ordering(&row[1..]))
+        && (has_unnamed_index || !rows.iter().all(|(_, row)| is_ordering(row)));
+    if is_numbered {
+        reading.notes.add(
+            "the first number of each line is read as the number of its board, and not as a row",
+        );
+    }
+    let is_bare = blocks.iter().all(|block| block.form.depth == 0);
+    if let Some(pair) = rows.windows(2).find(|pair| {
+        pair[0].1.len() != pair[1].1.len() && !(is_ordering(pair[0].1) && is_ordering(pair[1].1))
+    }) && is_bare
+    {
+        return Err(reading.fault(pair[1].0, NEITHER));
+    }
+    let boards = rows
+        .into_iter()
+        .map(|(line, row)| board(row[usize::from(is_numbered)..].to_vec(), |_| line, reading));
+    boards.collect()
+}
+
+pub(super) const NEITHER: &str = "this is neither one row a line, nor one board a line; put a board that spans lines in brackets";

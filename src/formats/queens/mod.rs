@@ -1,70 +1,112 @@
-//! Boards, squares and instances as people save them. What is doubtful is refused by line.
+//! Boards, squares and instances as people and programs write them.
+//!
+//! [`mod@line`] tells values from prose, [`scan`] gathers the values into blocks of like rows, and
+//! [`account`] recognises the blocks as boards, and answers for those that are none.
 
+mod account;
+mod block;
 mod csplib;
 mod grid;
+mod header;
+mod instance;
+mod json;
+mod line;
 mod list;
+mod marks;
+mod neighbours;
+mod numpy;
 mod pairs;
-mod spelling;
-mod stored;
+mod rows;
+mod scan;
+mod svg;
 #[cfg(test)]
 mod tests;
-mod tokens;
 pub(crate) mod write;
 
-use self::spelling::{Heading, Spelling};
-use crate::files::{Line, Source};
+use super::Notes;
+use super::lines::Lines;
+use crate::Result;
+use crate::files::Source;
 use crate::queens::{Queens, Square};
-use crate::{Error, Result};
 
-/// A board, with the row of each column counted from 0.
 #[derive(Debug, PartialEq)]
 pub(crate) struct ReadBoard {
-    pub rows: Vec<u32>,
-    /// Whether its text counted from 1.
-    pub counted_from_one: bool,
-    /// A line that was skipped as a title, but could also be a mistyped first value.
-    pub title: Option<Line>,
+    /// The line on which it begins.
+    pub line: u64,
+    pub placement: Placement,
 }
 
-impl ReadBoard {
-    fn from_zero(rows: Vec<u32>) -> Self {
-        Self { rows, counted_from_one: false, title: None }
-    }
+/// Where the queens stand, counted from 0.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Placement {
+    /// The row of each column.
+    Rows(Vec<u32>),
+    /// Some column has no queen or several, so this is no solution.
+    Squares { n: usize, queens: Vec<Square> },
 }
 
-pub(crate) fn read_board(mut source: Source) -> Result<ReadBoard> {
-    if source.is_numpy() {
-        return stored::numpy(source);
-    }
-    let Heading { spelling, size, title } = spelling::detect(&mut source)?;
-    let name = source.name().to_owned();
-    let board = match spelling {
-        Spelling::Json => stored::json(source)?,
-        Spelling::Grid => ReadBoard::from_zero(grid::read(source)?.into_board()?),
-        Spelling::List => list::read(source)?,
-        Spelling::Pairs(form) => pairs::board(source, form)?,
-    };
-    match size {
-        Some((n, line)) if n != board.rows.len() => {
-            let cause =
-                format!("this gives the size as {n}, but {} queens follow", board.rows.len());
-            Err(Error::at(name, line, cause))
+impl Placement {
+    /// The queens must be on the board.
+    fn of_squares(n: usize, mut queens: Vec<Square>) -> Self {
+        queens.sort_unstable();
+        if queens.iter().map(|queen| queen.column as usize).eq(0..n) {
+            Self::Rows(queens.iter().map(|queen| queen.row).collect())
+        } else {
+            Self::Squares { n, queens }
         }
-        _ => Ok(ReadBoard { title, ..board }),
     }
+
+    pub(crate) fn n(&self) -> usize {
+        match self {
+            Self::Rows(rows) => rows.len(),
+            Self::Squares { n, .. } => *n,
+        }
+    }
+}
+
+/// A file that is being read: its name for errors, and the notes on it.
+struct Reading<'a> {
+    file: &'a str,
+    notes: &'a mut Notes,
+}
+
+impl Reading<'_> {
+    fn fault(&self, line: u64, cause: impl std::fmt::Display) -> crate::Error {
+        crate::Error::at(self.file, line, cause)
+    }
+
+    fn is_csv(&self) -> bool {
+        self.file.to_lowercase().ends_with(".csv")
+    }
+}
+
+/// One board or more.
+pub(crate) fn read_boards(source: Source, notes: &mut Notes) -> Result<Vec<ReadBoard>> {
+    let file = source.name().to_owned();
+    let reading = &mut Reading { file: &file, notes };
+    if source.is_numpy() {
+        return account::boards(numpy::blocks(source)?, reading);
+    }
+    let mut lines = Lines::new(source)?;
+    if svg::is_markup(lines.ahead()?) {
+        return Ok(vec![svg::board(&lines.into_text()?, reading)?]);
+    }
+    account::boards(scan::scan(&mut lines)?.blocks, reading)
 }
 
 /// Chess squares, or (row, column) pairs from 0, on a board of size `n`.
-pub(crate) fn read_squares(mut source: Source, n: usize) -> Result<Vec<Square>> {
-    let form = spelling::detect_squares(&mut source)?;
-    pairs::squares(source, form, n)
+pub(crate) fn read_squares(source: Source, n: usize) -> Result<Vec<Square>> {
+    let mut lines = Lines::new(source)?;
+    let scanned = scan::scan(&mut lines)?;
+    pairs::squares(scanned, n, &Reading { file: lines.name(), notes: &mut Notes::default() })
 }
 
 /// A CSPLib file, or a drawn grid.
-pub(crate) fn read_instance(mut source: Source) -> Result<Queens> {
-    if csplib::recognises(&source.peek()?) {
-        return csplib::read(source);
+pub(crate) fn read_instance(source: Source) -> Result<Queens> {
+    let mut lines = Lines::new(source)?;
+    if csplib::recognises(&String::from_utf8_lossy(lines.ahead()?)) {
+        return csplib::read(&mut lines);
     }
-    spelling::skip_to_grid(&mut source)?;
-    grid::read(source)?.into_instance()
+    let blocks = scan::scan(&mut lines)?.blocks;
+    instance::read(blocks, &Reading { file: lines.name(), notes: &mut Notes::default() })
 }

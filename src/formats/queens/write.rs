@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::stored::{BOARD_FORMAT, BOARD_VERSION};
+use super::json::{BOARD_FORMAT, BOARD_VERSION};
 
 const ROWS_A_WRITE: usize = 1 << 14;
 

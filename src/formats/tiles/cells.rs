@@ -1,68 +1,167 @@
 //! From lines of text to rows of cells, whatever separates them.
 
 use super::Fault;
-use crate::files::spreadsheet_error;
+use crate::files::{Line, spreadsheet_error};
+use crate::formats::lines::uncoloured;
+use crate::formats::tokens::{is_bar, is_space};
 
 const OPENERS: [char; 3] = ['[', '{', '('];
 const CLOSERS: [char; 3] = [']', '}', ')'];
 
+/// What people type for the blank. Each could be a slip too, so it counts only for want of another.
+pub(super) const STAND_INS: [&str; 15] =
+    ["x", "X", "*", "-", ".", "□", "#", "b", "B", "-1", "None", "null", "nil", "NaN", "nan"];
+
 /// The cells of a row as they were typed. An empty cell is `""`.
 pub(super) type Row<'a> = Vec<&'a str>;
+
+/// What stands between a record and the one before it, from the least to the most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Gap {
+    None,
+    Rule,
+    Blank,
+    Prose,
+}
 
 /// A line with data on it, and those that it runs on to within brackets.
 pub(super) struct Record {
     pub line: u64,
-    /// Whether a line without data came just before.
-    pub follows_gap: bool,
-    text: String,
+    pub gap: Gap,
+    /// Its label, or the prose just above it.
+    pub heading: Option<String>,
+    pub text: String,
 }
 
-/// The records of a text, without comments, rules and titles.
-pub(super) fn records(text: &str) -> Result<Vec<Record>, Fault> {
-    let mut records: Vec<Record> = Vec::new();
-    let (mut open_brackets, mut follows_gap) = (0, false);
-    for (line, text) in (1..).zip(text.lines()) {
+/// How a `#` among numbers is taken.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Hash {
+    Blank,
+    Comment,
+}
+
+pub(super) struct Records {
+    pub records: Vec<Record>,
+    /// Prose and comments that could be rows of tiles.
+    pub near_misses: Vec<Line>,
+}
+
+/// The records of a text, without comments, rules and prose.
+pub(super) fn records(text: &str, hash: Hash) -> Result<Records, Fault> {
+    let (mut records, mut near_misses) = (Vec::<Record>::new(), Vec::new());
+    let (mut open_brackets, mut gap, mut heading) = (0, Gap::None, None);
+    for (line, whole) in (1..).zip(text.lines()) {
         // Not trimmed, since a tab at either end may stand for an empty cell.
-        let (text, comment) = text.split_once('#').unwrap_or((text, ""));
+        let whole = uncoloured(whole).replace(is_bar, "|");
+        let (text, comment) = match whole.split_once('#') {
+            Some(_) if hash == Hash::Blank && has_hash_cell(&whole) => (&*whole, ""),
+            parts => parts.unwrap_or((&whole, "")),
+        };
         if let Some(error) = spreadsheet_error(comment.as_bytes()) {
             return Err((line, format!("'{error}' is a spreadsheet's error, not a tile")));
         }
+        let (label, data) = split_label(text).filter(|_| open_brackets == 0).unzip();
+        let is_prose = open_brackets == 0 && data.is_none() && is_prose(text);
+        let follows_row = gap == Gap::None && !records.is_empty();
+        if is_prose && follows_row && could_be_row(text)
+            || !comment.is_empty() && has_hash_cell(&whole)
+        {
+            near_misses.push(Line { number: line, text: whole.trim().to_owned() });
+        }
+        let text = data.unwrap_or(text);
         match records.last_mut() {
             Some(record) if open_brackets > 0 => record.text.extend([" ", text.trim()]),
-            None if is_title(text) => continue,
-            _ if has_data(text) || text.contains(OPENERS) => {
-                records.push(Record { line, follows_gap, text: text.to_owned() });
+            _ if is_prose => {
+                (gap, heading) = (Gap::Prose, Some(text.to_owned()));
+                continue;
             }
-            _ => {}
+            _ if has_data(text) && !is_underline(text) || text.contains(OPENERS) => {
+                let heading = label.map(str::to_owned).or(heading.take());
+                records.push(Record { line, gap, heading, text: text.to_owned() });
+                gap = Gap::None;
+            }
+            _ if text.trim().is_empty() => gap = gap.max(Gap::Blank),
+            _ => gap = gap.max(Gap::Rule),
         }
-        follows_gap = text.trim().is_empty();
         open_brackets += text.matches(OPENERS).count();
         open_brackets = open_brackets.saturating_sub(text.matches(CLOSERS).count());
     }
-    match records.last() {
-        Some(record) if open_brackets > 0 => {
-            Err((record.line, "a bracket is never closed".to_owned()))
-        }
-        _ => Ok(records.into_iter().filter(|record| has_data(&record.text)).collect()),
+    if let Some(record) = records.last().filter(|_| open_brackets > 0) {
+        return Err((record.line, "a bracket is never closed".to_owned()));
     }
+    records.retain(|record| has_data(&record.text));
+    Ok(Records { records, near_misses })
 }
 
 fn has_data(text: &str) -> bool {
     text.contains(|c: char| c.is_alphanumeric() || c == '_')
 }
 
-/// Mostly words, as against a row of tiles with a slip in it.
-fn is_title(text: &str) -> bool {
-    let is_word = |cell: &&str| {
-        cell.starts_with(char::is_alphabetic) || cell.matches(char::is_alphabetic).count() > 1
+fn is_underline(text: &str) -> bool {
+    text.contains("___") && !text.contains(char::is_alphanumeric)
+}
+
+fn cells(text: &str) -> impl Iterator<Item = &str> {
+    let is_separator = |c: char| is_space(c) || ",;|/[]{}()".contains(c);
+    text.split(is_separator).filter(|cell| !cell.is_empty())
+}
+
+fn is_number(cell: &str) -> bool {
+    cell.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_')
+}
+
+/// Whether a line is numbers, and a `#` in the place of one.
+pub(super) fn has_hash_cell(line: &str) -> bool {
+    line.contains('#')
+        && cells(line).any(is_number)
+        && cells(line).filter(|cell| !is_number(cell)).eq(["#"])
+}
+
+/// Parts `Start: 1 2 3 0` or `2) 1 2 3 0`, but not `moves: 2`.
+fn split_label(text: &str) -> Option<(&str, &str)> {
+    let numbered = || {
+        text.split_once(") ").or(text.split_once(". ")).filter(|(number, rest)| {
+            number.trim().parse::<u32>().is_ok()
+                && cells(rest).nth(3).is_some()
+                && !rest.contains('.')
+        })
     };
-    let cells: Vec<_> = split(text).into_iter().filter(|cell| has_data(cell)).collect();
+    let (label, data) = text.rsplit_once([':', '=']).or_else(numbered)?;
+    let is_tile = |cell: &str| cell.parse::<u8>().is_ok() || cell == "_";
+    let is_board = match cells(data).collect::<Vec<_>>()[..] {
+        [digits] if is_number(digits) => digits.len() == 9 && digits.contains(['0', '_']),
+        ref cells => 2 * cells.iter().filter(|cell| is_tile(cell)).count() > cells.len().max(5),
+    };
+    let opens_list = data.matches(OPENERS).count() > data.matches(CLOSERS).count();
+    let is_name =
+        !label.contains(OPENERS) && cells(label).filter(|cell| is_number(cell)).count() <= 1;
+    let is_digit_rows =
+        data.matches('/').count() == 2 && cells(data).all(|row| is_number(row) && row.len() == 3);
+    (is_name && (is_board || is_digit_rows || opens_list)).then_some((label, data))
+}
+
+/// Mostly words, as against a row of tiles with a slip in it.
+fn is_prose(text: &str) -> bool {
+    let is_word = |cell: &&str| {
+        let is_letters =
+            cell.starts_with(char::is_alphabetic) || cell.matches(char::is_alphabetic).count() > 1;
+        is_letters && !(STAND_INS.contains(cell) && cell.len() > 1)
+    };
+    let cells: Vec<_> = cells(text).filter(|cell| has_data(cell)).collect();
     let words = cells.iter().copied().filter(is_word).count();
     let numbers = cells.iter().filter(|cell| cell.parse::<u8>().is_ok()).count();
-    let is_list = text.matches(OPENERS).count() > text.matches(CLOSERS).count();
-    // `Puzzle 1` is a title, but `x 1` and `NaN 1` are rows.
+    let is_list = text.matches(OPENERS).count() > text.matches(CLOSERS).count()
+        || text.contains(OPENERS) && self::cells(text).filter(|cell| is_number(cell)).count() > 3;
+    // `Puzzle 1` and `h = 5` are prose, but `x 1` and `NaN 1` are rows.
     let has_long_word = cells.iter().any(|cell| is_word(cell) && cell.len() > 3);
-    words + usize::from(has_long_word) > numbers && !is_list
+    let is_statistic = words > 0 && numbers < 4 && text.contains([':', '=']);
+    (words + usize::from(has_long_word) > numbers || is_statistic) && !is_list
+}
+
+/// Whether prose could be a row of tiles with slips in it, or hide a board.
+fn could_be_row(text: &str) -> bool {
+    cells(text).all(|cell| cell.chars().count() <= 5)
+        || cells(text).any(|cell| is_number(cell) && cell.len() == 9)
 }
 
 impl Record {
@@ -90,8 +189,7 @@ fn split(text: &str) -> Row<'_> {
     let mut row = Row::new();
     for field in text.split(separators) {
         let cells_before = row.len();
-        let is_padding = |c: char| c.is_whitespace() || c == '"' || c == '\'';
-        row.extend(field.split(is_padding).filter(|cell| !cell.is_empty()));
+        row.extend(field.split(is_space).filter(|cell| !cell.is_empty()));
         if row.len() == cells_before {
             row.push("");
         }

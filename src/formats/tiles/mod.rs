@@ -1,266 +1,255 @@
-//! Boards as people type and save them.
+//! Sliding-tile puzzles as people and programs write them.
 //!
-//! A board holds each tile once, so a wrong guess at a text's layout cannot pass for a board. The
-//! guesses here decide only which fault is named.
+//! A board holds each tile once, so a wrong guess at a text's layout cannot pass for a board. Each
+//! layout is tried in turn, and every line of data must end up in a board.
 
+mod board;
 mod cells;
+mod json;
 #[cfg(test)]
 mod tests;
 
-use self::cells::{Record, Row, records};
-use crate::Result;
-use crate::files::Source;
+use self::board::{arrange, board, counts_up, labelled_board, looks_like_a_board, rows, size};
+use self::cells::{Gap, Hash, Record, Records, has_hash_cell, records};
+use super::Notes;
+use super::lines::Lines;
+use crate::files::{Line, Source};
 use crate::machine::memory;
-use crate::notation::{Counted, Quoted};
-use crate::tiles::{BLANK, Board, Shape};
+use crate::notation::Quoted;
+use crate::tiles::Board;
+use crate::{Error, Result};
 
-/// A size, and then the largest board as a column.
-const MOST_ROWS: usize = 1 + 16 * 16;
+/// How many lines show whether a text has a board on each.
+const SAMPLE: usize = 20;
 
-/// What people type for the blank. Each could be a slip too, so it counts only for want of another.
-const STAND_INS: [&str; 6] = ["x", "X", "*", "-", ".", "□"];
-
-const GAP_HINT: &str = "write 0 or _ for the gap";
+const GOAL_NAMES: [&str; 3] = ["goal", "target", "final"];
 
 /// A line, and what is wrong on it.
 type Fault = (u64, String);
 
-/// Rows, each with the number of its line.
-type Grid<'a> = Vec<(u64, Row<'a>)>;
+#[derive(Debug, PartialEq)]
+pub(crate) struct Puzzles {
+    /// One or more.
+    pub boards: Vec<Board>,
+    /// The board that the text calls the goal.
+    pub goal: Option<Board>,
+}
 
-/// At least one board.
-pub(crate) fn read_puzzles(mut source: Source) -> Result<Vec<Board>> {
-    let text = source.read_all()?;
+/// Boards, each with the line on which it begins, and what was decided in reading them.
+#[derive(Default)]
+struct Found {
+    boards: Vec<(u64, Board)>,
+    notes: Vec<String>,
+}
+
+impl Found {
+    fn noted(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+}
+
+impl FromIterator<(u64, Board)> for Found {
+    fn from_iter<I: IntoIterator<Item = (u64, Board)>>(boards: I) -> Self {
+        Self { boards: boards.into_iter().collect(), notes: Vec::new() }
+    }
+}
+
+pub(crate) fn read_puzzles(source: Source, notes: &mut Notes) -> Result<Puzzles> {
+    let file = source.name().to_owned();
+    if source.is_numpy() {
+        return Err(Error::invalid(format!(
+            "{file} is a NumPy array; give a puzzle as text, as savetxt writes it"
+        )));
+    }
+    let text = Lines::new(source)?.into_text()?;
     memory::check(bytes_to_parse(&text))?;
-    parse(&text).map_err(|(line, cause)| source.fault(line, cause))
+    parse(&text, notes).map_err(|(line, cause)| Error::at(file, line, cause))
 }
 
 /// A record and a board for each line, in lists that double, and the cells of one line at a time.
 fn bytes_to_parse(text: &str) -> u64 {
     let longest = text.lines().map(str::len).max().unwrap_or(0);
-    256 * text.lines().count() as u64 + 2 * text.len() as u64 + 64 * longest as u64
+    320 * text.lines().count() as u64 + 3 * text.len() as u64 + 64 * longest as u64
 }
 
-fn parse(text: &str) -> Result<Vec<Board>, Fault> {
-    let records = records(text)?;
-    if records.is_empty() {
-        return Err((1, "there is no board here, such as 8 6 7/2 5 4/3 0 1".to_owned()));
-    }
-    let single = board(&records).map(|board| vec![board]);
-    if single.is_ok() {
-        return single;
-    }
-    // Of the rows of one board, only one has a blank.
-    let sample = &records[..records.len().min(20)];
-    let whole_boards = sample.iter().filter(|record| looks_like_a_board(record)).count();
-    if whole_boards > 1 && 2 * whole_boards > sample.len() {
-        return records.chunks(1).map(board).collect();
-    }
-    let paragraphs = || records.chunk_by(|_, next| !next.follows_gap);
-    if paragraphs().next().is_some_and(|first| first.len() < records.len() && board(first).is_ok())
-    {
-        return paragraphs().map(board).collect();
-    }
-    single
-}
-
-fn looks_like_a_board(record: &Record) -> bool {
-    let rows = record.rows();
-    let cells: Vec<_> = rows.concat().into_iter().filter(|cell| !cell.is_empty()).collect();
-    let has_blank = cells.iter().any(|cell| is_blank(cell));
-    let has_stand_in = cells.iter().any(|cell| may_stand_in(cell, cells.len()));
-    match cells[..] {
-        [digits] => matches!(digits.len(), 4 | 9) && digits.contains(['0', '_']),
-        _ if rows.len() > 1 => true,
-        _ if has_blank => side_of_square(cells.len()).is_some(),
-        _ if has_stand_in && side_of_square(cells.len()).is_some() => true,
-        _ => cells.len() < rows.concat().len() && side_of_square(cells.len() + 1).is_some(),
-    }
-}
-
-/// One board, which may follow a line that gives its size.
-fn board(records: &[Record]) -> Result<Board, Fault> {
-    let numbered = |record| Record::rows(record).into_iter().map(|row| (record.line, row));
-    let grid: Grid = records.iter().flat_map(numbered).take(MOST_ROWS + 1).collect();
-    if let Some(&(line, _)) = grid.get(MOST_ROWS) {
-        return Err((line, "these are too many rows for one board, which is 16x16 at most".into()));
-    }
-    let Some(((line, first), rest)) = grid.split_first() else {
-        return Err((records[0].line, "there is no board here".to_owned()));
+fn parse(text: &str, notes: &mut Notes) -> Result<Puzzles, Fault> {
+    let text = json::as_text(text)?;
+    let read = |hash| {
+        let Records { records, near_misses } = records(&text, hash)?;
+        if records.is_empty() {
+            return Err((1, "there is no board here, such as 8 6 7/2 5 4/3 0 1".to_owned()));
+        }
+        Ok((boards(&records)?, records, near_misses))
     };
-    let plain = arrange(grid.clone());
-    let Some(size) = size(first).filter(|_| plain.is_err() && !rest.is_empty()) else {
-        return plain;
+    let with_hash = text.lines().any(has_hash_cell).then(|| read(Hash::Blank).ok()).flatten();
+    let (found, records, near_misses) = with_hash.map_or_else(|| read(Hash::Comment), Ok)?;
+    found.notes.iter().for_each(|note| notes.add(note));
+    for Line { number, text } in near_misses {
+        notes.add(format_args!(
+            "line {number}, {}, is read as a remark, and not as tiles",
+            Quoted(&text)
+        ));
+    }
+    part_goal(found.boards, &records)
+}
+
+/// Sets apart the board whose heading calls it the goal.
+fn part_goal(found: Vec<(u64, Board)>, records: &[Record]) -> Result<Puzzles, Fault> {
+    let words = |line: u64| {
+        let record = &records[records.partition_point(|record| record.line < line)];
+        let words =
+            record.heading.as_deref().unwrap_or_default().split(|c: char| !c.is_alphabetic());
+        words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect::<Vec<_>>()
     };
-    match arrange(rest.to_vec()) {
-        Ok(board)
-            if [size, (size.1, size.0)].contains(&(board.shape().width, board.shape().height)) =>
+    let (mut boards, mut goal, mut is_seeded) = (Vec::new(), None, false);
+    let is_several = found.len() > 1;
+    for (line, board) in found {
+        let words = words(line);
+        if is_several
+            && words.len() <= 3
+            && words.iter().any(|word| GOAL_NAMES.contains(&word.as_str()))
         {
-            Ok(board)
-        }
-        Ok(board) => Err((
-            *line,
-            format!(
-                "the size is given as {}x{}, but the board is {}",
-                size.0,
-                size.1,
-                board.shape()
-            ),
-        )),
-        Err(_) if first.len() == 2 && (rest[0].1.len() == 2 || !is_cut_to(size, rest)) => plain,
-        fault => fault,
-    }
-}
-
-fn is_cut_to(size: (usize, usize), rows: &[(u64, Row)]) -> bool {
-    [size, (size.1, size.0)].contains(&(rows[0].1.len(), rows.len()))
-}
-
-/// Reads `3`, `3 4` or `3x4`.
-fn size(row: &Row) -> Option<(usize, usize)> {
-    let sides = row.iter().filter(|cell| !cell.is_empty()).flat_map(|c| c.split(['x', 'X', '×']));
-    match sides.map(|side| side.parse().ok()).collect::<Option<Vec<usize>>>()?[..] {
-        [side] => Some((side, side)),
-        [one, other] => Some((one, other)),
-        _ => None,
-    }
-}
-
-fn arrange(mut grid: Grid) -> Result<Board, Fault> {
-    split_digits(&mut grid);
-    drop_padding(&mut grid);
-    let shape = shape(&grid);
-    replace_stand_in(&mut grid);
-    let cells = grid.iter().flat_map(|(line, row)| row.iter().map(|&cell| (*line, cell)));
-    let read = |(line, cell)| {
-        let rule = "tiles are numbers, and the blank is 0 or _";
-        let fault = || (line, format!("{} is not a tile; {rule}", Quoted(cell)));
-        tile(cell).map(|tile| (line, tile)).ok_or_else(fault)
-    };
-    let tiles: Vec<_> = cells.map(read).collect::<Result<_, _>>()?;
-    each_tile_once(shape?, &tiles)
-}
-
-/// `tiles` fill the shape, and come with their lines.
-fn each_tile_once(shape: Shape, tiles: &[(u64, usize)]) -> Result<Board, Fault> {
-    let mut surplus = None;
-    let mut is_seen = vec![false; shape.cells()];
-    for &(line, tile) in tiles {
-        let fault = match is_seen.get_mut(tile) {
-            None => Some(format!("a {shape} board has no tile {tile}")),
-            Some(seen) => {
-                std::mem::replace(seen, true).then(|| format!("{} is repeated", name(tile)))
+            if *goal.get_or_insert_with(|| board.clone()) != board {
+                return Err((
+                    line,
+                    "this is a second goal; a file has one for all its boards".to_owned(),
+                ));
             }
-        };
-        surplus = surplus.or(fault.map(|cause| (line, cause)));
-    }
-    match surplus.zip(is_seen.iter().position(|&seen| !seen)) {
-        Some(((line, cause), missing)) => {
-            Err((line, format!("{cause}, and {} is missing", name(missing))))
+        } else if !(is_seeded && boards.last() == Some(&board)) {
+            boards.push(board);
         }
-        None => Ok(Board::new(shape, tiles.iter().map(|&(_, tile)| tile as u8).collect())),
+        // `--random` prints its board after the seed, and then draws it.
+        is_seeded = words == ["seed"];
     }
+    if boards.is_empty() {
+        return Err((
+            records[0].line,
+            "there is a goal here, but no board to start from".to_owned(),
+        ));
+    }
+    Ok(Puzzles { boards, goal })
 }
 
-/// Parts `867/254/301`, but not a column of numbers, where some have one digit.
-fn split_digits(grid: &mut Grid) {
-    let is_run = |row: &Row| match row.iter().filter(|cell| !cell.is_empty()).collect::<Vec<_>>()[..]
+/// One board or several, which may follow their number or their size.
+fn boards(records: &[Record]) -> Result<Found, Fault> {
+    let plain = uncounted(records);
+    if plain.is_err()
+        && let [first, rest @ ..] = records
+        && let [row] = &first.rows()[..]
+        && let Some((count, other)) = size(row).filter(|_| !rest.is_empty())
     {
-        [run] => run.len() > 1 && run.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_'),
-        _ => false,
-    };
-    if grid.iter().all(|(_, row)| is_run(row)) {
-        for (_, row) in grid {
-            *row = row.iter().flat_map(|run| (0..run.len()).map(|at| &run[at..=at])).collect();
+        let fits = |(_, board): &(u64, Board)| board.shape().cells() == count.saturating_mul(other);
+        match uncounted(rest) {
+            Ok(found) if found.boards.iter().all(fits) => return Ok(found),
+            Ok(found) if count == other && found.boards.len() == count => {
+                return Ok(
+                    found.noted(format!("line {} is read as the number of boards", first.line))
+                );
+            }
+            Ok(found) if found.boards.len() > 1 => {
+                let cause = format!(
+                    "this is neither the size nor the number of the {} boards below",
+                    found.boards.len()
+                );
+                return Err((first.line, cause));
+            }
+            Err(fault) if rest[0].gap >= Gap::Blank => return Err(fault),
+            _ => {}
         }
     }
+    plain
 }
 
-/// An empty cell is the blank, unless another is, or its whole column is empty.
-fn drop_padding(grid: &mut Grid) {
-    let cells = || grid.iter().flat_map(|(_, row)| row);
-    if cells().any(|cell| is_blank(cell)) {
-        return grid.iter_mut().for_each(|(_, row)| row.retain(|cell| !cell.is_empty()));
+fn uncounted(records: &[Record]) -> Result<Found, Fault> {
+    let (line, widest) = (records[0].line, records[1..].iter().map(|record| record.gap).max());
+    let parts = || records.chunk_by(|_, next| Some(next.gap) < widest);
+    let each_part = || {
+        parts().try_fold(Found::default(), |mut all, part| {
+            let found = boards(part)?;
+            all.boards.extend(found.boards);
+            all.notes.extend(found.notes);
+            Ok(all)
+        })
+    };
+    if widest == Some(Gap::Prose) {
+        return each_part();
     }
-    if grid.len() == 1 && cells().filter(|cell| cell.is_empty()).count() == 1 {
-        return;
+    let fault = match board(records) {
+        Ok(board) => return Ok(Found::from_iter([(line, board)])),
+        Err(fault) => fault,
+    };
+    let sample = &records[..records.len().min(SAMPLE)];
+    let whole_boards = sample.iter().filter(|record| looks_like_a_board(record)).count();
+    let each_line = (whole_boards > 1 && 2 * whole_boards > sample.len()).then(|| {
+        records.chunks(1).map(|one| Ok((one[0].line, board(one)?))).collect::<Result<Found, _>>()
+    });
+    if let Some(Ok(found)) = each_line {
+        return Ok(found);
     }
-    let mut is_used = vec![false; grid.iter().map(|(_, row)| row.len()).max().unwrap_or(0)];
-    for (_, row) in grid.iter() {
-        is_used.iter_mut().zip(row).for_each(|(is_used, cell)| *is_used |= !cell.is_empty());
+    if let Some(found) = among_other_fields(records).or_else(|| stacked(records)) {
+        return Ok(found);
     }
-    for (_, row) in grid {
-        let mut columns = is_used.iter();
-        row.retain(|_| columns.next() == Some(&true));
+    if let Some(board) = labelled_board(records) {
+        return Ok(Found::from_iter([(line, board)])
+            .noted("the numbers along the edge are read as labels, and not as tiles"));
     }
+    if widest > Some(Gap::None) && parts().next().is_some_and(|first| boards(first).is_ok()) {
+        return each_part();
+    }
+    each_line.unwrap_or(Err(fault))
 }
 
-/// On a board without a blank, a single stand-in is it.
-fn replace_stand_in(grid: &mut Grid) {
-    if has_blank(grid) {
-        return;
-    }
-    let count = grid.iter().map(|(_, row)| row.len()).sum();
-    let cells = grid.iter_mut().flat_map(|(_, row)| row);
-    if let [only] = &mut Vec::from_iter(cells.filter(|cell| may_stand_in(cell, count)))[..] {
-        **only = "0";
-    }
+/// Boards with nothing between them: in a list of lists, or square ones below each other.
+fn stacked(records: &[Record]) -> Option<Found> {
+    let width = rows(records).next()?.1.iter().filter(|cell| !cell.is_empty()).count();
+    let in_chunks = |height: usize| {
+        let (mut rows, mut found) = (rows(records).peekable(), Found::default());
+        while let Some(&(line, _)) = rows.peek() {
+            let grid: Vec<_> = rows.by_ref().take(height).collect();
+            found.boards.push((line, (grid.len() == height).then(|| arrange(grid).ok())??));
+        }
+        Some(found)
+    };
+    in_chunks(1).or_else(|| in_chunks(width.max(2)))
 }
 
-/// Programs often number the blank last: 16, on a board of 16 cells.
-fn may_stand_in(cell: &str, cells: usize) -> bool {
-    STAND_INS.contains(&cell) || tile(cell) == Some(cells)
-}
-
-fn has_blank(grid: &Grid) -> bool {
-    grid.iter().flat_map(|(_, row)| row).any(|cell| tile(cell) == Some(BLANK.into()))
-}
-
-fn shape(grid: &Grid) -> Result<Shape, Fault> {
-    let (line, lengths) = (grid[0].0, || grid.iter().map(|(_, row)| row.len()));
-    let width = lengths().rev().max_by_key(|&a| lengths().filter(|&b| a == b).count()).unwrap_or(0);
-    if let Some(ragged) = lengths().position(|length| length != width) {
-        let (line, length) = (grid[ragged].0, Counted(grid[ragged].1.len() as u64, "cell"));
-        let row = ragged + 1;
-        let lacks_gap = !has_blank(grid) && grid[ragged].1.len() + 1 == width;
-        let hint = if lacks_gap { format!("; {GAP_HINT}") } else { String::new() };
-        return Err((line, format!("row {row} has {length}, where other rows have {width}{hint}")));
-    }
-    if width > 1 && grid.len() > 1 {
-        return Shape::new(width, grid.len()).map_err(|cause| (line, cause));
-    }
-    let cells = width * grid.len();
-    let side = side_of_square(cells).ok_or_else(|| {
-        let lacks_gap = !has_blank(grid) && side_of_square(cells + 1).is_some();
-        let advice =
-            if lacks_gap { GAP_HINT } else { "if the board is not square, part its rows with /" };
-        (line, format!("a list of length {cells} makes no square board of 2x2 or more; {advice}"))
+/// A board on each line of a table, beside such fields as its number and its known length.
+fn among_other_fields(records: &[Record]) -> Option<Found> {
+    let in_one_field = |record: &Record| {
+        ['\t', ';', ',', ' '].into_iter().find_map(|delimiter| {
+            let is_board = |field: &&str| field.trim().len() >= 9;
+            let (boards, others): (Vec<_>, Vec<_>) =
+                fields(&record.text, delimiter).partition(is_board);
+            let mut boards = boards.into_iter().filter_map(|text| {
+                board(&[Record { heading: None, text: text.to_owned(), ..*record }]).ok()
+            });
+            let only = boards.next().filter(|_| others.len() <= 4 && boards.next().is_none());
+            only.map(|board| (record.line, board))
+        })
+    };
+    let after_number = |(line, row): (u64, Vec<&str>)| {
+        let side = row.len().checked_sub(1)?.isqrt();
+        let is_mostly_board = side > 2 && row.len() - side * side <= 3;
+        Some((
+            line,
+            arrange(vec![(line, row[1..=side * side].to_vec())])
+                .ok()
+                .filter(|_| is_mostly_board)?,
+        ))
+    };
+    let is_numbered = || records.len() > 1 && counts_up(rows(records).map(|(_, row)| row[0]));
+    let found: Option<Found> = records.iter().map(in_one_field).collect();
+    let found = found.or_else(|| {
+        rows(records).map(after_number).collect::<Option<_>>().filter(|_| is_numbered())
     })?;
-    Shape::new(side, side).map_err(|cause| (line, cause))
+    Some(found.noted("the fields beside each board, such as its number, are not read as tiles"))
 }
 
-fn side_of_square(cells: usize) -> Option<usize> {
-    Some(cells.isqrt()).filter(|&side| side > 1 && side * side == cells)
-}
-
-fn tile(cell: &str) -> Option<usize> {
-    if cell.bytes().all(|byte| byte == b'_') {
-        return Some(BLANK.into());
-    }
-    // pandas and NumPy may save whole numbers as 8.0 or 8.0e+00.
-    let number: f64 = cell.parse().ok()?;
-    ((0.0..1e6).contains(&number) && number == number.trunc()).then_some(number as usize)
-}
-
-/// Whether a cell is a blank that was written out.
-fn is_blank(cell: &str) -> bool {
-    !cell.is_empty() && tile(cell) == Some(BLANK.into())
-}
-
-fn name(tile: usize) -> String {
-    if tile == usize::from(BLANK) {
-        "the blank (0 or _)".to_owned()
-    } else {
-        format!("tile {tile}")
-    }
+fn fields(line: &str, delimiter: char) -> impl Iterator<Item = &str> {
+    let mut is_quoted = false;
+    line.split(move |character| {
+        is_quoted ^= character == '"';
+        character == delimiter && !is_quoted
+    })
 }

@@ -1,6 +1,11 @@
-use super::parse;
+use super::Fault;
+use crate::formats::Notes;
 use crate::run::seeds;
 use crate::tiles::{Board, Goal, Shape};
+
+fn parse(text: &str) -> Result<Vec<Board>, Fault> {
+    super::parse(text, &mut Notes::default()).map(|puzzles| puzzles.boards)
+}
 
 fn read(text: &str) -> Vec<String> {
     let boards = parse(text).unwrap_or_else(|fault| panic!("{text:?}: {fault:?}"));
@@ -126,5 +131,91 @@ fn mangled_text_gives_a_whole_board_or_a_fault() {
             tiles.sort_unstable();
             assert_eq!(tiles, Goal::First.board(board.shape()).tiles());
         }
+    }
+}
+
+#[test]
+fn what_other_programs_print_is_read() {
+    for text in [
+        "8 6 7\n2 5 4\n3 # 1",
+        "Initial state:\n8 6 7\n2 5 4\n3 b 1\nh = 21\nTime: 0.5 s, 1,234 nodes",
+        "((8, 6, 7), (2, 5, 4), (3, -1, 1))",
+        "[[8,6,7],[2,5,4],[3,null,1]]",
+        "Start: 867254301",
+        "seed 1: 8 6 7/2 5 4/3 0 1\n8 6 7\n2 5 4\n3 _ 1\n\nsolved in 31 moves, the fewest possible",
+        "```text\n┌───┬───┬───┐\n│ 8 │ 6 │ 7 │\n├───┼───┼───┤\n│ 2 │ 5 │ 4 │\n│ 3 │   │ 1 │\n└───┴───┴───┘\n```",
+        "_________\n8 6 7\n2 5 4\n3 _ 1\n_________",
+        "0,1,2\n8,6,7\n2,5,4\n3,0,1",
+        ",0,1,2\n0,8,6,7\n1,2,5,4\n2,3,0,1",
+        "     a  b  c\n0  8  6  7\n1  2  5  4\n2  3  NaN  1",
+        "id,board,optimal\n7,867254301,31",
+        "31\t8 6 7 2 5 4 3 0 1",
+        "1\n8 6 7\n2 5 4\n3 0 1",
+        "{\"size\": 3, \"start\": [[8,6,7],[2,5,4],[3,0,1]]}",
+    ] {
+        assert_eq!(read(text), ["8 6 7/2 5 4/3 0 1"], "{text:?}");
+    }
+    for text in [
+        "Case 1:\n1 2 3\n4 0 6\n7 5 8\nCase 2:\n1 2 3\n4 5 6\n7 0 8",
+        "2\n1 2 3\n4 0 6\n7 5 8\n1 2 3\n4 5 6\n7 0 8",
+        "2\n3\n1 2 3\n4 0 6\n7 5 8\n\n3\n1 2 3\n4 5 6\n7 0 8",
+        "1 2 3\n4 0 6\n7 5 8\n-----\n1 2 3\n4 5 6\n7 0 8",
+        "1 1 2 3 4 0 6 7 5 8 2\n2 1 2 3 4 5 6 7 0 8 1",
+        "1. 1 2 3 4 0 6 7 5 8\n2. 1 2 3 4 5 6 7 0 8",
+        "[[[1,2,3],[4,0,6],[7,5,8]], [[1,2,3],[4,5,6],[7,0,8]]]",
+        "[{\"board\": \"123406758\"}, {\"board\": [1,2,3,4,5,6,7,0,8]}]",
+    ] {
+        assert_eq!(read(text), ["1 2 3/4 0 6/7 5 8", "1 2 3/4 5 6/7 0 8"], "{text:?}");
+    }
+}
+
+#[test]
+fn a_board_that_is_called_the_goal_is_no_puzzle() {
+    for text in [
+        "Start:\n1 2\n0 3\n\nGoal state:\n0 2\n1 3",
+        "goal = [[0,2],[1,3]]\nstart = [[1,2],[0,3]]",
+        "{\"board\": \"1 2/0 3\", \"goal\": \"0 2/1 3\"}",
+    ] {
+        let puzzles = super::parse(text, &mut Notes::default()).unwrap();
+        assert_eq!(puzzles.boards, parse("1 2/0 3").unwrap(), "{text:?}");
+        assert_eq!(puzzles.goal, parse("0 2/1 3").unwrap().pop(), "{text:?}");
+    }
+}
+
+#[test]
+fn a_line_that_could_be_a_row_is_named() {
+    for text in ["1 2 3\n4 5 0\n# 7 8", "1 2 3\n4 5 0\nsix T B"] {
+        let mut notes = Notes::default();
+        super::parse(text, &mut notes).unwrap();
+        assert!(notes.into_sentences()[0].starts_with("line 3"), "{text:?}");
+    }
+}
+
+#[test]
+fn random_boards_among_titles_footers_and_rules_are_read_as_they_are() {
+    let prose = ["Puzzle 2", "best known: 12 moves", "h = 7", "-------", "# 15-puzzle", "```", ""];
+    let mut random = seeds::generator(8);
+    for seed in 0..3000 {
+        let mut pick = |choices: &[&'static str]| choices[seeds::below(&mut random, choices.len())];
+        let shape = Shape { width: 2 + seed % 4, height: 2 + seed / 4 % 3 };
+        let (blank, separator) =
+            (pick(&["0", "_", "x", "#", "None"]), pick(&[" ", ",", "\t", " | "]));
+        let (open, between, close) =
+            if seed % 5 == 0 { ("[[", "], [", "]]") } else { ("", pick(&["\n", "/"]), "") };
+        let (mut text, mut boards) = (String::new(), Vec::new());
+        for index in 0..1 + seed as u64 % 3 {
+            let board = Board::random(&Goal::Last.board(shape), 3 * seed as u64 + index);
+            let cell = |&tile: &u8| if tile == 0 { blank.to_owned() } else { tile.to_string() };
+            let row = |row: &[u8]| row.iter().map(cell).collect::<Vec<_>>().join(separator);
+            let rows: Vec<_> = board.tiles().chunks(shape.width).map(row).collect();
+            text += &format!(
+                "{}\n{open}{}{close}\n{}\n\n",
+                pick(&prose),
+                rows.join(between),
+                pick(&prose)
+            );
+            boards.push(board);
+        }
+        assert_eq!(parse(&text), Ok(boards), "{text}");
     }
 }

@@ -1,9 +1,14 @@
+mod other_programs;
+mod property;
+
 use std::io::Cursor;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::Error;
+use crate::queens::Diagonal;
 
 const SOLUTION: [u32; 8] = [0, 4, 7, 5, 2, 6, 1, 3];
 
@@ -47,20 +52,38 @@ fn source(text: impl AsRef<[u8]>) -> Source {
     Source::new("text", Cursor::new(text.as_ref().to_vec())).unwrap()
 }
 
+/// The boards of a text, and the notes on it.
+fn read(text: impl AsRef<[u8]>) -> Result<(Vec<Placement>, String)> {
+    let mut notes = Notes::default();
+    let boards = read_boards(source(text), &mut notes)?;
+    Ok((
+        boards.into_iter().map(|board| board.placement).collect(),
+        notes.into_sentences().join("\n"),
+    ))
+}
+
+/// The row of each column, of the one board of a text.
+fn rows(text: impl AsRef<[u8]>) -> Result<Vec<u32>> {
+    match &read(text)?.0[..] {
+        [Placement::Rows(rows)] => Ok(rows.clone()),
+        other => Err(Error::invalid(format!("read as {other:?}"))),
+    }
+}
+
+fn notes(text: &str) -> String {
+    read(text).unwrap().1
+}
+
 #[track_caller]
 fn assert_refused<T: std::fmt::Debug>(result: Result<T>, cause: &str) {
-    let message = result.unwrap_err().to_string();
+    let message = result.expect_err(cause).to_string();
     assert!(message.contains(cause), "{message:?} lacks {cause:?}");
 }
 
 #[test]
 fn every_spelling_gives_the_same_board() {
     for text in SPELLINGS {
-        assert_eq!(
-            read_board(source(text)).map(|board| board.rows).map_err(|e| e.to_string()),
-            Ok(SOLUTION.to_vec()),
-            "{text}"
-        );
+        assert_eq!(rows(text).map_err(|e| e.to_string()), Ok(SOLUTION.to_vec()), "{text}");
     }
 }
 
@@ -74,43 +97,59 @@ fn tiny_boards_are_not_taken_for_grids_or_pairs() {
         ("[0, 1]", &[0, 1]),
         ("1\n0", &[1, 0]),
     ];
-    for (text, rows) in
+    for (text, expected) in
         boards.into_iter().chain([("0,0,0,0,0", &[0; 5][..]), ("column,row\n0,0", &[0])])
     {
-        assert_eq!(read_board(source(text)).unwrap().rows, rows, "{text}");
+        assert_eq!(rows(text).unwrap(), expected, "{text}");
     }
 }
 
 #[test]
 fn a_matrix_of_floats_is_a_grid() {
     for text in ["[[0. 0. 1.]\n [1. 0. 0.]\n [0. 1. 0.]]", "0.0e+00,0.0,1.0\n1.0e+00,0,0\n0,1,0"] {
-        assert_eq!(read_board(source(text)).unwrap().rows, [1, 2, 0], "{text}");
+        assert_eq!(rows(text).unwrap(), [1, 2, 0], "{text}");
     }
 }
 
 #[test]
 fn a_title_that_could_be_a_lost_value_is_reported() {
-    assert_eq!(
-        read_board(source("\nO\n2\n1")).unwrap().title,
-        Some(Line { number: 2, text: "O".to_owned() })
-    );
+    assert!(notes("\nO\n2\n1").contains("line 2, 'O', is read as a title"));
+    assert!(notes("2\n1\nO").contains("line 3, 'O', is read as a remark"));
+    assert!(notes("1\n0\n# 2").contains("line 3, '# 2'"));
     assert_refused(read_squares(source("four 1\n3 3"), 8), "line 1");
 }
 
 #[test]
 fn only_a_list_with_n_and_no_zero_counts_from_one() {
-    assert!(read_board(source("2 4 1 3")).unwrap().counted_from_one);
-    assert_eq!(
-        read_board(source("4,1,2,5,3,2")).unwrap(),
-        ReadBoard::from_zero(vec![4, 1, 2, 5, 3, 2])
-    );
+    assert!(notes("2 4 1 3").contains("counting from 1"));
+    let from_zero = vec![Placement::Rows(vec![4, 1, 2, 5, 3, 2])];
+    assert_eq!(read("4,1,2,5,3,2").unwrap(), (from_zero, String::new()));
+}
+
+#[test]
+fn a_first_line_that_could_be_a_header_or_a_size_is_named() {
+    for (text, other_reading) in [("0\n2\n0\n3\n1\n4", "header"), ("5\n3\n1\n4\n2\n5", "size")] {
+        assert_eq!(rows(text).unwrap().len(), 6);
+        assert!(notes(text).contains(other_reading), "{text}");
+    }
+}
+
+#[test]
+fn a_column_without_exactly_one_queen_is_read_as_it_stands() {
+    let at = |row, column| Square { column, row };
+    for (text, n, queens) in [
+        ("(0,1) (1,1) (2,0)", 3, vec![at(2, 0), at(0, 1), at(1, 1)]),
+        (".Q..\n...Q\n....\n..Q.", 4, vec![at(0, 1), at(3, 2), at(1, 3)]),
+    ] {
+        assert_eq!(read(text).unwrap().0, [Placement::Squares { n, queens }]);
+    }
 }
 
 #[test]
 fn what_is_doubtful_is_refused_with_its_line() {
     for (text, cause) in [
         ("", "holds no board"),
-        ("[]", "holds no queens"),
+        ("[]", "holds no board"),
         ("1\n3\nO\n2", "line 3: expected a row"),
         ("1 3 x 0 2", "'x'"),
         ("-1\n3\n0\n2", "line 1"),
@@ -120,11 +159,22 @@ fn what_is_doubtful_is_refused_with_its_line() {
         ("1,3,,0,2", "missing"),
         ("[1, 3, 0, 2", "never closed"),
         ("[1, 3, 0, ..., 5, 2]", "shortened"),
-        ("[1, 3, 0, 2]\n[2, 0, 3, 1]", "line 2: the list has ended"),
-        ("1 3 0 2\n2 0 3 1", "line 2: this is neither"),
+        ("[1, 3, 0, 2]\n[2, 0, x, 1]", "line 2"),
+        ("1 3 0 2\n2 0 l 1", "line 2"),
+        ("Solution 1: 1 3 0 2\n\nSolution 2: 2 0 9 1", "line 3"),
+        ("0 4 7 5\n2 6 1 3", "7 is off a board of 4"),
+        ("2 0 1\n3", "line 2: this is neither"),
+        ("[1, 3, 0] 2", "outside the list"),
+        ("(0,1) (1,3) (2,0) (x,2)", "'x'"),
+        ("0,1,0,0\n0,0,0,1\n1,0,0,0\n0,0,2,0", "line 4: '2' is no square"),
+        ("{0: 1, 1: 3, 3: 0, 4: 2}", "expected the index 2"),
+        ("v -1 2 -3 -4 -5 0", "DIMACS"),
+        ("Models : 0\nCalls : 1", "holds no board"),
+        ("{\"a\": [0], \"b\": [0]}", "could be \"a\" or \"b\""),
+        ("<!doctype html><html>", "HTML page"),
+        ("PK\x03\x04", "save it as CSV"),
         ("1\n3\n0 2", "line 3: this is neither"),
         ("5\n1 3 0 2", "line 1: this gives the size as 5"),
-        ("(0,1) (1,1) (2,0)", "second queen"),
         ("column,row\n0,1\n1,\n2,0", "line 3: a square needs both"),
         ("column;row\n0;1,5\n1;0", "line 2"),
         ("column,row\nn/a,0\n1,1", "line 2: expected one whole number"),
@@ -136,18 +186,30 @@ fn what_is_doubtful_is_refused_with_its_line() {
         ("a1 b9", "b9 is off"),
         (".Q..\n...Q\nQ..\n..Q.", "line 3: this row has 3 squares"),
         (".Q..\n...Q\nQ.?.\n..Q.", "line 3: '?'"),
-        (".Q..\n...Q\n....\n..Q.", "column 0 of the grid has no queen"),
         ("{\"version\": 2, \"board\": [0]}", "newer"),
         ("{\"n\": 5, \"board\": [1,3,0,2]}", "n is 5"),
     ] {
-        assert_refused(read_board(source(text)), cause);
+        assert_refused(read(text), cause);
     }
 }
 
 #[test]
-fn a_number_may_lie_across_two_reads() {
-    let rows: Vec<u32> = (0..60_000).rev().collect();
-    assert_eq!(read_board(source(format!("{rows:?}"))).unwrap().rows, rows);
+fn a_board_may_be_longer_than_a_piece_of_text() {
+    let board: Vec<u32> = (0..60_000).rev().collect();
+    let list = format!("{board:?}");
+    let bare = list.trim_matches(['[', ']']);
+    let pairs: Vec<_> = board.iter().zip(0..).collect();
+    let table: String = pairs.iter().map(|(row, column)| format!("{column},{row}\n")).collect();
+    for text in [
+        format!("rows = {list}\ndone"),
+        bare.replace(',', ""),
+        bare.replace(", ", "\n"),
+        format!("{pairs:?}"),
+        format!("column,row\n{table}"),
+        format!("{{\"board\": {list}}}"),
+    ] {
+        assert!(rows(&text).unwrap() == board, "{}", &text[..40]);
+    }
 }
 
 #[test]
@@ -161,18 +223,22 @@ fn squares_are_chess_squares_or_pairs() {
         "[[4, 1], [3, 3]]",
         "4,1 3,3",
         "4 1\n3 3",
+        "given: b4 d5",
+        "(row 4, column 1) (row 3, column 3)",
         "column;row\n1;4\n3;3",
     ] {
         assert_eq!(read_squares(source(text), 8).unwrap(), nauck, "{text}");
     }
     for (text, cause) in [
         ("b9", "off a board"),
-        ("a1:a8", "':'"),
-        ("(4,1) 3,3", "in brackets"),
-        ("file,rank\n2,4", "'file'"),
+        ("a1:a8", "line 1"),
+        ("(4,1) 3,3", "outside the list"),
+        ("b4 (3,3)", "outside the list"),
+        ("(3,3) and row 4", "expected squares"),
+        ("file,rank\n2,4", "'file,rank'"),
         ("(8,0)", "from 0 to 7"),
         ("4,1 3", "both"),
-        ("b4 five", "'five'"),
+        ("b4 five", "five"),
     ] {
         assert_refused(read_squares(source(text), 8), cause);
     }
@@ -182,6 +248,9 @@ const INSTANCES: &[&str] = &[
     "language ESSENCE' 1.0\n$ a comment\nletting n = 4\nletting init = [[0,1],]\nletting blocks=[ [2, 3] ,\n[4,1]]",
     "LETTING blocks be [[2,3],[4,1]; int(1..2)] letting init be [[0,1]] letting n be 4",
     "A small one\n.Q..\n..x.\n....\nX...",
+    "  a b c d\n4 . Q . .\n3 . . x .\n2 . . . .\n1 x . . .\nQ is given",
+    "-Q--\n--x-\n----\nx---",
+    "n = 4;\ninit = [[0,1]];\nblocks = [[2,3],[4,1]];",
     ";Q;;\n;;x;\n;;;\nx;;;",
 ];
 
@@ -193,6 +262,16 @@ fn instances_count_from_the_base_of_their_format() {
     for text in INSTANCES {
         assert_eq!(read_instance(source(text)).unwrap(), expected, "{text}");
     }
+}
+
+#[test]
+fn only_the_first_numdiags_diagonals_are_excluded() {
+    let text = "n =  10\nnumdiags =  2\ndiags =  [[4, 1], [5, 0],\n [2, 1]]";
+    let queens = read_instance(source(text)).unwrap();
+    assert_eq!(queens.excluded(), [Diagonal::Sum(4), Diagonal::Difference(5)]);
+    let is_blocked = |row, column| queens.is_blocked(Square { column, row });
+    assert!(is_blocked(1, 3) && is_blocked(0, 4) && is_blocked(5, 9));
+    assert!(!is_blocked(9, 5) && !is_blocked(1, 1));
 }
 
 #[test]
@@ -221,8 +300,12 @@ fn a_wrong_instance_is_refused_with_its_line_and_base() {
         ("letting n = 4\nletting blocks = [[1,1,1]]", "counted from 1"),
         ("letting n = 4\n", "without a whole list"),
         ("letting blocks = [[1,1]]", "line 1: the file ends without 'letting n"),
-        ("Q.o.\n....\n....\n....\n....", "line 1: 'o'"),
+        ("Q.o.\n....\n....\n....", "line 1: 'o'"),
         ("..\n■.", "line 2"),
+        ("Q#..\n....\n....\n....", "line 1: '#' could mean blocked or free"),
+        ("Q.\n..\nor\n.Q\n..", "line 4: a second grid"),
+        ("n = 4\nnumdiags = 2\ndiags = [[1,1]]", "'diags' holds 1"),
+        ("n = 4\nnumdiags = 1\ndiags = [[7,1]]", "line 3: [7,1] is no diagonal"),
         ("letting n = 0", "n from 1"),
         ("letting n = 4\nletting block = []", "did you mean 'blocks'"),
         ("....\n....\n....", "the grid has 3 rows"),
@@ -231,13 +314,22 @@ fn a_wrong_instance_is_refused_with_its_line_and_base() {
     }
 }
 
+fn is_whole(board: &Placement) -> bool {
+    match board {
+        Placement::Rows(rows) => Queens::new(rows.len()).unwrap().check_shape(rows).is_ok(),
+        Placement::Squares { n, queens } => {
+            queens.iter().all(|it| (it.row.max(it.column) as usize) < *n)
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 4000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn mangled_text_gives_a_whole_board_or_a_message_that_names_the_file(
-        text in prop::sample::select([SPELLINGS, INSTANCES].concat()),
-        edits in prop::collection::vec((any::<prop::sample::Index>(), 0_usize..12, prop::sample::select(b"019,; \n\"[](){}=Qx.-#\0\xff".to_vec())), 1..4),
+        text in prop::sample::select([SPELLINGS, INSTANCES, other_programs::ONE, other_programs::BOTH].concat()),
+        edits in prop::collection::vec((any::<prop::sample::Index>(), 0_usize..12, prop::sample::select(b"019,; \n\"[](){}=:|/Qx.-#\0\xff".to_vec())), 1..4),
     ) {
         let mut bytes = text.as_bytes().to_vec();
         for (place, removed, inserted) in edits {
@@ -245,8 +337,7 @@ proptest! {
             bytes.splice(at..bytes.len().min(at + removed / 3), [inserted]);
         }
         let names_the_file = |error: Error| error.to_string().starts_with("text");
-        let is_whole = |board: ReadBoard| Queens::new(board.rows.len()).unwrap().check_shape(&board.rows).is_ok();
-        prop_assert!(read_board(source(&bytes)).map_or_else(names_the_file, is_whole));
+        prop_assert!(read(&bytes).map_or_else(names_the_file, |(boards, _)| boards.iter().all(is_whole)));
         prop_assert!(read_instance(source(&bytes)).err().is_none_or(names_the_file));
         prop_assert!(read_squares(source(&bytes), 8).err().is_none_or(names_the_file));
     }

@@ -1,0 +1,137 @@
+//! The lines of a text of any size. A long line comes in pieces, so none is ever held whole.
+
+use std::borrow::Cow;
+use std::io::{self, Read};
+
+use crate::files::Source;
+use crate::{Error, Result};
+
+const LONGEST_PIECE: usize = 1 << 16;
+
+/// How files begin that hold no text, and what to do instead.
+const NOT_TEXT: [(&[u8], &str); 6] = [
+    (b"\x89PNG", "a PNG picture; save the board as .txt, .csv, .json or .npy"),
+    (b"\xff\xd8\xff", "a JPEG picture; give the board as text"),
+    (b"%PDF", "a PDF document; give the board as text"),
+    (b"PK\x03\x04", "a workbook or a ZIP archive; save it as CSV, or unpack it"),
+    (b"\xd0\xcf\x11\xe0", "an Excel workbook; save it as CSV"),
+    (b"\x1f\x8b", "compressed with gzip; unpack it first"),
+];
+
+pub(super) struct Lines {
+    source: Source,
+    buffer: Vec<u8>,
+    /// Where the unread part of the buffer begins.
+    start: usize,
+    is_drained: bool,
+    /// The number of the line that is read next, from 1.
+    pub number: u64,
+}
+
+/// A line without its ending, or a part of a long one.
+pub(super) struct Piece<'a> {
+    pub line: u64,
+    pub text: Cow<'a, str>,
+    pub ends_line: bool,
+}
+
+impl Lines {
+    /// Refuses by name a file that is no text.
+    pub(super) fn new(source: Source) -> Result<Self> {
+        let mut lines = Self { source, buffer: Vec::new(), start: 0, is_drained: false, number: 1 };
+        let head = lines.ahead()?;
+        match NOT_TEXT.iter().find(|(signature, _)| head.starts_with(signature)) {
+            Some((_, what)) => Err(Error::invalid(format!("{} is {what}", lines.name()))),
+            None => Ok(lines),
+        }
+    }
+
+    pub(super) fn name(&self) -> &str {
+        self.source.name()
+    }
+
+    /// The text that comes next: a whole piece at least, unless it ends before.
+    pub(super) fn ahead(&mut self) -> Result<&[u8]> {
+        if self.buffer.len() - self.start <= LONGEST_PIECE {
+            self.refill().map_err(|cause| Error::reading(self.name(), cause))?;
+        }
+        Ok(&self.buffer[self.start..])
+    }
+
+    /// Passes over some of what is [ahead](Self::ahead).
+    pub(super) fn skip(&mut self, bytes: usize, lines: u64) {
+        self.start += bytes;
+        self.number += lines;
+    }
+
+    pub(super) fn next_piece(&mut self) -> Result<Option<Piece<'_>>> {
+        let ahead = self.ahead()?;
+        if ahead.is_empty() {
+            return Ok(None);
+        }
+        let window = &ahead[..ahead.len().min(LONGEST_PIECE)];
+        let (length, ends_line) = match memchr::memchr(b'\n', window) {
+            Some(end) => (end, true),
+            None if window.len() == ahead.len() => (window.len(), true),
+            None => (cut(window), false),
+        };
+        let (start, line) = (self.start, self.number);
+        self.start = self.buffer.len().min(start + length + usize::from(ends_line));
+        self.number += u64::from(ends_line);
+        let text = String::from_utf8_lossy(&self.buffer[start..start + length]);
+        Ok(Some(Piece { line, text, ends_line }))
+    }
+
+    /// All that is left of a small file.
+    pub(super) fn into_text(self) -> Result<String> {
+        let name = self.name().to_owned();
+        let mut read = io::Cursor::new(self.buffer);
+        read.set_position(self.start as u64);
+        Source::new(name, read.chain(self.source.into_bytes()))?.read_all()
+    }
+
+    #[cold]
+    fn refill(&mut self) -> io::Result<()> {
+        if !self.is_drained {
+            self.buffer.drain(..std::mem::take(&mut self.start));
+            let wanted = 4 * LONGEST_PIECE;
+            let read = self.source.bytes().take(wanted as u64).read_to_end(&mut self.buffer)?;
+            self.is_drained = read < wanted;
+        }
+        Ok(())
+    }
+}
+
+/// The length of a piece that ends between two values, or at least between two characters.
+fn cut(window: &[u8]) -> usize {
+    let separator = memchr::memrchr(b',', window)
+        .or_else(|| window.iter().rposition(|byte| b" \t;|".contains(byte)));
+    let character = || window.iter().rposition(|byte| byte & 0xc0 != 0x80);
+    separator.map(|at| at + 1).or_else(character).unwrap_or(0).max(1)
+}
+
+/// For parsers that take one value from the middle of a text, a byte at a time.
+impl Read for Lines {
+    #[inline]
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        if self.start == self.buffer.len() {
+            self.refill()?;
+        }
+        let (Some(&byte), Some(slot)) = (self.buffer.get(self.start), out.first_mut()) else {
+            return Ok(0);
+        };
+        *slot = byte;
+        self.skip(1, u64::from(byte == b'\n'));
+        Ok(1)
+    }
+}
+
+/// A line without the escape codes that colour it on a terminal.
+pub(super) fn uncoloured(line: &str) -> Cow<'_, str> {
+    let Some((first, rest)) = line.split_once("\x1b[") else { return line.into() };
+    let mut plain = first.to_owned();
+    for code in rest.split("\x1b[") {
+        plain += code.split_once(|c: char| c.is_ascii_alphabetic()).map_or(code, |(_, text)| text);
+    }
+    plain.into()
+}

@@ -1,0 +1,126 @@
+//! Cuts a line into numbers, words, brackets and delimiters.
+
+use crate::notation::Quoted;
+use crate::queens::LARGEST_N;
+
+/// The digits of the largest number. More zeros and ones than this are a drawn row.
+const MOST_DIGITS: usize = 10;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// A whole number from 0 to the largest N.
+    Number(u32),
+    Word,
+    /// A word with a bracket straight after it, such as `array` in `array(`.
+    Constructor,
+    Open,
+    Close,
+    /// A comma, a semicolon, a tab or a bar.
+    Delimiter,
+    /// `=`, `:` or an arrow.
+    Label,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+}
+
+impl Token<'_> {
+    pub(super) fn number(&self) -> Option<u32> {
+        if let Kind::Number(number) = self.kind { Some(number) } else { None }
+    }
+
+    pub(super) fn is_word(&self) -> bool {
+        matches!(self.kind, Kind::Word | Kind::Constructor)
+    }
+
+    /// Whether it is a number or a word, and no punctuation.
+    pub(super) fn is_content(&self) -> bool {
+        self.is_word() || self.number().is_some()
+    }
+
+    pub(super) fn is_one_of(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| self.text.eq_ignore_ascii_case(word))
+    }
+
+    /// The cause of an error, where this token stands in the place of what was `expected`.
+    pub(super) fn is_not(&self, expected: &str) -> String {
+        let shortened = matches!(self.text, "..." | "…");
+        let why = if shortened { ": the list was shortened when it was printed" } else { "" };
+        format!("expected {expected}, but found {}{why}", Quoted(self.text))
+    }
+}
+
+pub(super) fn is_bar(character: char) -> bool {
+    matches!(character, '|' | '│' | '┃' | '║' | '¦')
+}
+
+/// Quotes too, and the invisible characters that text from web pages is full of.
+pub(super) fn is_space(character: char) -> bool {
+    matches!(character, '"' | '\'' | '`' | '“' | '”' | '‘' | '’')
+        || matches!(character, '\u{1a}' | '\u{200b}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}')
+        || character.is_whitespace()
+}
+
+pub(super) fn is_bits(word: &str) -> bool {
+    word.bytes().all(|byte| matches!(byte, b'0' | b'1'))
+}
+
+#[inline]
+fn punctuation(character: char) -> Option<Kind> {
+    match character {
+        '[' | '(' | '{' => Some(Kind::Open),
+        ']' | ')' | '}' => Some(Kind::Close),
+        ',' | ';' | '\t' => Some(Kind::Delimiter),
+        '=' | ':' | '→' => Some(Kind::Label),
+        _ => is_bar(character).then_some(Kind::Delimiter),
+    }
+}
+
+pub(super) fn tokens(line: &str) -> Vec<Token<'_>> {
+    let (mut tokens, mut rest) = (Vec::new(), line);
+    while let Some(first) = rest.chars().next() {
+        let (kind, length) = match punctuation(first) {
+            _ if rest.starts_with("=>") || rest.starts_with("->") => (Some(Kind::Label), 2),
+            None if !is_space(first) => {
+                let (kind, length) = word(rest);
+                (Some(kind), length)
+            }
+            kind => (kind, first.len_utf8()),
+        };
+        let (text, after) = rest.split_at(length);
+        tokens.extend(kind.map(|kind| Token { kind, text }));
+        rest = after;
+    }
+    tokens
+}
+
+/// The kind and the length of the word or number that `text` begins with.
+#[inline]
+fn word(text: &str) -> (Kind, usize) {
+    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+    let is_end = |c: char| punctuation(c).is_some() || is_space(c);
+    let length = text[digits..].find(is_end).map_or(text.len(), |more| digits + more);
+    let kind = match whole_number(&text[..length]) {
+        Some(number) => Kind::Number(number),
+        None if text[length..].starts_with(['[', '(', '{']) => Kind::Constructor,
+        None => Kind::Word,
+    };
+    (kind, length)
+}
+
+/// Also `4.0` and `4.000e+00`, as spreadsheets and NumPy save whole numbers.
+#[inline]
+fn whole_number(word: &str) -> Option<u32> {
+    if word.len() > MOST_DIGITS && is_bits(word) {
+        return None;
+    }
+    let number = word.parse().ok().or_else(|| as_whole(word.parse().ok()?))?;
+    (u64::from(number) <= LARGEST_N).then_some(number)
+}
+
+pub(super) fn as_whole(number: f64) -> Option<u32> {
+    (f64::from(number as u32) == number).then_some(number as u32)
+}
