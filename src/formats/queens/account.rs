@@ -1,7 +1,7 @@
-//! Recognises blocks as boards, and answers for those that are none: with an error where a board
-//! could be lost or changed, and otherwise with a note.
+//! Recognises blocks as boards, and keeps account of those that are none.
 
 use super::block::{Block, Gap, Spelling};
+use super::findings::{Findings, Lone};
 use super::list::{self, NEITHER};
 use super::neighbours::{
     grid_length, height, is_filler, is_joined, letters_to_prose, like_length, prepare,
@@ -16,88 +16,56 @@ use crate::{Error, Result};
 /// Below this there is no solution but the lone queen, so a shorter list is no board among others.
 const SMALLEST_OF_SEVERAL: usize = 4;
 
-/// A number on its own, which may be a size or a count.
-struct Lone {
-    number: u32,
-    line: u64,
-    /// The index of the board that comes next, and whether it does so with no prose between.
-    next_board: usize,
-    is_heading: bool,
-    /// Whether it could be the end of the list on the line above.
-    touches_list: bool,
-}
-
 struct Account<'r, 'a> {
     reading: &'r mut Reading<'a>,
-    boards: Vec<ReadBoard>,
-    has_drawing: bool,
-    /// Whether some board takes its size from its number of lines, and so would not miss one.
-    has_column: bool,
-    lone_numbers: Vec<Lone>,
-    /// Lines that could not be read. They are named first, since they explain other failures.
-    doubts: Vec<Error>,
-    /// Values that make no board. Only beside a drawing are they no error.
-    failures: Vec<Error>,
-    /// What is too little to be a board. It is an error only for want of any.
-    scraps: Vec<Error>,
-    asides: Vec<u64>,
+    found: Findings,
 }
 
 pub(super) fn boards(mut blocks: Vec<Block>, reading: &mut Reading) -> Result<Vec<ReadBoard>> {
     letters_to_prose(&mut blocks);
     prepare(&mut blocks);
-    let mut account = Account {
-        reading,
-        boards: Vec::new(),
-        has_drawing: false,
-        has_column: false,
-        lone_numbers: Vec::new(),
-        doubts: Vec::new(),
-        failures: Vec::new(),
-        scraps: Vec::new(),
-        asides: Vec::new(),
-    };
+    let mut account = Account { reading, found: Findings::default() };
     let (mut rest, mut follows_bare_list) = (&mut blocks[..], false);
     while !rest.is_empty() {
         let grid = grid_length(rest);
-        let (is_grid, length) = (grid.is_some(), grid.unwrap_or_else(|| like_length(rest)));
-        let (part, after) = rest.split_at_mut(length);
-        if is_grid {
-            account.take_grids(part)?;
-        } else {
-            let is_heading = after.first().is_some_and(|next| next.gap < Gap::Prose);
-            let touches_list = follows_bare_list && part[0].gap == Gap::None;
-            let is_bare =
-                part[0].is_numbers() && part[0].form.depth == 0 && part[0].form.aside.is_none();
-            let is_lone = is_bare && part[0].form.width == 1 && height(part) == 1;
-            if touches_list && is_bare && !is_lone {
-                memory::push(&mut account.doubts, account.reading.fault(part[0].line, NEITHER))?;
-            }
-            let next_width = after.first().filter(|_| is_heading).map(|next| next.form.width);
-            match account.take_values(part, next_width, touches_list) {
-                Err(failure @ Error::Invalid(_)) => memory::push(&mut account.failures, failure)?,
-                other => other?,
-            }
-            follows_bare_list = is_bare && !is_lone && !account.ends_in_lone_number();
-        }
-        follows_bare_list &= !is_grid;
+        let (part, after) = rest.split_at_mut(grid.unwrap_or_else(|| like_length(rest)));
+        follows_bare_list = match grid {
+            Some(_) => account.take_grids(part, after.first()).map(|()| false)?,
+            None => account.take_others(part, after.first(), follows_bare_list)?,
+        };
         rest = after;
     }
-    account.close()
+    account.found.close(reading)
 }
 
 impl Account<'_, '_> {
+    /// Tells whether the blocks were a list without brackets, which the next line could continue.
+    fn take_others(
+        &mut self,
+        blocks: &mut [Block],
+        next: Option<&Block>,
+        follows_bare_list: bool,
+    ) -> Result<bool> {
+        let Block { form, line, gap, .. } = blocks[0];
+        let touches_list = follows_bare_list && gap == Gap::None;
+        let is_bare = blocks[0].is_numbers() && form.depth == 0 && form.aside.is_none();
+        if touches_list && is_bare && (form.width > 1 || height(blocks) > 1) {
+            memory::push(&mut self.found.doubts, self.reading.fault(line, NEITHER))?;
+        }
+        let lone_before = self.found.lone_numbers.len();
+        let next_width = next.filter(|next| next.gap < Gap::Prose).map(|next| next.form.width);
+        match self.take_values(blocks, next_width, touches_list) {
+            Err(failure @ Error::Invalid(_)) => memory::push(&mut self.found.failures, failure)?,
+            other => other?,
+        }
+        Ok(is_bare && self.found.lone_numbers.len() == lone_before)
+    }
+
     fn add(&mut self, board: ReadBoard) -> Result<()> {
-        memory::push(&mut self.boards, board)
+        memory::push(&mut self.found.boards, board)
     }
 
-    fn ends_in_lone_number(&self) -> bool {
-        self.lone_numbers
-            .last()
-            .is_some_and(|lone| lone.is_heading && lone.next_board == self.boards.len())
-    }
-
-    fn take_grids(&mut self, blocks: &[Block]) -> Result<()> {
+    fn take_grids(&mut self, blocks: &[Block], next: Option<&Block>) -> Result<()> {
         let height = height(blocks);
         let rows = grid::rows(blocks);
         let grids = match grid::grids(&rows, self.reading) {
@@ -108,19 +76,29 @@ impl Account<'_, '_> {
                     .filter(|&&it| marks::character(it).is_none());
                 let is_garbled_list = numbers.count() > 1;
                 return memory::push(
-                    if is_garbled_list { &mut self.doubts } else { &mut self.scraps },
+                    if is_garbled_list { &mut self.found.doubts } else { &mut self.found.scraps },
                     error,
                 );
             }
-            grids => grids?,
+            // A row that could not be read explains why the grid lacks one.
+            Err(error) => {
+                let below = next
+                    .filter(|next| next.gap == Gap::None)
+                    .and_then(|next| Some(self.reading.fault(next.line, next.doubt.as_ref()?)));
+                let above = self.found.doubts.pop().filter(|_| blocks[0].gap == Gap::None);
+                return Err(above.or(below).unwrap_or(error));
+            }
+            Ok(grids) => grids,
         };
         for grid in grids {
             match grid.board(self.reading)? {
                 Some(board) => {
-                    self.has_drawing |= board.placement.n() > 1;
+                    self.found.has_drawing = true;
                     self.add(board)?;
                 }
-                None => self.scraps.push(self.reading.fault(grid.line(), "the grid has no queen")),
+                None => {
+                    self.found.scraps.push(self.reading.fault(grid.line(), "the grid has no queen"))
+                }
             }
         }
         Ok(())
@@ -142,7 +120,7 @@ impl Account<'_, '_> {
         match form.spelling {
             Spelling::Filler => Ok(()),
             Spelling::Doubtful => memory::push(
-                &mut self.doubts,
+                &mut self.found.doubts,
                 self.reading.fault(line, blocks[0].doubt.take().unwrap_or_default()),
             ),
             Spelling::Dimacs => blocks.iter().try_for_each(|model| {
@@ -150,7 +128,7 @@ impl Account<'_, '_> {
                 self.add(board)
             }),
             _ if form.aside.is_some() && (form.width > 2 || height < SMALLEST_OF_SEVERAL) => {
-                memory::push(&mut self.asides, line)
+                memory::push(&mut self.found.asides, line)
             }
             _ if form.width > 2 || is_one_list => list::each_row(blocks, self.reading)?
                 .into_iter()
@@ -165,7 +143,7 @@ impl Account<'_, '_> {
             }
             _ => match self.take_columns(blocks) {
                 Err(error @ Error::Invalid(_)) if form.aside.is_some() => {
-                    memory::push(&mut self.scraps, error)
+                    memory::push(&mut self.found.scraps, error)
                 }
                 other => other,
             },
@@ -179,8 +157,9 @@ impl Account<'_, '_> {
         is_heading: bool,
         touches_list: bool,
     ) -> Result<()> {
-        let lone = Lone { number, line, next_board: self.boards.len(), is_heading, touches_list };
-        memory::push(&mut self.lone_numbers, lone)
+        let lone =
+            Lone { number, line, next_board: self.found.boards.len(), is_heading, touches_list };
+        memory::push(&mut self.found.lone_numbers, lone)
     }
 
     /// Boards with a queen in each row. They are several if each part between two gaps could be one
@@ -240,7 +219,7 @@ impl Account<'_, '_> {
             1 => list::column(blocks, self.reading)?,
             _ => pairs::board(blocks, self.reading)?,
         };
-        self.has_column = true;
+        self.found.has_column = true;
         self.add(board)
     }
 
@@ -262,60 +241,5 @@ impl Account<'_, '_> {
                 ));
             }
         }
-    }
-
-    fn close(mut self) -> Result<Vec<ReadBoard>> {
-        self.failures.splice(..0, self.doubts);
-        if self.boards.is_empty()
-            && self.failures.is_empty()
-            && let [lone] = &self.lone_numbers[..]
-        {
-            let (number, line) = (lone.number, lone.line);
-            self.lone_numbers.clear();
-            self.reading
-                .notes
-                .add(format_args!("the number on line {line} is read as a board of one queen"));
-            self.boards.push(list::board(vec![number], |_| line, self.reading)?);
-        }
-        if self.boards.is_empty() || !self.has_drawing && !self.failures.is_empty() {
-            let expected = "expected a list of rows, (row, column) pairs, chess squares or a grid";
-            let none =
-                || Error::invalid(format!("{} holds no board; {expected}", self.reading.file));
-            return Err(self.failures.into_iter().chain(self.scraps).next().unwrap_or_else(none));
-        }
-        for Lone { number, line, next_board, is_heading, touches_list } in self.lone_numbers {
-            let next = self.boards.get(next_board).map(|board| board.placement.n());
-            let is_count = number as usize == self.boards.len()
-                || number as usize == next_board + 1 && is_heading;
-            match next.filter(|_| is_heading) {
-                _ if next == Some(number as usize) => {}
-                Some(n) if !is_count && !self.has_drawing => {
-                    return Err(self.reading.fault(
-                        line,
-                        format!("this gives the size as {number}, but {n} queens follow"),
-                    ));
-                }
-                None if touches_list && !is_count => return Err(self.reading.fault(line, NEITHER)),
-                _ => self.reading.notes.add(format_args!(
-                    "line {line}, '{number}', is read as a count, and not as a row"
-                )),
-            }
-        }
-        for passed_over in self.failures.iter().chain(&self.scraps) {
-            let cause = passed_over.to_string();
-            let cause = cause
-                .strip_prefix(self.reading.file)
-                .unwrap_or(&cause)
-                .trim_start_matches([',', ' ']);
-            self.reading
-                .notes
-                .add(format_args!("this is read as text, and not as a board: {cause}"));
-        }
-        for line in self.asides.iter().filter(|_| self.has_column) {
-            self.reading
-                .notes
-                .add(format_args!("line {line} is read as a remark, and not as a queen"));
-        }
-        Ok(self.boards)
     }
 }

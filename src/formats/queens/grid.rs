@@ -198,6 +198,10 @@ impl<'a> Grid<'a> {
         Some((cell, self.rows[square.row as usize].line))
     }
 
+    pub(super) fn n(&self) -> usize {
+        self.rows.len()
+    }
+
     pub(super) fn line(&self) -> u64 {
         self.rows[0].line
     }

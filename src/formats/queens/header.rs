@@ -75,7 +75,11 @@ impl Header {
         let number = |slot: &[Token]| match slot {
             [Token { kind: Kind::Number(number), .. }] => Ok(*number),
             [] => Err("a square needs both a row and a column".to_owned()),
-            [.., last] => Err(last.is_not("one whole number from 0 in each cell")),
+            [first, ..] => Err(slot
+                .iter()
+                .find(|it| it.is_word())
+                .unwrap_or(first)
+                .is_not("one whole number from 0 in each cell")),
         };
         Some(number(slots[0]).and_then(|first| Ok([first, number(slots[1])?])))
     }

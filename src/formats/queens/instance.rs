@@ -55,7 +55,6 @@ fn of_rows(rows: &[Row], reading: &Reading) -> Result<Queens> {
         );
         return Err(reading.fault(rows[0].line, cause));
     }
-    let n = rows.len();
     let grid = Grid::new(rows, reading)?;
     grid.check_marks(reading)?;
     if let Some((cell, line)) = grid.find(Some(Mark::Shaded)) {
@@ -65,5 +64,5 @@ fn of_rows(rows: &[Row], reading: &Reading) -> Result<Queens> {
         ));
     }
     let with = |wanted| grid.squares(|cell| mark(cell) == Some(wanted));
-    Queens::new(n)?.fix(with(Mark::Queen)?)?.block(with(Mark::Blocked)?)
+    Queens::new(grid.n())?.fix(with(Mark::Queen)?)?.block(with(Mark::Blocked)?)
 }

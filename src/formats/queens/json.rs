@@ -24,7 +24,7 @@ const LIKELY_FIELDS: [&str; 6] = ["solution", "solutions", "queens", "boards", "
 #[derive(Deserialize)]
 struct Object {
     version: Option<Value>,
-    n: Option<f64>,
+    n: Option<Value>,
     board: Option<Items>,
     #[serde(flatten)]
     others: Map<String, Value>,
@@ -97,7 +97,11 @@ pub(super) fn blocks(lines: &mut Lines) -> Result<Vec<Block>> {
     let list = match object.board {
         Some(Items { refusal: Some(refusal), .. }) => return Err(refusal),
         Some(Items { rows, others, .. }) if others.is_empty() => {
-            if let Some(n) = object.n.filter(|&n| n != rows.len() as f64) {
+            if let Some(n) = object
+                .n
+                .and_then(|n| n.as_f64().or_else(|| n.as_str()?.parse().ok()))
+                .filter(|&n| n != rows.len() as f64)
+            {
                 return Err(wrong(format!("n is {n}, but the board has {} rows", rows.len())));
             }
             let mut block = Block { gap: Gap::Prose, ..Block::row(line, Spelling::Numbers, rows) };

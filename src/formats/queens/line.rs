@@ -123,6 +123,7 @@ pub(super) fn content<'t, 'a>(tokens: &'t [Token<'a>], depth: usize) -> Content<
     let count = values.iter().filter(|token| is_value(token)).count();
     let is_open = depth + count_of(values, Kind::Open) > count_of(values, Kind::Close);
     let is_labelled = before.iter().any(|it| it.is_content() && it.kind != Kind::Constructor);
+    let is_answer = matches!(values, [only] if only.is_one_of(&["true", "false"]));
     let spelling = match spelling(values) {
         Err(cause) if depth > 0 => return Content::Doubtful(cause),
         Ok(spelling) if depth > 0 || is_open || !is_labelled && count > 0 => spelling,
@@ -136,7 +137,7 @@ pub(super) fn content<'t, 'a>(tokens: &'t [Token<'a>], depth: usize) -> Content<
         Ok(Spelling::Numbers) if !is_labelled && count_of(values, Kind::Open) > 0 => {
             Spelling::Numbers
         }
-        Err(cause) if looks_like_data(values) && (count > 1 || !is_labelled) => {
+        Err(cause) if looks_like_data(values) && (count > 1 || !is_labelled && !is_answer) => {
             return Content::Doubtful(cause);
         }
         _ if !has_run_of_values(tokens) && !has_indices(tokens) => return Content::Prose,

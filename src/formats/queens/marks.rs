@@ -67,6 +67,9 @@ pub(super) fn drawn<'a>(word: &Token<'a>) -> &'a str {
 /// Whether these tokens draw rows of squares, which may have labels at their ends, or a typo.
 pub(super) fn is_drawing(tokens: &[Token]) -> bool {
     let content: Vec<_> = tokens.iter().filter(|token| token.is_content()).collect();
+    if matches!(content[..], [answer] if answer.is_one_of(&["true", "false"])) {
+        return false;
+    }
     let is_single = |token: &Token| drawn(token).chars().nth(1).is_none();
     let (mut squares, mut unknown) = (Vec::new(), 0);
     for (index, token) in content.iter().enumerate() {

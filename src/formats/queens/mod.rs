@@ -1,11 +1,12 @@
 //! Boards, squares and instances as people and programs write them.
 //!
-//! [`mod@line`] tells values from prose, [`scan`] gathers the values into blocks of like rows, and
-//! [`account`] recognises the blocks as boards, and answers for those that are none.
+//! [`mod@line`] tells values from prose, [`scan`] gathers the values into blocks of like rows,
+//! [`account`] recognises the blocks as boards, and [`findings`] answers for those that are none.
 
 mod account;
 mod block;
 mod csplib;
+mod findings;
 mod grid;
 mod header;
 mod instance;

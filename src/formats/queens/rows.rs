@@ -224,6 +224,7 @@ impl Rows {
     }
 
     pub(super) fn end_line(&mut self) -> Result<()> {
+        self.row.is_padded_by_commas &= self.depth == 0;
         let is_whole_drawn_row = self.row.is_drawn && self.row.in_field > 1;
         if self.depth == 0 || is_whole_drawn_row {
             self.end_row()?;

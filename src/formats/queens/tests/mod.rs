@@ -168,6 +168,7 @@ fn what_is_doubtful_is_refused_with_its_line() {
         ("(0,1) (1,3) (2,0) (x,2)", "'x'"),
         ("0,1,0,0\n0,0,0,1\n1,0,0,0\n0,0,2,0", "line 4: '2' is no square"),
         ("{0: 1, 1: 3, 3: 0, 4: 2}", "expected the index 2"),
+        ("nan,0,1,0\n1,0,0,0\n0,0,0,1\n0,1,0,0", "line 1: expected a row"),
         ("v -1 2 -3 -4 -5 0", "DIMACS"),
         ("Models : 0\nCalls : 1", "holds no board"),
         ("{\"a\": [0], \"b\": [0]}", "could be \"a\" or \"b\""),
