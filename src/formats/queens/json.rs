@@ -87,7 +87,8 @@ pub(super) fn blocks(lines: &mut Lines) -> Result<Vec<Block>> {
     let wrong = |cause: String| Error::at(&file, line, cause);
     let mut object = Object::deserialize(&mut serde_json::Deserializer::from_reader(lines))
         .map_err(|cause| wrong(format!("in the JSON object that begins here, {cause}")))?;
-    let is_foreign = object.others.get("format").is_some_and(|format| format != BOARD_FORMAT);
+    let format = object.others.get("format").and_then(Value::as_str);
+    let is_foreign = format.is_some_and(|format| !format.starts_with("qsolve-"));
     if let Some(version) = object.version.take().and_then(|version| version.as_u64())
         && version > BOARD_VERSION.into()
         && !is_foreign

@@ -114,6 +114,11 @@ pub(super) fn is_drawing(tokens: &[Token]) -> bool {
     count > 0 && unknown == 0 || count >= 4 && (has_one_typo || has_own_marks && squares.len() <= 3)
 }
 
+/// A line without the `!` that qsolve draws after an attacked queen, if it has one.
+pub(super) fn without_attacks(line: &str) -> Option<String> {
+    line.contains('!').then(|| line.replace("Q!", "Q ").replace("G!", "G "))
+}
+
 /// Rewrites a position in Forsyth-Edwards notation, such as `1Q2/3Q/Q3/2Q1 w - - 0 1`, as a drawing.
 pub(super) fn from_fen(line: &str) -> Option<String> {
     let is_position = |word: &&str| {

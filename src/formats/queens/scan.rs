@@ -88,8 +88,8 @@ impl Scanner {
         {
             return Ok(());
         }
-        let fen = marks::from_fen(text);
-        let all = line::plain_tokens(fen.as_deref().unwrap_or(text), self.rows.depth);
+        let redrawn = marks::from_fen(text).or_else(|| marks::without_attacks(text));
+        let all = line::plain_tokens(redrawn.as_deref().unwrap_or(text), self.rows.depth);
         let tokens = if is_fresh { self.after_index_of_r(&all) } else { &all };
         if self.take_named(tokens, number)? {
             return Ok(());

@@ -196,7 +196,7 @@ fn random_boards_among_titles_footers_and_rules_are_read_as_they_are() {
     let prose = ["Puzzle 2", "best known: 12 moves", "h = 7", "-------", "# 15-puzzle", "```", ""];
     let mut random = seeds::generator(8);
     for seed in 0..3000 {
-        let mut pick = |choices: &[&'static str]| choices[seeds::below(&mut random, choices.len())];
+        let mut pick = |choices: &[&'static str]| choices[random.below(choices.len())];
         let shape = Shape { width: 2 + seed % 4, height: 2 + seed / 4 % 3 };
         let (blank, separator) =
             (pick(&["0", "_", "x", "#", "None"]), pick(&[" ", ",", "\t", " | "]));

@@ -1,7 +1,7 @@
 //! Random boards in every spelling, with random titles, footers, rules and labels.
 
 use super::{Placement, read};
-use crate::run::seeds::{self, Random, below, chance};
+use crate::run::seeds::{self, Random};
 
 const PROSE: [&str; 14] = [
     "Solution",
@@ -22,28 +22,28 @@ const PROSE: [&str; 14] = [
 const RULES: [&str; 7] = ["----------", "========", "```", "+--+--+--+--+", "****", "______", ""];
 
 fn pick<T: Copy>(random: &mut Random, choices: &[T]) -> T {
-    choices[below(random, choices.len())]
+    choices[random.below(choices.len())]
 }
 
 /// An ordering, or rows that may repeat.
 fn random_rows(random: &mut Random, n: usize) -> Vec<u32> {
     let mut rows: Vec<u32> = (0..n as u32).collect();
-    seeds::shuffle(random, &mut rows);
-    if chance(random, 0.3) {
-        rows[below(random, n)] = below(random, n) as u32;
+    random.shuffle(&mut rows);
+    if random.chance(0.3) {
+        rows[random.below(n)] = random.below(n) as u32;
     }
     rows
 }
 
 fn list(random: &mut Random, rows: &[u32]) -> String {
-    let from_one = rows.contains(&(rows.len() as u32 - 1)) && chance(random, 0.3);
+    let from_one = rows.contains(&(rows.len() as u32 - 1)) && random.chance(0.3);
     let values: Vec<_> = rows.iter().map(|row| (row + u32::from(from_one)).to_string()).collect();
     let (open, close) = pick(random, &[("", ""), ("[", "]"), ("q = [", "];"), ("array([", "])")]);
     format!("{open}{}{close}", values.join(pick(random, &[" ", ",", ", ", "\t", "\n"])))
 }
 
 fn squares(random: &mut Random, rows: &[u32]) -> String {
-    let (n, spelling) = (rows.len() as u32, below(random, 6));
+    let (n, spelling) = (rows.len() as u32, random.below(6));
     let square = |(column, row): (u32, &u32)| match spelling {
         0 => format!("({row}, {column})"),
         1 => format!("queen({},{})", row + 1, column + 1),
@@ -62,7 +62,7 @@ fn grid(random: &mut Random, rows: &[u32]) -> String {
     let marks =
         [("Q", "."), ("Q", "#"), ("Q", "-"), ("Q", "_"), ("1", "0"), ("♛", "·"), ("Q", "*")];
     let (queen, free) = pick(random, &marks);
-    let (separator, labels) = (pick(random, &["", " ", ",", " | ", "\t"]), below(random, 5));
+    let (separator, labels) = (pick(random, &["", " ", ",", " | ", "\t"]), random.below(5));
     let labels = if separator.is_empty() && queen == "1" { 0 } else { labels };
     let after_label = if separator.is_empty() { " " } else { separator };
     let mut lines = Vec::new();
@@ -92,12 +92,12 @@ pub(super) fn document(random: &mut Random) -> (String, Vec<Placement>) {
     let (mut lines, mut boards) = (Vec::new(), Vec::new());
     let (spell, n) = (
         pick(random, &[list as fn(&mut Random, &[u32]) -> String, squares, grid]),
-        4 + below(random, 10),
+        4 + random.below(10),
     );
     let spelling = random.clone();
     let surround = |lines: &mut Vec<String>, random: &mut Random| {
-        for _ in 0..below(random, 3) {
-            let choices = if chance(random, 0.6) { &PROSE[..] } else { &RULES[..] };
+        for _ in 0..random.below(3) {
+            let choices = if random.chance(0.6) { &PROSE[..] } else { &RULES[..] };
             lines.push(pick(random, choices).to_owned());
         }
     };
@@ -139,7 +139,7 @@ fn a_garbled_value_is_never_passed_over_without_a_word() {
     for _ in 0..20_000 {
         let (mut text, expected) = document(&mut random);
         let values: Vec<_> = text.match_indices(|c: char| c.is_ascii_digit() || c == 'Q').collect();
-        let Some(&(at, _)) = values.get(below(&mut random, values.len().max(1))) else { continue };
+        let Some(&(at, _)) = values.get(random.below(values.len().max(1))) else { continue };
         text.replace_range(at..=at, pick(&mut random, &["l", "?", "n/a"]));
         if let Ok((boards, notes)) = read(&text) {
             assert!(boards == expected || notes.contains("line"), "\n{text}\n{boards:?}");
