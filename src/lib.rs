@@ -33,8 +33,8 @@ mod catalog;
 #[doc(hidden)]
 pub mod cli;
 mod error;
-#[cfg(feature = "cli")]
-mod experiment;
+#[cfg(feature = "experiment")]
+pub mod experiment;
 #[cfg(feature = "cli")]
 mod files;
 #[cfg(feature = "cli")]

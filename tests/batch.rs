@@ -82,8 +82,20 @@ fn any_record_replays_alone() {
         let replay =
             qsolve(&format!("--n {n} -s {strategy} --seed {seed} --max-steps {limit} --json"))
                 .json();
-        for key in ["status", "stop_reason", "conflicts", "start_conflicts", "steps", "evaluations"]
-        {
+        for key in [
+            "status",
+            "stop_reason",
+            "conflicts",
+            "start_conflicts",
+            "steps",
+            "evaluations",
+            "problem",
+            "cost",
+            "start_cost",
+            "uphill",
+            "sideways",
+            "keys",
+        ] {
             assert_eq!(replay[key], record[key], "{key} of {record}");
         }
     }
@@ -108,6 +120,23 @@ fn a_sweep_runs_every_combination() {
     let keys =
         ["first,sideways=0", "first,sideways=5", "weighted,sideways=0", "weighted,sideways=5"];
     assert_eq!(strategies, keys.map(|keys| format!("hill-climb:pick={keys}")));
+}
+
+#[test]
+fn shorthands_name_strategies_and_start_fills_in_where_none_is_named() {
+    let batch = "batch --n 8 --runs 1 --threads 1 --json --start random --annealing --backtrack \
+                 -s tabu:start=greedy";
+    let records = qsolve(batch).exits(0).json_lines();
+    let strategies: Vec<&Value> = records.iter().map(|run| &run["strategy"]).collect();
+    assert_eq!(strategies, ["annealing:start=random", "backtrack", "tabu:start=greedy"]);
+    assert_eq!(records[0]["keys"]["start"], "random");
+}
+
+#[test]
+fn a_single_runs_json_can_be_reported_on() {
+    let run = qsolve("--n 30 --seed 18446744073709551613 --json").exits(0);
+    let row = common::qsolve_fed("report - --json", run.stdout.as_bytes()).exits(0).json();
+    assert_eq!(row["ert_evaluations"].as_f64(), run.json()["evaluations"].as_f64());
 }
 
 #[test]
@@ -228,6 +257,10 @@ fn a_wrong_plan_is_named_by_line_before_any_work() {
         ("n = 8\nstrategies = []", "line 2: the list is empty"),
         ("n = 8\ntime-limit = 5s", "line 2: "),
         ("instances = ['lost.param']", "line 1: cannot read lost.param"),
+        ("n = 8\nproblem = 'queen'", "line 2: unknown problem 'queen'"),
+        ("n = 8\nstart = 'warm'", "line 2: min-conflicts: unknown start 'warm'"),
+        ("n = 8\ntarget = 'low'", "line 2: expected"),
+        ("n = 8\n[[group]]\n[[group]]\ntarget = 0", "line 1: two groups give this instance"),
         ("runs = 5", "line 1: a plan needs n"),
     ];
     for (plan, message) in cases {

@@ -63,7 +63,9 @@ fn a_half_finished_file_of_version_1_is_finished_under_its_own_plan_id() {
     let released = folder.read("half.jsonl");
     let earlier: Vec<Value> = released.lines().filter_map(|line| line.parse().ok()).collect();
     for file in ["half.jsonl", "half.csv"] {
-        folder.qsolve(&format!("{RELEASED} -o {file}")).exits(0).says("done before: 6");
+        let resumed = folder.qsolve(&format!("{RELEASED} -o {file}")).exits(0);
+        resumed.says("done before: 6").says("an earlier engine made 6 runs");
+        folder.qsolve(&format!("merge {file}")).says("engines 1 and 2 made these runs");
         let records = folder.records(&format!("merge {file}"));
         assert_eq!(records.len(), 12);
         assert!(records.iter().all(|record| record["plan"] == earlier[0]["plan"]));
@@ -85,6 +87,19 @@ fn shards_of_version_1_are_finished_and_merged() {
         folder.fields("merge shard-0.jsonl shard-1.csv", &RUN),
         folder.fields(&format!("{RELEASED} --json"), &RUN)
     );
+}
+
+#[test]
+fn two_engines_conflict_only_where_their_results_differ() {
+    let folder = Folder::with_released_files();
+    let released = folder.read("shard-0.jsonl");
+    folder.qsolve(&format!("{RELEASED} --shard 1/2 -o shard-1.csv")).exits(0);
+    let again = released.replace("\"engine\":1", "\"engine\":2");
+    let merge = "merge shard-0.jsonl shard-1.csv again.jsonl";
+    folder.write("again.jsonl", &again);
+    assert_eq!(folder.records(merge).len(), 12);
+    folder.write("again.jsonl", &again.replace("\"evaluations\":", "\"evaluations\":1"));
+    folder.qsolve(merge).exits(2).says("again.jsonl, line 1").says("two engines gave different");
 }
 
 #[test]

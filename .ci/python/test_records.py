@@ -58,7 +58,7 @@ class Records(unittest.TestCase):
         from_json = pd.json_normalize(self.records).sort_values(order, ignore_index=True)
         from_csv = pd.read_csv("runs.csv").sort_values(order, ignore_index=True)
         self.assertLessEqual(set(from_json), set(from_csv))
-        for column in ["seed", "strategy", "cost", "uphill"]:
+        for column in ["seed", "strategy", "cost", "uphill", "keys.cooling", "keys.start"]:
             self.assertEqual(
                 from_csv[column].dropna().tolist(), from_json[column].dropna().tolist()
             )

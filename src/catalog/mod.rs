@@ -21,5 +21,3 @@ pub(crate) use registry::{Catalog, ProblemList, StrategyList};
 pub(crate) use search::Options;
 pub use search::Search;
 pub use spec::Spec;
-
-pub(crate) const DEFAULT_STRATEGY: &str = "min-conflicts";

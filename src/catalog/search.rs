@@ -174,12 +174,6 @@ impl<'a, P: Problem> Search<'a, P> {
         self
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn run_admitted(mut self) -> Result<Outcome<P::Cost>> {
-        self.options.is_admitted = true;
-        self.run()
-    }
-
     /// Checks that there is memory enough, searches, and verifies what was found.
     pub fn run(&self) -> Result<Outcome<P::Cost>> {
         self.launch(self.watcher.as_deref().or(self.options.observer))

@@ -1,15 +1,19 @@
 //! `qsolve batch`.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Mutex;
 
 use super::flags::{Limits, Style, Threads, whole};
+use super::lineup::Lineup;
+use super::problem::Choice;
 use super::progress::Progress;
 use super::{Exit, print, signals};
+use crate::catalog::Catalog;
 use crate::experiment::batch::Batch;
 use crate::experiment::collector::Collector;
-use crate::experiment::plan::{Draft, Group, MOST_RUNS, Plan};
+use crate::experiment::grid::MOST_RUNS;
+use crate::experiment::plan::{Plan, SettledPlan, lists};
 use crate::experiment::records::Record;
 use crate::experiment::report::BestKnown;
 use crate::notation::{Counted, Grouped};
@@ -21,26 +25,32 @@ Examples:
   qsolve batch --n 8,64,1e3 -s min-conflicts -s annealing --runs 100 -o runs.jsonl
   qsolve batch --n 500 -s 'annealing:start=random,temperature=1,cooling=0.5|0.9|0.99' --time-limit 2s
   qsolve batch --instance boards/*.param -s backtrack -s tabu --time-limit 10s -o runs.csv
+  qsolve batch --problem qap --instance *.dat --annealing -s tabu --time-limit 1s -o qap.jsonl
   qsolve batch plans/eight-queens.toml --shard 0/4 -o shard-0.jsonl
 
 The same command resumes a batch that was stopped, and only the missing runs are made
 when it gains runs, sizes or strategies.";
 
+const STRATEGY_HELP: &str =
+    "NAME[:key=value,...]; repeat it to compare. key=a|b sweeps a key [default: the problem's]";
+
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, arg_required_else_help = true)]
+#[command(mut_arg("strategies", |flag| flag.help(STRATEGY_HELP)))]
 pub(super) struct Args {
     /// A plan in TOML; flags override what it says
     plan: Option<PathBuf>,
-    /// Board sizes, separated by commas: 8,64,1e3
+    #[command(flatten)]
+    choice: Choice,
+    /// Sizes, separated by commas: 8,64,1e3
     #[arg(short, long, value_name = "SIZES", allow_hyphen_values = true)]
     n: Vec<String>,
-    /// Constrained boards, in place of sizes or beside them
+    /// Instance files, in place of sizes or beside them
     #[arg(long, value_name = "FILE", num_args = 1..)]
     instance: Vec<String>,
-    /// A strategy; repeat it to compare. key=a|b sweeps a key [default: min-conflicts]
-    #[arg(short, long, value_name = "NAME[:KEY=VALUE,...]")]
-    strategy: Vec<String>,
-    /// Runs of each strategy on each board [default: 20]
+    #[command(flatten)]
+    lineup: Lineup,
+    /// Runs of each strategy on each instance [default: 20]
     #[arg(long, value_name = "COUNT", value_parser = whole(1..=MOST_RUNS), allow_hyphen_values = true)]
     runs: Option<u64>,
     /// The seed from which each run's is derived [default: 0]
@@ -60,8 +70,9 @@ pub(super) struct Args {
     limits: Limits,
 }
 
-pub(super) fn run(args: Args) -> Result<Exit> {
-    let (plan, shard, style) = (args.plan()?, args.shard.unwrap_or(Shard::WHOLE), args.style);
+pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
+    let plan = args.plan()?.settle(catalog)?;
+    let (shard, style) = (args.shard.unwrap_or(Shard::WHOLE), args.style);
     let mut batch = Batch::new(&plan, shard, args.threads.count())?;
     let file = args.output.as_deref().filter(|path| *path != "-");
     let prints_records = style.json || (args.output.is_some() && file.is_none());
@@ -77,6 +88,9 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let schedule = batch.schedule();
     let (total, done) = (schedule.total(), schedule.done());
     style.note(announcement(&plan, total, done));
+    if plan.uses_default_time() {
+        style.note("note: with no --target and no limit, each run lasts 10 s");
+    }
     if schedule.of_earlier_engines > 0 && done < total {
         style.note(format!(
             "note: an earlier engine made {} of this file, and engine {ENGINE_VERSION} makes the \
@@ -126,34 +140,35 @@ fn show(record: Record, table: Option<&Mutex<Collector>>) -> Result<()> {
 
 impl Args {
     fn plan(&self) -> Result<Plan> {
-        let mut group = Group::default();
+        let mut plan = self.plan.as_ref().map_or_else(|| Ok(Plan::new()), Plan::read)?;
         for list in &self.n {
-            group.add_sizes(list)?;
+            plan = plan.sizes(lists::sizes(list)?);
         }
-        for name in &self.instance {
-            group.add_instance(Path::new(""), name)?;
-        }
-        for sweep in &self.strategy {
-            group.add_strategies(sweep)?;
-        }
+        plan = self.instance.iter().map(String::as_str).fold(plan, Plan::instance);
+        plan = self.lineup.named().fold(plan, Plan::strategy);
+        plan = self.choice.problem.as_deref().into_iter().fold(plan, Plan::problem);
+        plan = self.choice.target.into_iter().fold(plan, Plan::target);
+        plan = self.lineup.start.as_deref().into_iter().fold(plan, Plan::start);
+        plan = self.runs.into_iter().fold(plan, Plan::runs);
+        plan = self.seed.into_iter().fold(plan, Plan::seed);
         let Limits { time, max_steps, max_evaluations, memory_limit } = self.limits;
         let time_limit = time.time_limit;
-        let limits =
-            Budget { time_limit, max_steps, max_evaluations, memory_limit, interrupt: None };
-        let flags = Draft { groups: vec![group], runs: self.runs, seed: self.seed, limits };
-        match &self.plan {
-            Some(path) => flags.or(Draft::read(path)?).settle(),
-            None => flags.settle(),
-        }
+        Ok(plan.budget(Budget {
+            time_limit,
+            max_steps,
+            max_evaluations,
+            memory_limit,
+            interrupt: None,
+        }))
     }
 }
 
 /// Says what is about to run, so that a mistyped list of sizes shows at once.
-fn announcement(plan: &Plan, total: u64, done: u64) -> String {
-    let problems = || plan.cells.iter().map(|cell| &cell.problem);
-    let sizes = problems().filter(|problem| problem.instance.is_none());
-    let sizes: BTreeSet<usize> = sizes.map(|problem| problem.queens.n()).collect();
-    let instances: BTreeSet<&String> = problems().filter_map(|p| p.instance.as_ref()).collect();
+fn announcement(plan: &SettledPlan, total: u64, done: u64) -> String {
+    let subjects = || plan.cells.iter().map(|cell| &cell.subject);
+    let sized = subjects().filter(|subject| subject.file.is_none());
+    let sizes: BTreeSet<usize> = sized.map(|subject| subject.instance.n).collect();
+    let instances: BTreeSet<&String> = subjects().filter_map(|it| it.file.as_ref()).collect();
     let strategies: BTreeSet<String> = plan.cells.iter().map(|c| c.strategy.to_string()).collect();
 
     let sizes: Vec<String> = sizes.iter().map(usize::to_string).collect();

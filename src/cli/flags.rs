@@ -10,8 +10,6 @@ use crate::notation::{self, parse_duration};
 use crate::{Budget, Result, machine};
 
 const MOST_THREADS: u64 = 1024;
-/// How long a search runs if it has neither a target nor a limit.
-pub(super) const TIME_WITHOUT_TARGET: Duration = Duration::from_secs(10);
 
 /// A parser of whole numbers in any of their spellings. With `allow_hyphen_values`, a negative
 /// number too is answered with the range.

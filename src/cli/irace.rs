@@ -7,14 +7,13 @@ use std::time::Duration;
 use clap::{CommandFactory, Parser};
 
 use super::flags::{Limits, whole};
+use super::problem::Choice;
 use super::{Exit, print};
-use crate::catalog::DEFAULT_STRATEGY;
+use crate::catalog::{self, Catalog, Input};
 use crate::experiment::measure::Measure;
 use crate::files::Source;
-use crate::formats::read_instance;
 use crate::notation::{Quoted, parse_duration, parse_whole};
-use crate::queens::Queens;
-use crate::{Budget, Error, Result, Search, Spec, Stop, machine};
+use crate::{Budget, Error, Result, Stop, machine};
 
 /// Without a limit, one hopeless candidate would hold up the tuning for ever.
 const DEFAULT_EVALUATIONS: u64 = 100_000_000;
@@ -25,11 +24,13 @@ const EXAMPLES: &str = "\
 Each --KEY VALUE sets a key of the strategy. The cost that is printed is in the unit of the limit:
 seconds with a BOUND, or else evaluations, steps or seconds, whichever is limited first in that
 order; with no limit, evaluations up to 1e8. An unsolved run costs ten times the limit, or else the
-BOUND itself. The seconds taken follow the cost.
+BOUND itself. On a problem without a target the cost is the lowest that the run reached. The
+seconds taken follow the cost.
 
 Examples:
   qsolve irace -s annealing:start=random 1 1 42 200 --cooling 0.99
-  qsolve irace 7 2 42 board.param 2.5 --strategy tabu --tenure 12";
+  qsolve irace 7 2 42 board.param 2.5 --strategy tabu --tenure 12
+  qsolve irace --problem qap -s annealing --time-limit 1s 1 1 42 tai50a.dat --cooling 0.99";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -43,7 +44,7 @@ pub(super) struct Args {
     /// The seed of the run
     #[arg(value_parser = whole(0..=u64::MAX))]
     seed: u64,
-    /// A board size, or an instance file
+    /// A size, or an instance file
     instance: String,
     /// [BOUND] --KEY VALUE...
     #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
@@ -54,49 +55,71 @@ pub(super) struct Args {
 #[derive(Parser)]
 #[command(name = "qsolve irace", no_binary_name = true)]
 struct Options {
-    /// The strategy to tune, with any keys that stay fixed [default: min-conflicts]
+    /// The strategy to tune, with any keys that stay fixed [default: the problem's]
     #[arg(short, long, value_name = "NAME[:KEY=VALUE,...]")]
     strategy: Option<String>,
+    #[command(flatten)]
+    choice: Choice,
     #[command(flatten)]
     limits: Limits,
 }
 
-pub(super) fn run(Args { mut options, seed, instance, parameters, .. }: Args) -> Result<Exit> {
+pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
+    let Args { mut options, seed, instance, parameters, .. } = args;
     let mut words = parameters.iter().map(String::as_str).peekable();
     let bound = words.next_if(|word| !word.starts_with('-')).map(parse_duration).transpose();
     let bound = bound.map_err(|cause| Error::invalid(format!("BOUND: {cause}")))?;
-    let spec = options.take_switches(words)?;
-    let mut budget = options.limits.budget();
-    let (measure, limit) = set_limit(&mut budget, bound);
+    let keys = options.take_switches(words)?;
 
-    let queens = match parse_whole(&instance) {
-        Some(n) => Queens::new(n as usize)?,
-        None => read_instance(Source::open(Path::new(&instance))?)?,
-    };
+    let problem = catalog.problem(options.choice.problem.as_deref())?;
+    let strategy = options.strategy.as_deref().unwrap_or(problem.strategy);
+    let spec = catalog.spec(&with_keys(strategy, options.strategy.is_none(), &keys))?;
+    let instance = problem.open(match parse_whole(&instance).filter(|_| problem.takes_size) {
+        Some(n) => Input::Size(n as usize),
+        None => Input::File(Source::open(Path::new(&instance))?),
+    })?;
+
+    let (mut budget, target) = (options.limits.budget(), options.choice.target);
+    budget.time_limit = bound.or(budget.time_limit);
+    // Without a target there is no running time to lower, only the cost.
+    let has_target = target.or(instance.target()).is_some();
+    let limit = has_target.then(|| set_limit(&mut budget, bound));
+    let budget = budget.or_default_time();
     // irace runs candidates side by side itself, and their times must compare.
-    let search = || Search::queens(&queens).strategy(&spec).seed(seed).budget(budget).run();
-    let outcome = machine::pool(1)?.install(search)?;
+    let options = catalog::Options { seed, budget, target, ..catalog::Options::default() };
+    let outcome = machine::pool(1)?.install(|| instance.run(&[spec], options))?;
     if outcome.stop == Stop::Interrupted {
         return Ok(Exit::Interrupted);
     }
     // irace refuses a time of zero, and one above its bound.
     let most = bound.map_or(f64::INFINITY, |bound| bound.as_secs_f64());
     let time = outcome.elapsed.as_secs_f64().max(SHORTEST_TIME).min(most);
-    let cost = match measure {
+    let cost = match limit {
+        None => outcome.cost.unwrap_or(f64::INFINITY),
         // With capping irace lowers the bound as it goes, and penalises only at its `boundMax`.
-        _ if !outcome.stop.is_verdict() => bound.map_or(10.0 * limit, |_| limit),
-        Measure::Seconds => time.min(limit),
-        Measure::Steps => outcome.work.steps as f64,
-        _ => outcome.work.evaluations as f64,
+        Some((_, limit)) if !outcome.stop.is_verdict() => bound.map_or(10.0 * limit, |_| limit),
+        Some((Measure::Seconds, limit)) => time.min(limit),
+        Some((Measure::Steps, _)) => outcome.work.steps as f64,
+        Some(_) => outcome.work.evaluations as f64,
     };
     print::line(format_args!("{cost} {time}"))?;
     Ok(Exit::Done)
 }
 
+/// A strategy's text with `key=value` pairs added. A default strategy's own keys give way to them.
+fn with_keys(strategy: &str, is_default: bool, pairs: &[String]) -> String {
+    let (name, own) = strategy.split_once(':').unwrap_or((strategy, ""));
+    let is_tuned =
+        |own: &str| pairs.iter().any(|pair| pair.split('=').next() == own.split('=').next());
+    let kept = own.split(',').filter(|own| !(is_default && is_tuned(own)));
+    let all: Vec<&str> = kept.chain(pairs.iter().map(String::as_str)).collect();
+    format!("{name}:{}", all.join(","))
+}
+
 impl Options {
-    /// Applies the switches that are options, and makes the others keys of the strategy.
-    fn take_switches<'a>(&mut self, words: impl Iterator<Item = &'a str>) -> Result<Spec> {
-        let (command, mut words, mut keys) = (Self::command(), words.peekable(), String::new());
+    /// Applies the switches that are options, and gives the others as `key=value`.
+    fn take_switches<'a>(&mut self, words: impl Iterator<Item = &'a str>) -> Result<Vec<String>> {
+        let (command, mut words, mut keys) = (Self::command(), words.peekable(), Vec::new());
         while let Some(word) = words.next() {
             let Some(switch) = word.strip_prefix("--").or((word == "-s").then_some("strategy"))
             else {
@@ -108,17 +131,15 @@ impl Options {
             if command.get_arguments().any(|option| option.get_long() == pair.split('=').next()) {
                 self.update_from([format!("--{pair}")]);
             } else {
-                keys.extend([",", &pair]);
+                keys.push(pair);
             }
         }
-        let strategy = self.strategy.as_deref().unwrap_or(DEFAULT_STRATEGY);
-        format!("{strategy}{}{keys}", if strategy.contains(':') { "" } else { ":" }).parse()
+        Ok(keys)
     }
 }
 
 /// Makes sure that the budget has a limit, and gives the one in which cost is measured.
 fn set_limit(budget: &mut Budget, bound: Option<Duration>) -> (Measure, f64) {
-    budget.time_limit = bound.or(budget.time_limit);
     match (bound, budget.max_evaluations, budget.max_steps, budget.time_limit) {
         (Some(time), ..) | (_, None, None, Some(time)) => (Measure::Seconds, time.as_secs_f64()),
         (_, None, Some(steps), _) => (Measure::Steps, steps as f64),

@@ -63,7 +63,7 @@ enum Command {
     Puzzle(puzzle::Args),
     /// Ferry the wolf, the goat and the cabbage across the river
     River(river::Args),
-    /// Run sizes x strategies x seeds, and record every run
+    /// Run instances x strategies x seeds, and record every run
     Batch(batch::Args),
     /// Turn a batch's records into tables and plots
     Report(report::Args),
@@ -120,9 +120,9 @@ fn dispatch(cli: Cli, catalog: &Catalog) -> Result<Exit> {
         Some(Command::Cube(args)) => cube::run(args),
         Some(Command::Puzzle(args)) => puzzle::run(args),
         Some(Command::River(args)) => river::run(args),
-        Some(Command::Batch(args)) => batch::run(args),
+        Some(Command::Batch(args)) => batch::run(args, catalog),
         Some(Command::Report(args)) => report::run(args),
         Some(Command::Merge(args)) => merge::run(args),
-        Some(Command::Irace(args)) => irace::run(args),
+        Some(Command::Irace(args)) => irace::run(args, catalog),
     }
 }

@@ -1,15 +1,16 @@
 //! Runs a plan on many threads, one run to a thread.
 
+use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::Mutex;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc;
 use std::time::Duration;
 
 use rayon::ThreadPool;
 
 use super::admission::Admission;
 use super::journal::Journal;
-use super::plan::Plan;
+use super::plan::{Cell, SettledPlan};
 use super::records::Record;
 use super::schedule::Schedule;
 use crate::machine::{self, memory};
@@ -20,7 +21,7 @@ const TICK: Duration = Duration::from_millis(500);
 
 /// One shard of a plan, found to fit this machine.
 pub(crate) struct Batch<'a> {
-    plan: &'a Plan,
+    plan: &'a SettledPlan,
     shard: Shard,
     schedule: Schedule<'a>,
     journal: Option<Journal>,
@@ -35,13 +36,14 @@ pub(crate) struct Batch<'a> {
 
 impl<'a> Batch<'a> {
     /// Refuses a plan with a strategy that does not apply, or a run that does not fit even alone.
-    pub(crate) fn new(plan: &'a Plan, shard: Shard, threads: usize) -> Result<Self> {
-        let needs: Vec<u64> =
-            plan.cells.iter().map(|cell| cell.search().memory()).collect::<Result<_>>()?;
-        let workers = plan.grid.total().min(threads as u64);
+    pub(crate) fn new(plan: &'a SettledPlan, shard: Shard, threads: usize) -> Result<Self> {
+        let workers = plan.grid.share_size(shard).min(threads as u64).max(1);
         let pools: Vec<_> = (0..workers).map(|_| machine::pool(1)).collect::<Result<_>>()?;
         // A thread that has begun has taken its address space, which `ulimit -v` counts.
         pools.iter().for_each(|pool| pool.install(|| ()));
+        // What a run needs depends on the threads of its pool.
+        let needs: Vec<u64> =
+            pools[0].install(|| plan.cells.iter().map(Cell::memory).collect::<Result<_>>())?;
         let available = memory::ensure(needs.iter().copied().max().unwrap_or(0))?;
         // What is free now may not stay free for hours.
         let (schedule, capacity) = (Schedule::new(plan, shard), available / 10 * 9);
@@ -77,7 +79,7 @@ impl<'a> Batch<'a> {
             // Waiting for memory with the queue locked keeps small runs from overtaking large ones.
             let mut queue = queue.lock().ok()?;
             let (cell, run) = self.plan.grid.locate(queue.next()?);
-            let may_grow_to = self.plan.limits.memory_limit.unwrap_or(0);
+            let may_grow_to = self.plan.recorded_limits(cell).memory_limit.unwrap_or(0);
             let reservation = admission.reserve(self.needs[cell as usize].max(may_grow_to));
             (!interrupt.is_raised()).then_some((cell, run, reservation))
         };
@@ -95,50 +97,38 @@ impl<'a> Batch<'a> {
         };
 
         let (sender, endings) = mpsc::channel();
-        let worker = move || drop(sender.send(work()));
-        beside(&self.pools, worker, || {
-            let mut made = 0;
-            loop {
+        let worker = |_| {
+            // A user's strategy may panic, and the other workers must then stop too.
+            let ending = panic::catch_unwind(AssertUnwindSafe(work));
+            drop(sender.send(ending));
+        };
+        machine::in_each_pool(&self.pools, worker, || {
+            let (mut made, mut working) = (0, self.pools.len());
+            while working > 0 {
                 let news = match endings.recv_timeout(TICK) {
-                    Ok(ending) => ending,
-                    Err(RecvTimeoutError::Timeout) => {
+                    Ok(Ok(ending)) => ending.inspect(|_| working -= 1),
+                    Ok(Err(panic)) => {
+                        interrupt.raise();
+                        panic::resume_unwind(panic)
+                    }
+                    Err(_) => {
                         tick();
                         sync().map(|()| 0)
                     }
-                    Err(RecvTimeoutError::Disconnected) => return sync().map(|()| made),
                 };
                 made += news.inspect_err(|_| interrupt.raise())?;
             }
+            sync().map(|()| made)
         })
     }
 
     fn run_one(&self, cell: u64, run: u64, interrupt: &Interrupt) -> Result<Record> {
         // Searches whose memory grows cannot say what they need, so they get an equal share each.
         let share = (self.capacity / self.pools.len() as u64).max(self.needs[cell as usize]);
-        let budget = Budget {
-            memory_limit: self.plan.limits.memory_limit.or(Some(share)),
-            ..self.plan.limits.clone().interrupt(interrupt.clone())
-        };
-        let search = self.plan.cells[cell as usize].search();
-        let outcome = search.seed(self.plan.seed_of(cell, run)).budget(budget).run_admitted()?;
+        let limits = self.plan.budget(cell).interrupt(interrupt.clone());
+        let budget = Budget { memory_limit: limits.memory_limit.or(Some(share)), ..limits };
+        let outcome = self.plan.cell(cell).run(self.plan.seed_of(cell, run), budget)?;
         let record = self.plan.record(self.shard, cell, run, outcome);
         Ok(Record { extends: self.schedule.extends.clone(), ..record })
     }
-}
-
-/// Runs a copy of `worker` in each pool, and meanwhile `watcher` on this thread.
-fn beside<T>(
-    pools: &[ThreadPool],
-    worker: impl FnOnce() + Clone + Send,
-    watcher: impl FnOnce() -> T,
-) -> T {
-    let Some((pool, others)) = pools.split_first() else {
-        drop(worker);
-        return watcher();
-    };
-    pool.in_place_scope(|scope| {
-        let copy = worker.clone();
-        scope.spawn(|_| copy());
-        beside(others, worker, watcher)
-    })
 }

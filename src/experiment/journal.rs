@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::Mutex;
 
-use super::plan::Plan;
+use super::plan::SettledPlan;
 use super::records::{self, Format, Layout, Record, Seeds};
 use super::schedule::Schedule;
 use crate::files::{Draft, Source, cannot_write, open_locked};
@@ -31,7 +31,7 @@ impl Journal {
     /// last line. A file that holds anything that the plan lacks is refused, and left as it is.
     pub(super) fn open(
         path: &Path,
-        plan: &Plan,
+        plan: &SettledPlan,
         schedule: &mut Schedule,
         mut earlier: impl FnMut(Record) -> Result<(), String>,
     ) -> Result<Self> {

@@ -1,9 +1,10 @@
-//! Experiments: a plan is run as a batch, each run leaves a record, and records make a report.
+//! Experiments: a [`Plan`] is run as a batch, each run leaves a [`Record`], and records make a
+//! report.
 
 mod admission;
 pub(crate) mod batch;
 pub(crate) mod collector;
-mod grid;
+pub(crate) mod grid;
 mod journal;
 pub(crate) mod measure;
 pub(crate) mod merge;
@@ -12,3 +13,6 @@ pub(crate) mod records;
 pub(crate) mod report;
 mod schedule;
 pub(crate) mod statistics;
+
+pub use self::plan::Plan;
+pub use self::records::Record;

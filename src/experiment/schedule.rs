@@ -6,12 +6,12 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::grid::{Grid, MOST_RUNS, RunSet};
-use super::plan::Plan;
+use super::plan::SettledPlan;
 use super::records::{Pairing, Place, Record};
 use crate::run::{ENGINE_VERSION, Shard};
 
 pub(crate) struct Schedule<'a> {
-    plan: &'a Plan,
+    plan: &'a SettledPlan,
     shard: Shard,
     cells: HashMap<Pairing, u64>,
     done: RunSet,
@@ -41,7 +41,7 @@ struct EarlierPlan {
 }
 
 impl<'a> Schedule<'a> {
-    pub(super) fn new(plan: &'a Plan, shard: Shard) -> Self {
+    pub(super) fn new(plan: &'a SettledPlan, shard: Shard) -> Self {
         Self {
             plan,
             shard,
@@ -77,8 +77,16 @@ impl<'a> Schedule<'a> {
     /// The cell whose run this is, or how its plan differs.
     fn cell_of(&self, record: &Record, place: Place) -> Result<u64, String> {
         let pairing = record.pairing();
-        let cell = *self.cells.get(&pairing).ok_or_else(|| format!("this one lacks {pairing}"))?;
-        let instance_hash = self.plan.cells[cell as usize].instance_hash();
+        let cell = *self.cells.get(&pairing).ok_or_else(|| {
+            let with_target =
+                |it: &Pairing| Pairing { target_bits: pairing.target_bits, ..it.clone() };
+            if self.cells.keys().any(|planned| with_target(planned) == pairing) {
+                "the target differs".to_owned()
+            } else {
+                format!("this one lacks {pairing}")
+            }
+        })?;
+        let instance_hash = self.plan.cell(cell).instance_hash();
         if record.limits() != self.plan.recorded_limits(cell) {
             Err("the limits differ".to_owned())
         } else if record.seed != self.plan.seed_of(cell, place.run) {

@@ -24,6 +24,10 @@ pub struct Budget {
 }
 
 impl Budget {
+    /// How long a search runs if it has neither a target nor a limit.
+    #[cfg(feature = "experiment")]
+    pub(crate) const TIME_WITHOUT_TARGET: Duration = Duration::from_secs(10);
+
     /// A budget without limits.
     pub fn new() -> Self {
         Self::default()
@@ -63,6 +67,14 @@ impl Budget {
         } else {
             Ok(())
         }
+    }
+
+    /// The budget for a search without a target, which must end somehow.
+    #[cfg(feature = "experiment")]
+    pub(crate) fn or_default_time(self) -> Self {
+        let has_limit =
+            self.time_limit.is_some() || self.max_steps.or(self.max_evaluations).is_some();
+        if has_limit { self } else { self.time_limit(Self::TIME_WITHOUT_TARGET) }
     }
 
     /// Whether anything would end a search that has no goal.

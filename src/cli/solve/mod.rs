@@ -10,14 +10,14 @@ use clap::Args as Flags;
 use self::output::Output;
 use self::summary::Summary;
 use self::watch::Watch;
-use super::flags::{Limits, Style, TIME_WITHOUT_TARGET, Threads, whole};
+use super::flags::{Limits, Style, Threads, whole};
 use super::lineup::Lineup;
 use super::problem::{Choice, Problem};
 use super::{Exit, print, verify};
 use crate::catalog::{Catalog, MOST_ENTRANTS, Options};
 use crate::queens::Queens;
 use crate::run::seeds;
-use crate::{Result, Spec, Status};
+use crate::{Budget, Result, Spec, Status};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -104,7 +104,7 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
     let mut limits = args.limits;
     let has_target = instance.target().or(args.choice.target).is_some();
     if !has_target && !limits.any_ends_a_search() {
-        limits.time.time_limit = Some(TIME_WITHOUT_TARGET);
+        limits.time.time_limit = Some(Budget::TIME_WITHOUT_TARGET);
         args.style.note("note: with no --target and no limit, the search runs for 10 s");
     }
     let is_local_only = !entered.is_empty() && entered.iter().all(|it| it.declaration.is_local());

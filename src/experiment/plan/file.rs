@@ -8,14 +8,15 @@ use std::path::Path;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Draft, Group, MOST_RUNS};
+use super::{Group, InstanceName, Plan, PlanOrigin, Stated, lists};
+use crate::experiment::grid::MOST_RUNS;
 use crate::files::Source;
 use crate::notation::{self, Quoted, parse_whole_in};
 use crate::{Error, Result};
 
 /// The format of a plan that names none.
 const VERSION: &str = "1";
-const GROUP_KEYS: [&str; 3] = ["n", "instances", "strategies"];
+const GROUP_KEYS: [&str; 6] = ["problem", "n", "instances", "target", "strategies", "start"];
 const PLAN_KEYS: [&str; 8] = [
     "version",
     "runs",
@@ -29,24 +30,25 @@ const PLAN_KEYS: [&str; 8] = [
 
 type Value<'a> = Spanned<DeValue<'a>>;
 
-impl Draft {
-    /// Reads a plan, and the instances that it names, which lie relative to it.
-    pub(crate) fn read(path: &Path) -> Result<Self> {
-        let mut source = Source::open(path)?;
-        let text = source.read_all()?;
-        let folder = path.parent().unwrap_or(path);
-        PlanFile { name: source.name(), text: &text, folder }.draft()
-    }
+pub(super) fn read(path: &Path) -> Result<Plan> {
+    let mut source = Source::open(path)?;
+    let text = source.read_all()?;
+    PlanFile::new(source.name(), &text).plan(path.parent().unwrap_or(path))
 }
 
 struct PlanFile<'a> {
     name: &'a str,
     text: &'a str,
-    folder: &'a Path,
+    /// Where each line ends.
+    endings: Vec<usize>,
 }
 
-impl PlanFile<'_> {
-    fn draft(&self) -> Result<Draft> {
+impl<'a> PlanFile<'a> {
+    fn new(name: &'a str, text: &'a str) -> Self {
+        Self { name, text, endings: text.match_indices('\n').map(|(at, _)| at).collect() }
+    }
+
+    fn plan(&self, folder: &Path) -> Result<Plan> {
         let table = DeTable::parse(self.text)
             .map_err(|error| self.fault(error.span().unwrap_or_default(), error.message()))?;
         // Checked first, since a newer format may well have keys that are unknown here.
@@ -54,24 +56,24 @@ impl PlanFile<'_> {
             let newer = || format!("this qsolve reads plans of version {VERSION}");
             self.one(version, |text| (text == VERSION).then_some(()).ok_or_else(newer))?;
         }
-        let (mut draft, mut common) = (Draft::default(), Group::default());
+        let (mut plan, mut common, mut groups) = (Plan::new(), Group::default(), Vec::new());
         let any = |text: &str| parse_whole_in(text, 0..=u64::MAX);
-        let limits = &mut draft.limits;
+        let limits = &mut plan.limits;
         for (key, value) in
             self.entries(table.get_ref(), &[&GROUP_KEYS[..], &PLAN_KEYS].concat())?
         {
             match key {
                 "version" => {}
                 "runs" => {
-                    draft.runs = self.one(value, |text| parse_whole_in(text, 1..=MOST_RUNS))?
+                    plan.runs = self.one(value, |text| parse_whole_in(text, 1..=MOST_RUNS))?
                 }
-                "seed" => draft.seed = self.one(value, any)?,
+                "seed" => plan.seed = self.one(value, any)?,
                 "time-limit" => limits.time_limit = self.one(value, notation::parse_duration)?,
                 "max-steps" => limits.max_steps = self.one(value, any)?,
                 "max-evaluations" => limits.max_evaluations = self.one(value, any)?,
                 "memory-limit" => limits.memory_limit = self.one(value, notation::parse_bytes)?,
                 "group" => {
-                    draft.groups = self
+                    groups = self
                         .items(value)?
                         .iter()
                         .map(|table| self.group(table))
@@ -80,14 +82,15 @@ impl PlanFile<'_> {
                 _ => self.extend(&mut common, key, value)?,
             }
         }
-        if draft.groups.is_empty() {
-            draft.groups.push(Group::default());
+        if groups.is_empty() {
+            groups.push(Group::default());
         }
-        draft.groups = draft.groups.into_iter().map(|group| group.or(&common)).collect();
-        if draft.groups.iter().any(|group| group.problems.is_empty()) {
+        groups = groups.into_iter().map(|group| group.or(&common)).collect();
+        if groups.iter().any(|group| group.instances.is_empty()) {
             return Err(self.fault(0..0, "a plan needs n = [SIZES] or instances = [FILES]"));
         }
-        Ok(draft)
+        let file = PlanOrigin { name: self.name.to_owned(), folder: folder.to_owned(), groups };
+        Ok(Plan { file: Some(file), ..plan })
     }
 
     fn group(&self, value: &Value) -> Result<Group> {
@@ -100,21 +103,33 @@ impl PlanFile<'_> {
         Ok(group)
     }
 
-    /// Adds the list under one of [`GROUP_KEYS`].
-    fn extend(&self, group: &mut Group, key: &str, list: &Value) -> Result<()> {
-        for item in self.items(list)? {
-            let text = self.scalar(item)?;
-            let added = match key {
-                "n" => group.add_sizes(text),
-                "instances" => group.add_instance(self.folder, text),
-                _ => group.add_strategies(text),
-            };
-            added.map_err(|error| match error {
-                Error::Invalid(cause) => self.fault(item.span(), cause),
-                refusal => refusal,
-            })?;
+    /// Takes the value of one of [`GROUP_KEYS`].
+    fn extend(&self, group: &mut Group, key: &str, value: &Value) -> Result<()> {
+        match key {
+            "problem" => group.problem = Some(self.word(value)?),
+            "start" => group.start = Some(self.word(value)?),
+            "target" => group.target = self.one(value, notation::parse_cost)?,
+            _ => self.items(value)?.iter().try_for_each(|item| self.add_item(group, key, item))?,
         }
         Ok(())
+    }
+
+    fn add_item(&self, group: &mut Group, key: &str, item: &Value) -> Result<()> {
+        let Stated { value: text, line } = self.word(item)?;
+        match key {
+            "n" => {
+                let sizes = lists::sizes(&text).map_err(|cause| self.fault(item.span(), cause))?;
+                let sizes = sizes.into_iter().map(InstanceName::Size);
+                group.instances.extend(sizes.map(|value| Stated { value, line }));
+            }
+            "instances" => group.instances.push(Stated { value: InstanceName::File(text), line }),
+            _ => group.strategies.push(Stated { value: text, line }),
+        }
+        Ok(())
+    }
+
+    fn word(&self, value: &Value) -> Result<Stated> {
+        Ok(Stated { value: self.scalar(value)?.to_owned(), line: Some(self.line(value.span())) })
     }
 
     /// A table's entries, each under the one of `known` that its key spells.
@@ -170,8 +185,11 @@ impl PlanFile<'_> {
     }
 
     fn fault(&self, span: Range<usize>, cause: impl Display) -> Error {
-        let earlier_lines = self.text.bytes().take(span.start).filter(|&byte| byte == b'\n');
-        Error::at(self.name, earlier_lines.count() as u64 + 1, cause)
+        Error::at(self.name, self.line(span), cause)
+    }
+
+    fn line(&self, span: Range<usize>) -> u64 {
+        self.endings.partition_point(|&ending| ending < span.start) as u64 + 1
     }
 }
 
@@ -196,8 +214,9 @@ mod tests {
             noise in "[ -~\né]{0,3}",
         ) {
             let text = [&PLAN[..at], &noise, &PLAN[at + cut..]].concat();
-            match (PlanFile { name: "plan", text: &text, folder: Path::new("") }).draft() {
-                Ok(draft) => prop_assert!(!draft.settle().unwrap().cells.is_empty()),
+            let plan = PlanFile::new("plan", &text).plan(Path::new(""));
+            match plan.and_then(|plan| plan.settle(&crate::Registry::standard().catalog()?)) {
+                Ok(plan) => prop_assert!(!plan.cells.is_empty()),
                 Err(error) => prop_assert!(error.to_string().starts_with("plan, line ")),
             }
         }

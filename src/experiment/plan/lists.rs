@@ -1,28 +1,27 @@
 //! Lists of sizes and sweeps of strategies, which flags and plan files spell alike.
 
 use crate::notation::{Grouped, Quoted, parse_whole_in};
-use crate::queens::LARGEST_N;
-use crate::{Error, Result, Spec};
+use crate::{Error, Result};
 
 const MOST_VARIANTS: usize = 10_000;
 
 /// Reads `8,64,1e3`.
-pub(super) fn sizes(list: &str) -> Result<Vec<u64>> {
+pub(crate) fn sizes(list: &str) -> Result<Vec<u64>> {
     let size = |piece: &str| {
         let piece = piece.trim();
         let size = if piece.len() == 3 && piece.starts_with('0') && !piece.contains('.') {
             Err("in a list of sizes the comma only separates: write 1000, 1_000 or 1e3".to_owned())
         } else {
-            parse_whole_in(piece, 1..=LARGEST_N)
+            parse_whole_in(piece, 1..=u32::MAX.into())
         };
         size.map_err(|cause| Error::invalid(format!("{} is no size; {cause}", Quoted(piece))))
     };
     list.split(',').map(size).collect()
 }
 
-/// Reads a strategy in which a key may have several values, `annealing:cooling=0.9|0.99`, as one
-/// strategy for each combination of them.
-pub(super) fn sweep(text: &str) -> Result<Vec<Spec>> {
+/// Reads a strategy in which a key may have several values, `annealing:cooling=0.9|0.99`, as the text
+/// of one strategy for each combination of them.
+pub(super) fn sweep(text: &str) -> Result<Vec<String>> {
     let (name, keys) = text.split_once(':').unwrap_or((text, ""));
     let mut variants = vec![format!("{name}:")];
     for pair in keys.split(',') {
@@ -41,5 +40,5 @@ pub(super) fn sweep(text: &str) -> Result<Vec<Spec>> {
         };
         variants = variants.iter().flat_map(extended).collect();
     }
-    variants.iter().map(|variant| variant.parse()).collect()
+    Ok(variants)
 }

@@ -1,303 +1,198 @@
-//! What a batch is to run: problems x strategies x seeds.
+//! What a batch is to run: instances x strategies x seeds.
 
 mod file;
-mod lists;
+pub(crate) mod lists;
+mod settle;
+mod settled;
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
-use super::grid::Grid;
-pub(crate) use super::grid::MOST_RUNS;
-use super::records::{self, Limits, Pairing, Record};
-use crate::catalog::DEFAULT_STRATEGY;
-use crate::files::Source;
-use crate::formats::read_instance;
-use crate::notation::Grouped;
-use crate::queens::{Diagonal, Queens, Square};
-use crate::run::{ENGINE_VERSION, Shard, seeds};
-use crate::{Budget, Error, Outcome, Result, Search, Spec, Stop};
+pub(crate) use self::settled::{Cell, SettledPlan};
+use super::Record;
+use super::batch::Batch;
+use crate::catalog::{Catalog, ProblemList, StrategyList};
+use crate::run::Shard;
+use crate::{Budget, Registry, Result};
 
-const DEFAULT_RUNS: u64 = 20;
-
-const MOST_CELLS: usize = 100_000;
-
-/// A board of some size, or an instance file.
-#[derive(Debug)]
-pub(crate) struct Problem {
-    pub queens: Queens,
-    /// The file's name as the user wrote it.
-    pub instance: Option<String>,
+/// What to run: each strategy on each instance, with many seeds.
+///
+/// Its methods are the flags of `qsolve batch`, and like them override what a plan's file says.
+/// Names are checked when the plan is run.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Plan {
+    /// What the methods have said, which holds for every group.
+    overrides: Group,
+    file: Option<PlanOrigin>,
+    runs: Option<u64>,
+    seed: Option<u64>,
+    limits: Budget,
 }
 
-impl Problem {
-    fn fingerprint(&self) -> u64 {
-        let rules = [self.queens.given(), self.queens.blocked()].map(|squares| {
-            let fold = |hash, square: &Square| {
-                seeds::derive(hash, &[square.column.into(), square.row.into()])
-            };
-            squares.iter().fold(self.queens.n() as u64, fold)
-        });
-        let rules =
-            self.queens.excluded().iter().fold(seeds::derive(0, &rules), |hash, it| match *it {
-                Diagonal::Sum(number) => seeds::derive(hash, &[number, 1]),
-                Diagonal::Difference(number) => seeds::derive(hash, &[number, 0]),
-            });
-        hash_text(rules, self.instance.as_deref().unwrap_or_default())
+/// What remains of a plan's file.
+#[derive(Clone, Debug)]
+struct PlanOrigin {
+    name: String,
+    /// Where its instance files lie.
+    folder: PathBuf,
+    groups: Vec<Group>,
+}
+
+/// Instances of one problem, each to be run with each of some strategies.
+#[derive(Clone, Debug, Default)]
+struct Group {
+    problem: Option<Stated>,
+    instances: Vec<Stated<InstanceName>>,
+    target: Option<f64>,
+    strategies: Vec<Stated>,
+    start: Option<Stated>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum InstanceName {
+    Size(u64),
+    File(String),
+}
+
+/// A value that is not checked yet, with its line if the plan's file gave it.
+#[derive(Clone, Debug)]
+struct Stated<T = String> {
+    value: T,
+    line: Option<u64>,
+}
+
+impl<T> From<T> for Stated<T> {
+    fn from(value: T) -> Self {
+        Self { value, line: None }
     }
 }
 
-/// Problems, each to be run with each of some strategies.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Group {
-    pub problems: Vec<Arc<Problem>>,
-    pub strategies: Vec<Spec>,
+impl Plan {
+    /// A plan for 20 runs of the default strategy on queens, which still needs sizes or instances.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads a plan in TOML. The instance files that it names lie relative to it.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        file::read(path.as_ref())
+    }
+
+    /// Names the problem, as the registry knows it.
+    pub fn problem(mut self, name: &str) -> Self {
+        self.overrides.problem = Some(name.to_owned().into());
+        self
+    }
+
+    /// Adds the problem's instance of each of these sizes.
+    pub fn sizes(mut self, sizes: impl IntoIterator<Item = u64>) -> Self {
+        self.overrides.instances.extend(sizes.into_iter().map(|n| InstanceName::Size(n).into()));
+        self
+    }
+
+    /// Adds an instance file. Records call it by this path.
+    pub fn instance(mut self, path: &str) -> Self {
+        self.overrides.instances.push(InstanceName::File(path.to_owned()).into());
+        self
+    }
+
+    /// Ends a run as solved once its cost is this low.
+    pub fn target(mut self, cost: f64) -> Self {
+        self.overrides.target = Some(cost);
+        self
+    }
+
+    /// Adds a strategy, or each variant of a sweep such as `annealing:cooling=0.9|0.99`.
+    pub fn strategy(mut self, sweep: &str) -> Self {
+        self.overrides.strategies.push(sweep.to_owned().into());
+        self
+    }
+
+    /// Sets the key `start` of every local search that does not set it itself.
+    pub fn start(mut self, start: &str) -> Self {
+        self.overrides.start = Some(start.to_owned().into());
+        self
+    }
+
+    /// Sets the number of runs of each strategy on each instance.
+    pub fn runs(self, runs: u64) -> Self {
+        Self { runs: Some(runs), ..self }
+    }
+
+    /// Sets the seed from which each run's is derived. The default is 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Sets each limit that `budget` has, for every run. Its [`Interrupt`](crate::Interrupt) ends
+    /// the whole batch, and an error raises it. With no target and no limit, a run lasts 10 s.
+    pub fn budget(self, budget: Budget) -> Self {
+        let limits = Budget {
+            time_limit: budget.time_limit.or(self.limits.time_limit),
+            max_steps: budget.max_steps.or(self.limits.max_steps),
+            max_evaluations: budget.max_evaluations.or(self.limits.max_evaluations),
+            memory_limit: budget.memory_limit.or(self.limits.memory_limit),
+            interrupt: budget.interrupt.or(self.limits.interrupt),
+        };
+        Self { limits, ..self }
+    }
+
+    /// Makes every run, as many at once as the current rayon pool has threads, and gives their
+    /// records in the order of the plan. After an interrupt these are the runs that had finished.
+    #[expect(private_bounds, reason = "every registry meets them")]
+    pub fn run<S: StrategyList, P: ProblemList>(
+        &self,
+        registry: &Registry<S, P>,
+    ) -> Result<Vec<Record>> {
+        self.run_batch(&registry.catalog()?, None)
+    }
+
+    /// As [`run`](Self::run), and adds each record to a `.jsonl` or `.csv` file as its run ends.
+    /// The runs that the file holds already are read, and not made again.
+    #[expect(private_bounds, reason = "every registry meets them")]
+    pub fn run_into<S: StrategyList, P: ProblemList>(
+        &self,
+        registry: &Registry<S, P>,
+        path: impl AsRef<Path>,
+    ) -> Result<Vec<Record>> {
+        self.run_batch(&registry.catalog()?, Some(path.as_ref()))
+    }
+
+    fn run_batch(&self, catalog: &Catalog, file: Option<&Path>) -> Result<Vec<Record>> {
+        let plan = self.settle(catalog)?;
+        let mut batch = Batch::new(&plan, Shard::WHOLE, rayon::current_num_threads())?;
+        let records = Mutex::new(Vec::new());
+        let keep = |record| records.lock().expect("pushing does not panic").push(record);
+        if let Some(path) = file {
+            batch.keep_in(path, |record| {
+                keep(record);
+                Ok(())
+            })?;
+        }
+        let finished = |record| {
+            keep(record);
+            Ok(())
+        };
+        batch.run(&self.limits.interrupt.clone().unwrap_or_default(), finished, || ())?;
+        let mut records = records.into_inner().expect("pushing does not panic");
+        records.sort_by_key(|record| (record.run, record.cell));
+        Ok(records)
+    }
 }
 
 impl Group {
-    /// Adds a list such as `8,64,1e3`.
-    pub(crate) fn add_sizes(&mut self, list: &str) -> Result<()> {
-        for n in lists::sizes(list)? {
-            let queens = Queens::new(n as usize)?;
-            self.problems.push(Arc::new(Problem { queens, instance: None }));
-        }
-        Ok(())
-    }
-
-    /// Reads the instance that `name` means in `folder`.
-    pub(crate) fn add_instance(&mut self, folder: &Path, name: &str) -> Result<()> {
-        if name.contains(char::is_control) {
-            return Err(Error::invalid(format!("{name:?} cannot name an instance in a record")));
-        }
-        let queens = read_instance(Source::open(&folder.join(name))?)?;
-        self.problems.push(Arc::new(Problem { queens, instance: Some(name.to_owned()) }));
-        Ok(())
-    }
-
-    /// Adds a strategy, or each variant of a sweep.
-    pub(crate) fn add_strategies(&mut self, sweep: &str) -> Result<()> {
-        self.strategies.extend(lists::sweep(sweep)?);
-        Ok(())
-    }
-
-    /// Takes from `other` the lists that this one leaves empty.
+    /// Takes from `other` whatever this one leaves unsaid.
     fn or(self, other: &Self) -> Self {
         fn either<T: Clone>(first: Vec<T>, second: &[T]) -> Vec<T> {
             if first.is_empty() { second.to_vec() } else { first }
         }
         Self {
-            problems: either(self.problems, &other.problems),
+            problem: self.problem.or_else(|| other.problem.clone()),
+            instances: either(self.instances, &other.instances),
+            target: self.target.or(other.target),
             strategies: either(self.strategies, &other.strategies),
+            start: self.start.or_else(|| other.start.clone()),
         }
     }
-}
-
-/// A plan as flags or a file give it, with gaps that defaults will fill.
-#[derive(Debug, Default)]
-pub(crate) struct Draft {
-    pub groups: Vec<Group>,
-    pub runs: Option<u64>,
-    pub seed: Option<u64>,
-    pub limits: Budget,
-}
-
-impl Draft {
-    /// Takes from `other` whatever this one leaves unsaid.
-    pub(crate) fn or(self, other: Self) -> Self {
-        let filled = |group: &Group| -> Vec<Group> {
-            other.groups.iter().map(|theirs| group.clone().or(theirs)).collect()
-        };
-        let (ours, theirs) = (self.limits, &other.limits);
-        Self {
-            groups: self.groups.iter().flat_map(filled).collect(),
-            runs: self.runs.or(other.runs),
-            seed: self.seed.or(other.seed),
-            limits: Budget {
-                time_limit: ours.time_limit.or(theirs.time_limit),
-                max_steps: ours.max_steps.or(theirs.max_steps),
-                max_evaluations: ours.max_evaluations.or(theirs.max_evaluations),
-                memory_limit: ours.memory_limit.or(theirs.memory_limit),
-                interrupt: None,
-            },
-        }
-    }
-
-    pub(crate) fn settle(self) -> Result<Plan> {
-        let cells = self.cells()?;
-        let grid = Grid { cells: cells.len() as u64, runs: self.runs.unwrap_or(DEFAULT_RUNS) };
-        if grid.total() > MOST_RUNS {
-            let (total, most) = (Grouped(grid.total()), Grouped(MOST_RUNS));
-            return Err(Error::invalid(format!("the plan has {total} runs; the limit is {most}")));
-        }
-        let seed = self.seed.unwrap_or(0);
-        let id = identify(cells.iter(), seed, &self.limits);
-        Ok(Plan { id, cells, grid, seed, limits: self.limits })
-    }
-
-    fn cells(&self) -> Result<Vec<Cell>> {
-        let (mut cells, mut seen) = (Vec::new(), HashSet::new());
-        for mut group in self.groups.iter().cloned() {
-            if group.strategies.is_empty() {
-                group.add_strategies(DEFAULT_STRATEGY)?;
-            }
-            if group.problems.is_empty() {
-                return Err(Error::invalid(
-                    "say which boards: --n SIZES, --instance FILES, or n or instances in a plan",
-                ));
-            }
-            for problem in &group.problems {
-                let problem_hash = problem.fingerprint();
-                for strategy in &group.strategies {
-                    let hash = hash_text(problem_hash, &strategy.to_string());
-                    if seen.insert(hash) {
-                        let (problem, strategy) = (Arc::clone(problem), strategy.clone());
-                        cells.push(Cell { problem, strategy, problem_hash, hash });
-                    }
-                }
-                if cells.len() > MOST_CELLS {
-                    return Err(Error::invalid(format!(
-                        "the plan has more than the limit of {} pairs of a board and a strategy",
-                        Grouped(MOST_CELLS as u64)
-                    )));
-                }
-            }
-        }
-        Ok(cells)
-    }
-}
-
-/// One strategy on one problem.
-#[derive(Debug)]
-pub(crate) struct Cell {
-    pub problem: Arc<Problem>,
-    pub strategy: Spec,
-    problem_hash: u64,
-    hash: u64,
-}
-
-impl Cell {
-    pub(super) fn pairing(&self) -> Pairing {
-        Pairing {
-            problem: records::QUEENS.to_owned(),
-            n: self.problem.queens.n() as u64,
-            instance: self.problem.instance.clone(),
-            target_bits: Some(0),
-            strategy: self.strategy.to_string(),
-        }
-    }
-
-    /// It starts with a letter, as a plan's id does.
-    pub(super) fn instance_hash(&self) -> Option<String> {
-        self.problem.instance.as_ref().map(|_| format!("i{:012x}", self.problem_hash))
-    }
-
-    fn keys(&self) -> BTreeMap<String, serde_json::Value> {
-        BTreeMap::new()
-    }
-
-    pub(super) fn search(&self) -> Search<'_, Queens> {
-        Search::queens(&self.problem.queens).strategy(&self.strategy)
-    }
-}
-
-/// Everything that decides a batch's records.
-#[derive(Debug)]
-pub(crate) struct Plan {
-    /// Tells plans apart. It leaves out the number of runs, so that a batch can be extended.
-    pub id: String,
-    pub cells: Vec<Cell>,
-    pub grid: Grid,
-    pub seed: u64,
-    pub limits: Budget,
-}
-
-impl Plan {
-    /// The strategy plays no part, so that all strategies get the same starts.
-    pub(super) fn seed_of(&self, cell: u64, run: u64) -> u64 {
-        seeds::derive(self.seed, &[self.cells[cell as usize].problem.queens.n() as u64, run])
-    }
-
-    /// The id that a plan of only these cells has.
-    pub(super) fn id_of_part(&self, cells: impl Iterator<Item = u64>) -> String {
-        identify(cells.map(|cell| &self.cells[cell as usize]), self.seed, &self.limits)
-    }
-
-    pub(super) fn key_names(&self) -> BTreeSet<String> {
-        self.cells.iter().flat_map(|cell| cell.keys().into_keys()).collect()
-    }
-
-    pub(super) fn recorded_limits(&self, _cell: u64) -> Limits {
-        let Budget { time_limit, max_steps, max_evaluations, memory_limit, .. } = self.limits;
-        let time_limit = time_limit.map(records::seconds);
-        Limits { time_limit, max_steps, max_evaluations, memory_limit }
-    }
-
-    pub(super) fn record(
-        &self,
-        shard: Shard,
-        cell: u64,
-        run: u64,
-        outcome: Outcome<u64>,
-    ) -> Record {
-        let problem = &self.cells[cell as usize].problem;
-        let (is_shard, work) = (shard != Shard::WHOLE, outcome.work);
-        Record {
-            version: records::VERSION,
-            engine: Some(ENGINE_VERSION),
-            plan: Some(self.id.clone()),
-            shard: is_shard.then_some(shard.index),
-            shards: is_shard.then_some(shard.count),
-            plan_cells: is_shard.then_some(self.grid.cells),
-            plan_runs: is_shard.then_some(self.grid.runs),
-            cell: Some(cell),
-            run: Some(run),
-            n: problem.queens.n() as u64,
-            instance: problem.instance.clone(),
-            seed: outcome.seed,
-            time_limit: self.limits.time_limit.map(records::seconds),
-            max_steps: self.limits.max_steps,
-            max_evaluations: self.limits.max_evaluations,
-            memory_limit: self.limits.memory_limit,
-            status: outcome.status(),
-            stop_reason: outcome.stop,
-            conflicts: outcome.cost,
-            start_conflicts: outcome.start_cost,
-            steps: work.steps,
-            evaluations: work.evaluations,
-            restarts: work.restarts,
-            generated: (work.generated > 0).then_some(work.generated),
-            expanded: (work.generated > 0).then_some(work.expanded),
-            seconds: records::seconds(outcome.elapsed),
-            verified: outcome.stop == Stop::Solved,
-            curve: outcome.curve,
-            strategy: outcome.strategy,
-            problem: records::QUEENS.to_owned(),
-            cost: None,
-            start_cost: None,
-            target: None,
-            uphill: None,
-            sideways: None,
-            seed_text: None,
-            instance_hash: self.cells[cell as usize].instance_hash(),
-            extends: None,
-            plan_seed: Some(self.seed),
-            qsolve: Some(env!("CARGO_PKG_VERSION").to_owned()),
-            keys: self.cells[cell as usize].keys(),
-        }
-        .completed()
-    }
-}
-
-/// The id starts with a letter, or a spreadsheet could take it for a number.
-fn identify<'a>(cells: impl Iterator<Item = &'a Cell>, seed: u64, limits: &Budget) -> String {
-    let nanoseconds = limits.time_limit.map(|limit| limit.as_nanos() as u64);
-    let limits = [nanoseconds, limits.max_steps, limits.max_evaluations, limits.memory_limit];
-    let limits = limits.into_iter().map(|limit| limit.unwrap_or(u64::MAX));
-    let parts: Vec<u64> = cells.map(|cell| cell.hash).chain(limits).collect();
-    format!("p{:012x}", seeds::derive(seed, &parts))
-}
-
-/// Unlike the standard library's hashers, this stays the same from release to release.
-fn hash_text(hash: u64, text: &str) -> u64 {
-    seeds::derive(hash, &text.bytes().map(u64::from).collect::<Vec<_>>())
 }

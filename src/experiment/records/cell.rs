@@ -64,7 +64,7 @@ impl<'a> Cell<'a> {
 
     fn key_value(self) -> Value {
         let whole = || self.text.parse::<u64>().ok().map(Value::from);
-        let real = || digits::real(self.text, self.mark).ok().map(|real| json!(Number(real)));
+        let real = || digits::real(self.text, self.mark).ok().map(Value::from);
         let typed = self.truth().map(Value::from).or_else(whole).or_else(real);
         typed.unwrap_or_else(|| self.label().into())
     }

@@ -4,8 +4,7 @@ use std::io::BufRead;
 
 use serde_json::{Map, Value};
 
-use super::read::check_version;
-use super::{Record, Seeds, cell};
+use super::{Record, Seeds, cell, check_version};
 use crate::files::Source;
 use crate::{Error, Result};
 

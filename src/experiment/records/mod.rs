@@ -11,6 +11,7 @@ mod write;
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::path::Path;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize, Serializer};
@@ -18,8 +19,9 @@ use serde_json::Value;
 
 pub(crate) use self::read::{Room, Seeds, read, read_numbered};
 pub(crate) use self::write::{Format, Layout};
+use crate::files::Source;
 use crate::run::{ENGINE_VERSION, Shard};
-use crate::{Status, Stop};
+use crate::{Result, Status, Stop};
 
 /// The version of the record format.
 pub(super) const VERSION: u32 = 2;
@@ -30,85 +32,106 @@ pub(super) const QUEENS: &str = "queens";
 /// Beyond this a double, and so JavaScript, no longer holds every whole number.
 const LARGEST_EXACT: u64 = 1 << 53;
 
-/// What one run did, and all that is needed to repeat it. The fields that only a batch writes
-/// are optional, so that the JSON of single runs can be reported on too.
-// The fields are also the columns of a CSV file, so new ones go last.
+/// What one run did, and all that is needed to repeat it.
+///
+/// It serialises as a line of `qsolve batch` does, with further fields such as the limits and
+/// every key's value.
+// The fields are also the columns of a CSV file, so new ones go last. Those that only a batch
+// writes are optional, so that the JSON of single runs can be reported on too.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Record {
+#[non_exhaustive]
+pub struct Record {
     #[serde(default)]
-    pub version: u32,
-    pub engine: Option<u32>,
-    pub plan: Option<String>,
+    pub(crate) version: u32,
+    pub(crate) engine: Option<u32>,
+    pub(crate) plan: Option<String>,
     /// A shard's records say which shard it is and how large the whole batch, so that a merge can
     /// tell what is missing. The merge then drops these four fields.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub shard: Option<u64>,
+    pub(crate) shard: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub shards: Option<u64>,
+    pub(crate) shards: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub plan_cells: Option<u64>,
+    pub(crate) plan_cells: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub plan_runs: Option<u64>,
+    pub(crate) plan_runs: Option<u64>,
     /// Which of the plan's pairs of a problem and a strategy this is.
-    pub cell: Option<u64>,
+    pub(crate) cell: Option<u64>,
+    /// Which run of its strategy on its instance this is, from 0; `None` outside a batch.
     pub run: Option<u64>,
+    /// The instance's size.
     pub n: u64,
+    /// The instance's file, as the plan named it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub instance: Option<String>,
+    /// The strategy, with the keys that were set.
     pub strategy: String,
+    /// The seed that repeats the run.
     pub seed: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub time_limit: Option<f64>,
+    pub(crate) time_limit: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub max_steps: Option<u64>,
+    pub(crate) max_steps: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub max_evaluations: Option<u64>,
+    pub(crate) max_evaluations: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub memory_limit: Option<u64>,
+    pub(crate) memory_limit: Option<u64>,
+    /// What the run established.
     pub status: Status,
+    /// Why it ended.
     pub stop_reason: Stop,
-    pub conflicts: Option<u64>,
-    pub start_conflicts: Option<u64>,
+    pub(crate) conflicts: Option<u64>,
+    pub(crate) start_conflicts: Option<u64>,
+    /// As [`Work::steps`](crate::Work::steps).
     pub steps: u64,
+    /// As [`Work::evaluations`](crate::Work::evaluations).
     pub evaluations: u64,
+    /// Fresh starts after the first.
     pub restarts: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub generated: Option<u64>,
+    pub(crate) generated: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub expanded: Option<u64>,
+    pub(crate) expanded: Option<u64>,
+    /// The time that it took.
     pub seconds: f64,
-    pub verified: bool,
+    pub(crate) verified: bool,
     /// (evaluations, least cost so far), about evenly spaced on a log scale.
     #[serde(default, serialize_with = "write_curve")]
     pub curve: Vec<(u64, f64)>,
+    /// The problem's name.
     #[serde(default)]
     pub problem: String,
+    /// The cost of the best state; `None` if the run ended before it had a whole one.
     #[serde(default, serialize_with = "write_cost")]
     pub cost: Option<f64>,
+    /// The cost of the first start, for a local search.
     #[serde(default, serialize_with = "write_cost")]
     pub start_cost: Option<f64>,
+    /// The cost at which the run counts as solved.
     #[serde(default, serialize_with = "write_cost", skip_serializing_if = "Option::is_none")]
     pub target: Option<f64>,
+    /// The steps that raised the cost; `None` in records of version 1.
     pub uphill: Option<u64>,
+    /// The steps that left the cost as it was; `None` in records of version 1.
     pub sideways: Option<u64>,
     /// A seed that JavaScript would round.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub seed_text: Option<String>,
+    pub(crate) seed_text: Option<String>,
     /// Tells whether an instance's file has changed since.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub instance_hash: Option<String>,
+    pub(crate) instance_hash: Option<String>,
     /// The earlier plan whose file this run was added to.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub extends: Option<String>,
+    pub(crate) extends: Option<String>,
     /// The batch's seed, from which this run's was derived, as text if JavaScript would round it.
     #[serde(default, serialize_with = "write_seed", skip_serializing_if = "Option::is_none")]
-    pub plan_seed: Option<u64>,
+    pub(crate) plan_seed: Option<u64>,
     /// The version of the package that made the run.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub qsolve: Option<String>,
+    pub(crate) qsolve: Option<String>,
     /// The value of each of the strategy's keys, defaults too.
     #[serde(default)]
-    pub keys: BTreeMap<String, Value>,
+    pub(crate) keys: BTreeMap<String, Value>,
 }
 
 /// Where a record stands in its batch.
@@ -122,6 +145,34 @@ pub(super) struct Place<'a> {
 }
 
 impl Record {
+    /// Reads a file of records, as JSON or as CSV, of any version up to the present one.
+    pub fn read(path: impl AsRef<Path>) -> Result<Vec<Self>> {
+        let mut records = Vec::new();
+        Room::new(size_of::<Self>() as u64).read(Source::open(path.as_ref())?, |record| {
+            records.push(record);
+            Ok(())
+        })?;
+        Ok(records)
+    }
+
+    /// The record in the current version, unless it contradicts itself.
+    pub(super) fn checked(self) -> Result<Self, String> {
+        check_version(self.version.into())?;
+        if self.status != self.stop_reason.status() {
+            let (status, stop) = (self.status, self.stop_reason);
+            return Err(format!("status '{status}' contradicts stop_reason '{stop}'"));
+        }
+        if self.seconds < 0.0 || self.time_limit.is_some_and(|limit| limit < 0.0) {
+            return Err("a time is negative".to_owned());
+        }
+        if let (Some(cost), Some(conflicts)) = (self.cost, self.conflicts)
+            && cost != conflicts as f64
+        {
+            return Err(format!("cost {cost} contradicts conflicts {conflicts}"));
+        }
+        Ok(self.completed())
+    }
+
     /// Fills in what follows from other fields, which brings an older record up to date.
     pub(super) fn completed(mut self) -> Self {
         self.version = VERSION;
@@ -205,6 +256,13 @@ impl fmt::Display for Pairing {
             None => write!(f, "{} with N = {}", self.problem.escape_debug(), self.n),
         }
     }
+}
+
+fn check_version(version: u64) -> Result<(), String> {
+    if version > VERSION.into() {
+        return Err(format!("the record is of version {version}, which needs a newer qsolve"));
+    }
+    Ok(())
 }
 
 /// Whole nanoseconds, which print in few digits and read back exactly.

@@ -1,7 +1,7 @@
 //! Reads a file of records, whatever its name says that it holds.
 
 use super::spreadsheet::Columns;
-use super::{Record, VERSION, json};
+use super::{Record, json};
 use crate::files::{Line, Source};
 use crate::machine::memory;
 use crate::{Error, Result};
@@ -31,7 +31,7 @@ pub(crate) fn read_numbered(
     seeds: Seeds,
     mut take: impl FnMut(Record, u64) -> Result<(), String>,
 ) -> Result<()> {
-    let mut take = |record, line| take(checked(record)?, line);
+    let mut take = |record, line| take(Record::checked(record)?, line);
     if is_spread_json(&source.peek()?) {
         return json::each_object(source, |text, line| take(json::record(text, seeds)?, line));
     }
@@ -124,29 +124,4 @@ fn next_content(source: &mut Source) -> Result<Option<Line>> {
         }
     }
     Ok(None)
-}
-
-/// The record in the current version, unless it contradicts itself.
-fn checked(record: Record) -> Result<Record, String> {
-    check_version(record.version.into())?;
-    if record.status != record.stop_reason.status() {
-        let (status, stop) = (record.status, record.stop_reason);
-        return Err(format!("status '{status}' contradicts stop_reason '{stop}'"));
-    }
-    if record.seconds < 0.0 || record.time_limit.is_some_and(|limit| limit < 0.0) {
-        return Err("a time is negative".to_owned());
-    }
-    if let (Some(cost), Some(conflicts)) = (record.cost, record.conflicts)
-        && cost != conflicts as f64
-    {
-        return Err(format!("cost {cost} contradicts conflicts {conflicts}"));
-    }
-    Ok(record.completed())
-}
-
-pub(super) fn check_version(version: u64) -> Result<(), String> {
-    if version > VERSION.into() {
-        return Err(format!("the record is of version {version}, which needs a newer qsolve"));
-    }
-    Ok(())
 }

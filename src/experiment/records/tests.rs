@@ -5,8 +5,6 @@ use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 use super::*;
-use crate::Result;
-use crate::files::Source;
 
 const JSON_LINES: &str = include_str!("../../../tests/fixtures/records-v1.jsonl");
 const CSV: &str = include_str!("../../../tests/fixtures/records-v1.csv");
