@@ -7,7 +7,7 @@ use super::registry::add;
 use super::{Options, Search, Spec, StrategyList};
 use crate::files::Source;
 use crate::local::{Compiled, Problem, strategies};
-use crate::model::{Kind, Model};
+use crate::model::{Kind, Model, OwnFormat, Reading};
 use crate::run::{Cost, seeds};
 use crate::{Error, Outcome, Result};
 
@@ -46,6 +46,7 @@ pub(super) struct Listing<P: Problem> {
     pub strategy: &'static str,
     pub open: Open<Opened<P>>,
     pub show: Option<Show<P>>,
+    pub format: Option<OwnFormat<P>>,
     pub built_in: Vec<Compiled<P>>,
 }
 
@@ -57,7 +58,7 @@ pub(super) struct Opened<P> {
 
 impl<M: Model + 'static> Listing<M> {
     pub(super) fn of(kind: &Kind<M>) -> Self {
-        let Kind { name, summary, of_size, of_file, show } = *kind;
+        let Kind { name, summary, of_size, of_file, show, format } = *kind;
         let open = move |input| match (input, of_size, of_file) {
             (Input::Size(n), Some(make), _) => {
                 let problem =
@@ -87,6 +88,7 @@ impl<M: Model + 'static> Listing<M> {
             strategy: M::STRATEGY,
             open: Box::new(open),
             show,
+            format,
             built_in: strategies::all(),
         }
     }
@@ -103,13 +105,14 @@ impl<P: Problem + Send + 'static> Listing<P> {
             strategy,
             open,
             show,
+            format,
             built_in: mut local,
         } = self;
         S::compiled().into_iter().for_each(|own| add(&mut local, own, |it| it.declaration.name));
         let local: Arc<[_]> = local.into();
         let open = move |input| {
             let Opened { problem, n, fingerprint } = open(input)?;
-            let erased = Box::new(Typed { problem, local: Arc::clone(&local), show });
+            let erased = Box::new(Typed { problem, local: Arc::clone(&local), show, format });
             Ok(Instance { problem: name, strategy, n, fingerprint, erased })
         };
         ProblemEntry { name, summary, takes_size, takes_file, strategy, open: Box::new(open) }
@@ -183,12 +186,22 @@ pub(crate) trait Erased: Any + Send + Sync {
 
     /// An answer as a person would want to see it, if the problem says how.
     fn show(&self, answer: &[u32]) -> Option<String>;
+
+    /// The extension of the problem's own format for answers, if it has one.
+    fn extension(&self) -> Option<&'static str>;
+
+    /// An answer in that format.
+    fn write(&self, answer: &[u32]) -> Option<String>;
+
+    /// The answer in a text, if the text is in that format.
+    fn read(&self, text: &str) -> Result<Option<Reading>, String>;
 }
 
 struct Typed<P: Problem> {
     problem: P,
     local: Arc<[Compiled<P>]>,
     show: Option<Show<P>>,
+    format: Option<OwnFormat<P>>,
 }
 
 impl<P: Problem> Typed<P> {
@@ -226,5 +239,18 @@ impl<P: Problem + Send + 'static> Erased for Typed<P> {
 
     fn show(&self, answer: &[u32]) -> Option<String> {
         self.show.map(|show| show(&self.problem, answer))
+    }
+
+    fn extension(&self) -> Option<&'static str> {
+        self.format.map(|format| format.extension)
+    }
+
+    fn write(&self, answer: &[u32]) -> Option<String> {
+        self.format.map(|format| (format.write)(&self.problem, answer))
+    }
+
+    fn read(&self, text: &str) -> Result<Option<Reading>, String> {
+        let Some(format) = self.format else { return Ok(None) };
+        (format.read)(&self.problem, text).map_err(|cause| cause.to_string())
     }
 }

@@ -43,6 +43,7 @@ mod problems {
             strategy: Queens::STRATEGY,
             open: Box::new(open),
             show: None,
+            format: None,
             built_in: strategies::all(),
         }
     }

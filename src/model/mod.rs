@@ -8,7 +8,9 @@ mod kind;
 mod moves;
 pub(crate) mod permutation;
 
-pub use kind::Kind;
+#[cfg(feature = "cli")]
+pub(crate) use kind::OwnFormat;
+pub use kind::{Kind, Reading};
 pub use moves::{Move, MoveKind};
 
 use crate::run::Cost;

@@ -3,8 +3,6 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use clap::builder::PossibleValuesParser;
-
 use super::summary::Summary;
 use crate::catalog::Instance;
 use crate::cli::flags::Style;
@@ -13,7 +11,7 @@ use crate::cli::saving::{note_not_saved, note_saved};
 use crate::cli::{Exit, signals};
 use crate::files::Destination;
 use crate::formats::write_board;
-use crate::notation::{self, Grouped};
+use crate::notation::{self, Grouped, Quoted};
 use crate::queens::Queens;
 use crate::render::board::Format;
 use crate::render::board::replay::Replay;
@@ -22,17 +20,18 @@ use crate::{Error, Interrupt, Result, Stop};
 #[derive(clap::Args)]
 #[group(skip)]
 pub(super) struct Args {
-    /// Save the board as .txt, .csv, .json, .npy, .svg or .png, or the search as .html; - is standard output
+    /// Save the board as .txt, .csv, .json, .npy, .svg or .png, or the search as .html, or in a problem's own format, such as .sln; - is standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// The format of -o, whatever its extension
-    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(Format::NAMED.map(|(name, _)| name)))]
+    /// The format of -o, whatever its extension: txt, csv, json, npy, svg, png, html, or a problem's own
+    #[arg(long)]
     format: Option<String>,
 }
 
 pub(super) struct Output {
     destination: Destination,
-    format: Format,
+    /// `None` is the problem's own.
+    format: Option<Format>,
 }
 
 impl Output {
@@ -43,22 +42,8 @@ impl Output {
         let extension = path.extension().map(|extension| extension.to_string_lossy().into_owned());
         let name =
             args.format.clone().or(extension).unwrap_or_else(|| "txt".to_owned()).to_lowercase();
-        let Some((_, format)) = Format::NAMED.into_iter().find(|(known, _)| *known == name) else {
-            let cause = notation::unknown("format", &name, &Format::NAMED.map(|(name, _)| name));
-            return Err(Error::invalid(format!("{cause}. --format overrides a file's extension")));
-        };
-        if instance.get::<Queens>().is_none() && format.is_picture() {
-            let problem = instance.problem;
-            return Err(Error::invalid(format!(
-                "{problem} is saved as txt, csv, json or npy, not {name}"
-            )));
-        }
-        if instance.n > format.largest_n() {
-            let limit = Grouped(format.largest_n() as u64);
-            return Err(Error::invalid(format!(
-                "{name} shows boards up to N = {limit}; png shows any"
-            )));
-        }
+        let is_own = instance.extension() == Some(&name);
+        let format = if is_own { None } else { Some(built_in_format(&name, instance)?) };
         let destination = Destination::new(path)?;
         if destination.is_stdout() && style.json {
             return Err(Error::invalid(
@@ -69,7 +54,7 @@ impl Output {
     }
 
     pub(super) fn is_replay(&self) -> bool {
-        self.format == Format::Html
+        self.format == Some(Format::Html)
     }
 
     pub(super) fn is_stdout(&self) -> bool {
@@ -96,10 +81,13 @@ impl Output {
         let written = self.destination.write(|file| {
             let out = &mut Watched { file, bytes: 0, progress: &progress, interrupt: &interrupt };
             match (summary.board(), self.format) {
-                (Some(board), format) => board.write(format, &replay, out),
-                (None, Format::Json) => summary.write_json(out),
-                (None, Format::Csv) => write_board::csv(answer, out),
-                (None, Format::Npy) => write_board::npy(answer, out),
+                (_, None) => {
+                    out.write_all(summary.instance.write(answer).unwrap_or_default().as_bytes())
+                }
+                (Some(board), Some(format)) => board.write(format, &replay, out),
+                (None, Some(Format::Json)) => summary.write_json(out),
+                (None, Some(Format::Csv)) => write_board::csv(answer, out),
+                (None, Some(Format::Npy)) => write_board::npy(answer, out),
                 (None, _) => write_board::txt(answer, out),
             }
         });
@@ -112,6 +100,25 @@ impl Output {
             other => other.inspect(|()| note_saved(&self.destination, style)).map(|()| None),
         }
     }
+}
+
+fn built_in_format(name: &str, instance: &Instance) -> Result<Format> {
+    let is_queens = instance.get::<Queens>().is_some();
+    let fitting = Format::NAMED.into_iter().filter(|(_, format)| is_queens || !format.is_picture());
+    let Some((_, format)) = fitting.clone().find(|(known, _)| *known == name) else {
+        let names: Vec<_> = fitting.map(|(name, _)| name).chain(instance.extension()).collect();
+        let cause = if is_queens {
+            notation::unknown("format", name, &names)
+        } else {
+            format!("{} is saved as {}, not {}", instance.problem, names.join(", "), Quoted(name))
+        };
+        return Err(Error::invalid(format!("{cause}. --format overrides a file's extension")));
+    };
+    if instance.n > format.largest_n() {
+        let limit = Grouped(format.largest_n() as u64);
+        return Err(Error::invalid(format!("{name} shows boards up to N = {limit}; png shows any")));
+    }
+    Ok(format)
 }
 
 /// A writer that shows its progress, and fails once it is interrupted.
