@@ -181,6 +181,9 @@ pub(crate) trait Erased: Any + Send + Sync {
     /// Why there is no solution, where that is plain without a search.
     fn obstacle(&self) -> Option<String>;
 
+    /// How many numbers an answer has, on a problem that fixes none of them.
+    fn answer_length(&self) -> usize;
+
     /// It is an error if the list is no answer at all.
     fn judge(&self, answer: &[u32]) -> Result<Judgement>;
 
@@ -230,6 +233,10 @@ impl<P: Problem + Send + 'static> Erased for Typed<P> {
 
     fn obstacle(&self) -> Option<String> {
         self.problem.impossibility()
+    }
+
+    fn answer_length(&self) -> usize {
+        self.problem.variables()
     }
 
     fn judge(&self, answer: &[u32]) -> Result<Judgement> {

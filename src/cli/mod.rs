@@ -1,5 +1,6 @@
 //! The command line: the only code that prints or knows a terminal. Not part of the library's API.
 
+mod answers;
 mod batch;
 mod count;
 mod cube;
@@ -47,7 +48,7 @@ struct Cli {
 // Each command's own `Args` carries its examples, as `after_help`.
 #[derive(Subcommand)]
 enum Command {
-    /// Check a board, and name the first attacking pairs
+    /// Check a board or another problem's answer, and name its first faults
     Verify(verify::Args),
     /// List every strategy, with its keys and their defaults
     Strategies(strategies::Args),
@@ -110,7 +111,7 @@ fn with_tip(mut error: clap::Error) -> clap::Error {
 fn dispatch(cli: Cli, catalog: &Catalog) -> Result<Exit> {
     match cli.command {
         None => solve::run(cli.solve, catalog),
-        Some(Command::Verify(args)) => verify::run(args),
+        Some(Command::Verify(args)) => verify::run(args, catalog),
         Some(Command::Strategies(args)) => strategies::run(args, catalog),
         Some(Command::Problems(args)) => problems::run(args, catalog),
         Some(Command::Completions(args)) => manual::completions(args, Cli::command()),

@@ -4,8 +4,9 @@ use serde::Serialize;
 
 use super::flags::{Style, Threads};
 use super::input::{inputs, read};
-use super::problem::Problem;
-use super::{Exit, print};
+use super::problem::{Choice, Problem};
+use super::{Exit, answers, print};
+use crate::catalog::Catalog;
 use crate::files::Source;
 use crate::formats::{self, Placement, ReadBoard};
 use crate::notation::Counted;
@@ -19,12 +20,15 @@ Examples:
   qsolve verify results/*.txt --json
   qsolve verify \"[0, 4, 7, 5, 2, 6, 1, 3]\"
   qsolve verify \"a8 b4 c1 d3 e6 f2 g7 h5\" --fix b4
+  qsolve verify --problem qap --instance tai50a.dat tai50a.sln
   qsolve --n 1e6 -o - | qsolve verify -")]
 pub(super) struct Args {
     /// Files of one board or many, - for standard input, or the board itself: a list of rows,
     /// (row, column) pairs, chess squares or a grid
     #[arg(required = true)]
     board: Vec<String>,
+    #[command(flatten)]
+    choice: Choice,
     #[command(flatten)]
     problem: Problem,
     #[command(flatten)]
@@ -62,9 +66,17 @@ pub(super) fn read_board(argument: &str, style: Style) -> Result<Vec<u32>> {
 }
 
 /// Exits as the worst of the boards and files would.
-pub(super) fn run(args: Args) -> Result<Exit> {
+pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
     args.threads.start()?;
     let inputs = inputs(&args.board);
+    let entry = catalog.problem(args.choice.problem.as_deref())?;
+    if entry.name != Queens::NAME {
+        let instance = args.problem.instance(entry, None)?;
+        return Ok(answers::verify(&inputs, &instance, args.choice.target, args.style));
+    }
+    if args.choice.target.is_some() {
+        return Err(Error::invalid("a board of queens is valid or not, so it takes no --target"));
+    }
     let (mut exit, mut problem) = (Exit::Done, None);
     for input in &inputs {
         let verified = verify_input(input, inputs.len() > 1, &mut problem, &args);

@@ -13,7 +13,7 @@ use self::watch::Watch;
 use super::flags::{Limits, Style, Threads, whole};
 use super::lineup::Lineup;
 use super::problem::{Choice, Problem};
-use super::{Exit, print, verify};
+use super::{Exit, answers, print, verify};
 use crate::catalog::{Catalog, MOST_ENTRANTS, Options};
 use crate::queens::Queens;
 use crate::run::seeds;
@@ -96,9 +96,14 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
     args.threads.start()?;
     let entry = catalog.problem(args.choice.problem.as_deref())?;
     let entered = args.strategies.entered(catalog)?;
-    let from = args.from.as_deref().map(|list| verify::read_board(list, args.style)).transpose()?;
-    let implied_n = from.as_ref().map(Vec::len).filter(|_| entry.name == Queens::NAME);
-    let instance = args.problem.instance(entry, implied_n)?;
+    // A board tells the size of its problem. Any other answer can only be read once that is known.
+    let board = args.from.as_deref().filter(|_| entry.name == Queens::NAME);
+    let board = board.map(|board| verify::read_board(board, args.style)).transpose()?;
+    let instance = args.problem.instance(entry, board.as_ref().map(Vec::len))?;
+    let from = match (board, &args.from) {
+        (None, Some(answer)) => Some(answers::read_start(answer, &instance, args.style)?),
+        (board, _) => board,
+    };
     let output = Output::open(&args.output, &instance, args.style)?;
 
     let mut limits = args.limits;

@@ -116,7 +116,9 @@ fn built_in_format(name: &str, instance: &Instance) -> Result<Format> {
     };
     if instance.n > format.largest_n() {
         let limit = Grouped(format.largest_n() as u64);
-        return Err(Error::invalid(format!("{name} shows boards up to N = {limit}; png shows any")));
+        return Err(Error::invalid(format!(
+            "{name} shows boards up to N = {limit}; png shows any"
+        )));
     }
     Ok(format)
 }
