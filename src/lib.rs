@@ -18,6 +18,7 @@
 //! | Write a strategy of your own | [`local`] |
 //! | State a problem of your own | [`model`] |
 //! | Give both the whole command line | `Registry` |
+//! | Solve a sliding puzzle | [`tiles`] |
 //! | Search a puzzle of your own by A*, IDA* and more | [`space`] |
 //!
 //! The default feature `cli` builds the `qsolve` command. A library user can leave it out.
@@ -52,8 +53,7 @@ mod render;
 mod river;
 mod run;
 pub mod space;
-#[cfg(feature = "cli")]
-mod tiles;
+pub mod tiles;
 
 #[cfg(feature = "cli")]
 pub use catalog::Registry;

@@ -1,8 +1,8 @@
-//! Boards, goals, moves, and the parity rule that says which boards can reach which.
+//! Boards, moves, and the parity rule that says which boards can reach which.
 
 use std::fmt;
 
-use crate::run::seeds;
+use crate::{Error, Result};
 
 pub(crate) const BLANK: u8 = 0;
 
@@ -62,11 +62,15 @@ impl fmt::Display for Shape {
 }
 
 /// Where the blank goes. The tile that slides goes the opposite way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Direction {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    /// Towards the first row.
     Up,
+    /// Towards the last row.
     Down,
+    /// Towards the first column.
     Left,
+    /// Towards the last column.
     Right,
 }
 
@@ -84,41 +88,59 @@ impl Direction {
         cells.clone().zip(cells.skip(1)).map(between).collect()
     }
 
-    pub(crate) fn letter(self) -> char {
+    /// U, D, L or R.
+    pub fn letter(self) -> char {
         ['U', 'D', 'L', 'R'][self as usize]
     }
 }
 
-/// Each tile once, and the blank.
+/// A position of a sliding puzzle: each tile once, and the blank.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Board {
+pub struct Board {
     shape: Shape,
     tiles: Vec<u8>,
 }
 
 impl Board {
+    /// A board from its rows, the top one first. Tiles count from 1, and 0 is the blank.
+    ///
+    /// # Errors
+    /// If the rows are no rectangle from 2x2 to 16x16, or do not hold each tile once.
+    pub fn from_rows(rows: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Result<Self> {
+        let rows: Vec<Vec<u8>> = rows.into_iter().map(|row| row.as_ref().to_vec()).collect();
+        let width = rows.first().map_or(0, Vec::len);
+        if let Some(index) = rows.iter().position(|row| row.len() != width) {
+            let number = index + 1;
+            return Err(Error::invalid(format!("row {number} is not as long as row 1")));
+        }
+        let shape = Shape::new(width, rows.len()).map_err(Error::invalid)?;
+        let (tiles, last) = (rows.concat(), shape.cells() - 1);
+        match (0..=last).find(|&tile| !tiles.contains(&(tile as u8))) {
+            None => Ok(Self { shape, tiles }),
+            Some(missing) => Err(Error::invalid(format!(
+                "a {shape} board holds each of 0 to {last} once, and this one lacks {missing}"
+            ))),
+        }
+    }
+
+    /// The tiles in order, and then the blank.
+    pub(super) fn in_order(shape: Shape) -> Self {
+        let cells = shape.cells();
+        Self { shape, tiles: (1..=cells).map(|tile| (tile % cells) as u8).collect() }
+    }
+
     /// The caller vouches that `tiles` is a permutation that fills the shape.
     pub(crate) fn new(shape: Shape, tiles: Vec<u8>) -> Self {
         debug_assert_eq!(tiles.len(), shape.cells());
         Self { shape, tiles }
     }
 
-    /// A board drawn uniformly from those that can reach `goal`.
-    pub(crate) fn random(goal: &Board, seed: u64) -> Self {
-        let (mut board, mut random) = (goal.clone(), seeds::generator(seed));
-        loop {
-            random.shuffle(&mut board.tiles);
-            if board.can_reach(goal) {
-                return board;
-            }
-        }
-    }
-
     pub(crate) fn shape(&self) -> Shape {
         self.shape
     }
 
-    pub(crate) fn tiles(&self) -> &[u8] {
+    /// The tiles row by row, with 0 for the blank.
+    pub fn tiles(&self) -> &[u8] {
         &self.tiles
     }
 
@@ -159,8 +181,8 @@ impl Board {
         Some(self)
     }
 
-    /// Replays moves from scratch, sharing nothing with the search that found them.
-    pub(crate) fn after(&self, moves: &[Direction]) -> Option<Self> {
+    /// The board after these moves, or `None` if the blank would leave it.
+    pub fn after(&self, moves: &[Direction]) -> Option<Self> {
         moves.iter().try_fold(self.clone(), |board, &direction| board.slide(direction))
     }
 }
@@ -177,49 +199,4 @@ impl fmt::Display for Board {
         }
         Ok(())
     }
-}
-
-/// The arrangement to reach.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Goal {
-    /// Tiles in order, then the blank.
-    Last,
-    /// The blank, then tiles in order.
-    First,
-    /// Tiles in a clockwise spiral from the top left, with the blank at its end.
-    Snail,
-    Given(Board),
-}
-
-impl Goal {
-    pub(crate) const NAMED: [(&str, Goal); 3] =
-        [("last", Goal::Last), ("first", Goal::First), ("snail", Goal::Snail)];
-
-    /// This goal for boards of one shape. A given goal keeps its own shape.
-    pub(crate) fn board(&self, shape: Shape) -> Board {
-        let cells = shape.cells();
-        let tiles = match self {
-            Goal::Last => (1..=cells).map(|tile| (tile % cells) as u8).collect(),
-            Goal::First => (0..cells).map(|tile| tile as u8).collect(),
-            Goal::Snail => spiral(shape),
-            Goal::Given(board) => return board.clone(),
-        };
-        Board::new(shape, tiles)
-    }
-}
-
-fn spiral(shape: Shape) -> Vec<u8> {
-    let clockwise = [Direction::Right, Direction::Down, Direction::Left, Direction::Up];
-    let mut tiles = vec![BLANK; shape.cells()];
-    let (mut cell, mut turns) = (0, 0);
-    for tile in 1..shape.cells() {
-        tiles[cell] = tile as u8;
-        cell = loop {
-            match shape.step(cell, clockwise[turns % 4]) {
-                Some(next) if tiles[next] == BLANK => break next,
-                _ => turns += 1,
-            }
-        };
-    }
-    tiles
 }

@@ -1,16 +1,100 @@
 //! Sliding-tile puzzles on any rectangle from 2x2 to 16x16.
+//!
+//! ```
+//! use qsolve::tiles::{Board, Direction};
+//! use qsolve::{Budget, Stop};
+//!
+//! let board = Board::from_rows([[1, 2, 3], [4, 0, 5], [7, 8, 6]])?;
+//! let outcome = board.solve(&Budget::new().max_steps(1_000_000))?;
+//! assert_eq!(outcome.moves, Some(vec![Direction::Right, Direction::Down]));
+//!
+//! let swapped = Board::from_rows([[2, 1], [3, 0]])?;
+//! assert_eq!(swapped.solve(&Budget::new())?.stop, Stop::Impossible);
+//! # Ok::<(), qsolve::Error>(())
+//! ```
 
 mod board;
 mod descent;
+#[cfg(feature = "cli")]
+mod goal;
 mod heuristic;
 mod patterns;
 mod puzzle;
 mod solve;
+#[cfg(feature = "cli")]
 mod stages;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 
-pub(crate) use board::{BLANK, Board, Direction, Goal, Shape};
-pub(crate) use heuristic::Heuristic;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+pub use board::{Board, Direction};
 pub(crate) use patterns::PatternCache;
-pub(crate) use solve::{Answer, Method, Solver};
+pub(crate) use solve::{Method, Solver};
+#[cfg(feature = "cli")]
+pub(crate) use {
+    board::{BLANK, Shape},
+    goal::Goal,
+    heuristic::Heuristic,
+    solve::Answer,
+};
+
+use crate::run::Meter;
+use crate::space::{Order, Search};
+use crate::{Budget, Error, Result, Status, Stop, Work};
+
+/// The result of [`Board::solve`].
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// Why the search ended.
+    pub stop: Stop,
+    /// If solved, where the blank goes in a shortest solution, which has been checked by replay.
+    pub moves: Option<Vec<Direction>>,
+    /// Each node expanded is a step, and each node generated an evaluation.
+    pub work: Work,
+    /// The time that it took.
+    pub elapsed: Duration,
+}
+
+impl Outcome {
+    /// What the search established.
+    pub fn status(&self) -> Status {
+        self.stop.status()
+    }
+}
+
+impl Board {
+    /// Looks for a shortest way to put the tiles in order, with the blank last. Above 16 cells a
+    /// random board may take for ever, so give the budget a limit.
+    ///
+    /// The search is IDA*, on the current rayon pool. The first hard board of a shape starts a
+    /// thread that builds pattern tables (34 MB for 4x4), and which goes on if the budget runs
+    /// out. The tables stay in memory for later boards. No file is read or written.
+    ///
+    /// # Errors
+    /// If the machine refuses the memory or the threads for the tables.
+    pub fn solve(&self, budget: &Budget) -> Result<Outcome> {
+        self.solve_to(&Board::in_order(self.shape()), budget)
+    }
+
+    /// As [`solve`](Self::solve), for any goal.
+    ///
+    /// # Errors
+    /// Also if the goal has another shape.
+    pub fn solve_to(&self, goal: &Board, budget: &Budget) -> Result<Outcome> {
+        static CACHE: LazyLock<PatternCache> =
+            LazyLock::new(|| PatternCache::in_memory(rayon::current_num_threads()));
+
+        let (shape, wanted) = (self.shape(), goal.shape());
+        if shape != wanted {
+            return Err(Error::invalid(format!("the goal is {wanted}, but the board is {shape}")));
+        }
+        let method = &Method::new(Search::new(Order::IdaStar), None);
+        let solver = Solver { board: self, goal, method, cache: &CACHE, is_alone: true };
+        let solve::Answer { stop, moves, work, elapsed, .. } =
+            solver.solve(&mut Meter::new(budget))?;
+        Ok(Outcome { stop, moves, work, elapsed })
+    }
+}

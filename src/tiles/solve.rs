@@ -7,7 +7,6 @@ use super::descent::Descent;
 use super::heuristic::Heuristic;
 use super::patterns::{PatternCache, Patterns};
 use super::puzzle::{Packed, Position, Puzzle};
-use super::stages;
 use crate::run::Meter;
 use crate::space::{Duplicates, Order, Search};
 use crate::{Result, Stop, Work};
@@ -21,6 +20,7 @@ pub(crate) struct Method {
     /// `None` picks the fastest for the board and the search.
     pub heuristic: Option<Heuristic>,
     /// Whether to solve a few tiles at a time, in place of `search` and `heuristic`.
+    #[cfg(feature = "cli")]
     pub in_stages: bool,
     /// Whether to give up after some seconds' work where a board may take for ever.
     pub is_impatient: bool,
@@ -29,9 +29,18 @@ pub(crate) struct Method {
 impl Method {
     /// A search that goes on for as long as its budget lets it.
     pub(crate) fn new(search: Search, heuristic: Option<Heuristic>) -> Self {
-        Self { search, heuristic, in_stages: false, is_impatient: false }
+        Self {
+            search,
+            heuristic,
+            #[cfg(feature = "cli")]
+            in_stages: false,
+            is_impatient: false,
+        }
     }
+}
 
+#[cfg(feature = "cli")]
+impl Method {
     pub(crate) fn in_stages() -> Self {
         Self { in_stages: true, ..Self::new(Search::new(Order::Greedy), None) }
     }
@@ -41,6 +50,7 @@ impl Method {
     }
 }
 
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the command line shows more"))]
 pub(crate) struct Answer {
     pub stop: Stop,
     /// Replayed and found right.
@@ -83,8 +93,6 @@ impl Solver<'_> {
     pub(crate) fn solve(&self, meter: &mut Meter) -> Result<Answer> {
         let attempt = if !self.board.can_reach(self.goal) {
             Attempt::plain(Err(Stop::Impossible))
-        } else if self.method.in_stages {
-            Attempt::plain(stages::solve(self.board, self.goal, meter))
         } else {
             self.attempt(meter)?
         };
@@ -105,6 +113,7 @@ impl Solver<'_> {
 
     /// Fetches the tables that the method names, so that a timed search need not. Says whether that
     /// was done before the meter stopped it.
+    #[cfg(feature = "cli")]
     pub(crate) fn prepare(&self, meter: &mut Meter) -> Result<bool> {
         match self.method.heuristic {
             Some(Heuristic::PatternDb) => Ok(self.cache.patterns(self.goal, meter)?.is_ok()),
@@ -113,6 +122,10 @@ impl Solver<'_> {
     }
 
     fn attempt(&self, meter: &mut Meter) -> Result<Attempt> {
+        #[cfg(feature = "cli")]
+        if self.method.in_stages {
+            return Ok(Attempt::plain(super::stages::solve(self.board, self.goal, meter)));
+        }
         let shape = self.board.shape();
         let may_use_tables = shape.cells() <= MOST_CELLS_FOR_TABLES && self.suits_fast_path(meter);
         let is_in_reach = shape.cells() <= 16 && shape.width.max(shape.height) <= 6;

@@ -18,7 +18,7 @@ fn board(text: &str) -> Board {
 }
 
 fn cache() -> PatternCache {
-    PatternCache::new(None, 2)
+    PatternCache::in_memory(2)
 }
 
 fn score(heuristic: Heuristic, text: &str, goal: Goal) -> u32 {

@@ -89,7 +89,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let mut session = Session {
         goal,
         seed,
-        cache: PatternCache::new(folder, args.threads.count()),
+        cache: PatternCache::in_folder(folder, args.threads.count()),
         table_budget: budget.clone(),
         budget: Budget { memory_limit: budget.memory_limit.or(Some(USUAL_MEMORY_LIMIT)), ..budget },
         style: args.style,

@@ -1,12 +1,6 @@
-//! Where tables come from: memory, else the user's cache folder, else a fresh build.
-//!
-//! A cache file is one line that names its version and layout, the tables, and a CRC-32 of both.
-//! Any other file is ignored and replaced, and a cache that cannot be written is done without.
+//! Where tables come from: memory, else a fresh build or a file.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
-use std::io::Read;
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
@@ -15,17 +9,13 @@ use rayon::prelude::*;
 
 use super::build::Graph;
 use super::{Layout, Patterns, Tables};
-use crate::files::Destination;
 use crate::machine::{self, memory};
 use crate::run::Meter;
 use crate::tiles::Board;
 use crate::{Error, Result, Stop};
 
-/// Raised whenever layouts or entries come to mean something else.
-const FORMAT_VERSION: u32 = 1;
-
 /// Smaller tables are built in milliseconds.
-const WORTH_CACHING: usize = 1 << 20;
+pub(super) const WORTH_CACHING: usize = 1 << 20;
 
 /// What a build needs beside the tables, at most: once, and for each thread.
 const GRAPH_BYTES: u64 = 32 << 20;
@@ -34,9 +24,12 @@ const SEARCH_BYTES: u64 = 32 << 20;
 /// How often a search that waits for tables looks at its budget.
 const TICK: Duration = Duration::from_millis(1);
 
+/// Fills empty tables, on so many threads if it has to build them.
+type Source = Arc<dyn Fn(&mut Tables, usize) -> Result<()> + Send + Sync>;
+
 /// The tables that a process has needed so far. Threads share one.
 pub(crate) struct PatternCache {
-    folder: Option<PathBuf>,
+    source: Source,
     threads: usize,
     contents: Mutex<Contents>,
 }
@@ -50,12 +43,17 @@ struct Contents {
 }
 
 impl PatternCache {
-    /// A cache that builds on this many threads, and keeps files in `folder` if there is one.
-    pub(crate) fn new(folder: Option<PathBuf>, threads: usize) -> Self {
-        Self { folder, threads, contents: Mutex::default() }
+    /// A cache that builds on this many threads, and keeps no files.
+    pub(crate) fn in_memory(threads: usize) -> Self {
+        Self::new(Arc::new(Tables::build), threads)
+    }
+
+    pub(super) fn new(source: Source, threads: usize) -> Self {
+        Self { source, threads, contents: Mutex::default() }
     }
 
     /// Whether tables that a search stopped waiting for are still not there.
+    #[cfg(feature = "cli")]
     pub(crate) fn is_building(&self) -> bool {
         self.contents().fetching.as_ref().is_some_and(|thread| !thread.is_finished())
     }
@@ -86,9 +84,9 @@ impl PatternCache {
         }
         let tables = contents.ready.iter().find(|tables| tables.layout == *layout).cloned();
         if tables.is_none() && contents.fetching.is_none() {
-            let (layout, folder, threads) = (layout.clone(), self.folder.clone(), self.threads);
+            let (layout, source, threads) = (layout.clone(), self.source.clone(), self.threads);
             let thread =
-                thread::Builder::new().spawn(move || Tables::fetch(layout, folder, threads));
+                thread::Builder::new().spawn(move || Tables::fetch(layout, &source, threads));
             contents.fetching =
                 Some(thread.map_err(|cause| Error::system("start a thread", cause))?);
         }
@@ -101,18 +99,14 @@ impl PatternCache {
 }
 
 impl Tables {
-    fn fetch(layout: Layout, folder: Option<PathBuf>, threads: usize) -> Result<Self> {
+    fn fetch(layout: Layout, source: &Source, threads: usize) -> Result<Self> {
         memory::check(layout.bytes() as u64)?;
         let mut tables = Self { distances: memory::zeros(layout.bytes())?, layout };
-        let folder = folder.as_ref().filter(|_| tables.distances.len() >= WORTH_CACHING);
-        if !folder.is_some_and(|folder| tables.load(folder)) {
-            tables.build(threads)?;
-            folder.and_then(|folder| tables.save(folder));
-        }
+        source(&mut tables, threads)?;
         Ok(tables)
     }
 
-    fn build(&mut self, threads: usize) -> Result<()> {
+    pub(super) fn build(&mut self, threads: usize) -> Result<()> {
         let Layout { shape, blank_home, ref groups, .. } = self.layout;
         let threads = threads.min(groups.len());
         if self.distances.len() >= WORTH_CACHING {
@@ -133,84 +127,5 @@ impl Tables {
             });
         });
         Ok(())
-    }
-
-    fn name(&self) -> String {
-        let Layout { shape, blank_home, .. } = self.layout;
-        format!("patterns-v{FORMAT_VERSION}-{shape}-blank{blank_home}.bin")
-    }
-
-    fn header(&self) -> Vec<u8> {
-        format!("qsolve {} {:?}\n", self.name(), self.layout.groups).into_bytes()
-    }
-
-    fn checksum(&self) -> [u8; 4] {
-        let mut hasher = crc32fast::Hasher::new();
-        hasher.update(&self.header());
-        hasher.update(&self.distances);
-        hasher.finalize().to_le_bytes()
-    }
-
-    /// Whether the folder had these tables, whole.
-    fn load(&mut self, folder: &Path) -> bool {
-        let path = folder.join(self.name());
-        let (mut header, mut checksum) = (self.header(), [0; 4]);
-        let read = |mut file: File| {
-            [&mut header[..], &mut self.distances, &mut checksum]
-                .into_iter()
-                .try_for_each(|part| file.read_exact(part))
-        };
-        path.is_file()
-            && File::open(path).and_then(read).is_ok()
-            && header == self.header()
-            && checksum == self.checksum()
-    }
-
-    fn save(&self, folder: &Path) -> Option<()> {
-        fs::create_dir_all(folder).ok()?;
-        let parts = [&self.header()[..], &self.distances, &self.checksum()];
-        let destination = Destination::new(&folder.join(self.name())).ok()?;
-        destination.write(|out| parts.iter().try_for_each(|part| out.write_all(part))).ok()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::tiles::Shape;
-
-    fn empty() -> Tables {
-        let layout = Layout::new(Shape { width: 3, height: 2 }, 5);
-        Tables { distances: vec![0; layout.bytes()], layout }
-    }
-
-    fn built() -> Tables {
-        let mut tables = empty();
-        tables.build(2).unwrap();
-        tables
-    }
-
-    #[test]
-    fn a_cache_file_of_version_1_holds_what_a_build_gives() {
-        let mut stored = empty();
-        assert!(stored.load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/tiles")));
-        assert_eq!(stored.distances, built().distances);
-    }
-
-    #[test]
-    fn a_cache_file_with_any_byte_changed_or_cut_off_is_not_used() {
-        let folder = tempfile::tempdir().unwrap();
-        built().save(folder.path()).unwrap();
-        assert!(empty().load(folder.path()));
-        let path = folder.path().join(empty().name());
-        let whole = fs::read(&path).unwrap();
-        for at in 0..whole.len() {
-            let mut changed = whole.clone();
-            changed[at] ^= 1 << (at % 8);
-            for damaged in [&changed[..], &whole[..at]] {
-                fs::write(&path, damaged).unwrap();
-                assert!(!empty().load(folder.path()), "byte {at}");
-            }
-        }
     }
 }

@@ -5,6 +5,8 @@
 mod build;
 mod cache;
 mod layout;
+#[cfg(feature = "cli")]
+mod stored;
 
 use std::sync::Arc;
 
