@@ -41,11 +41,13 @@ impl Error {
     }
 
     /// A fault on one line of a user's text.
+    #[cfg(feature = "experiment")]
     pub(crate) fn at(file: impl Display, line: u64, cause: impl Display) -> Self {
         Self::Invalid(format!("{file}, line {line}: {cause}"))
     }
 
     /// A missing or garbled input is the user's to mend; a forbidden one is the machine's refusal.
+    #[cfg(feature = "experiment")]
     pub(crate) fn reading(file: impl Display, source: io::Error) -> Self {
         match source.kind() {
             io::ErrorKind::PermissionDenied | io::ErrorKind::OutOfMemory => {
@@ -55,10 +57,12 @@ impl Error {
         }
     }
 
+    #[cfg(feature = "experiment")]
     pub(crate) fn writing(file: impl Display, source: io::Error) -> Self {
         Self::system(format!("write {file}"), source)
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn is_closed_pipe(&self) -> bool {
         matches!(self, Self::System { source, .. } if source.kind() == io::ErrorKind::BrokenPipe)
     }

@@ -19,12 +19,11 @@
 //! | State a problem of your own | [`model`] |
 //! | Give both the whole command line | `Registry` |
 //! | Solve a sliding puzzle | [`tiles`] |
+//! | Run a plan, and get its records and a report | `experiment` |
 //! | Search a puzzle of your own by A*, IDA* and more | [`space`] |
 //!
-//! The default feature `cli` builds the `qsolve` command. A library user can leave it out.
-
-// Without the command line, the parts that only it calls lie idle.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+//! The feature `experiment` adds plans, records, reports and the `Registry`. The default feature
+//! `cli` adds the `qsolve` command to those. A library user can leave out either.
 
 // The built-in strategies import the library as a user's program would.
 extern crate self as qsolve;
@@ -36,18 +35,19 @@ pub mod cli;
 mod error;
 #[cfg(feature = "experiment")]
 pub mod experiment;
-#[cfg(feature = "cli")]
+#[cfg(feature = "experiment")]
 mod files;
-#[cfg(feature = "cli")]
+#[cfg(feature = "experiment")]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "plans read instances, and no boards"))]
 mod formats;
 pub mod local;
 mod machine;
 pub mod model;
 mod notation;
-#[cfg(feature = "cli")]
+#[cfg(feature = "experiment")]
 mod problems;
 pub mod queens;
-#[cfg(feature = "cli")]
+#[cfg(feature = "experiment")]
 mod render;
 #[cfg(feature = "cli")]
 mod river;
@@ -55,7 +55,7 @@ mod run;
 pub mod space;
 pub mod tiles;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "experiment")]
 pub use catalog::Registry;
 pub use catalog::{Search, Spec};
 pub use error::{Error, Result};
@@ -64,3 +64,7 @@ pub use run::{Budget, Cost, Interrupt, Outcome, Snapshot, Status, Stop, Work};
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct LibraryPage;
+
+#[cfg(all(doctest, feature = "experiment"))]
+#[doc = include_str!("../docs/experiments.md")]
+struct ExperimentsPage;

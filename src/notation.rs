@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
+#[cfg(feature = "experiment")]
 use std::time::Duration;
 
 /// Reads `1000000`, `1_000_000`, `1,000,000`, `1e6`, `1M` or `2.5k`, exactly.
@@ -39,6 +40,7 @@ pub(crate) fn parse_whole_in(text: &str, range: RangeInclusive<u64>) -> Result<u
 }
 
 /// Reads a cost: a whole number in any of its spellings, or a decimal one.
+#[cfg(feature = "experiment")]
 pub(crate) fn parse_cost(text: &str) -> Result<f64, String> {
     let real = || text.trim().parse().ok().filter(|cost: &f64| cost.is_finite());
     let cost = real().or_else(|| parse_whole(text).map(|whole| whole as f64));
@@ -46,6 +48,7 @@ pub(crate) fn parse_cost(text: &str) -> Result<f64, String> {
 }
 
 /// Splits `1.5s` into a positive number and its unit in lower case.
+#[cfg(feature = "experiment")]
 fn quantity(text: &str) -> Option<(f64, String)> {
     let number = text.trim().trim_end_matches(|c: char| c.is_ascii_alphabetic());
     let unit = text.trim()[number.len()..].to_ascii_lowercase();
@@ -53,6 +56,7 @@ fn quantity(text: &str) -> Option<(f64, String)> {
 }
 
 /// Reads `30`, `1.5s`, `200ms`, `5m`, `2h` or `1d`.
+#[cfg(feature = "experiment")]
 pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {
     let seconds = quantity(text).and_then(|(number, unit)| match unit.as_str() {
         "us" => Some(number / 1e6),
@@ -69,6 +73,7 @@ pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {
 }
 
 /// Reads `1000000`, `500M`, `1.5GB` or `2GiB` as bytes.
+#[cfg(feature = "experiment")]
 pub(crate) fn parse_bytes(text: &str) -> Result<u64, String> {
     let bytes = quantity(text).and_then(|(number, unit)| {
         let unit = unit.strip_suffix('b').unwrap_or(&unit);
@@ -121,8 +126,10 @@ impl Display for Grouped {
 }
 
 /// A cost: grouped if it is whole, and otherwise to about ten digits.
+#[cfg(feature = "cli")]
 pub(crate) struct Amount(pub f64);
 
+#[cfg(feature = "cli")]
 impl Display for Amount {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (sign, size) = (if self.0 < 0.0 { "-" } else { "" }, self.0.abs());
@@ -135,8 +142,10 @@ impl Display for Amount {
 }
 
 /// A count and its noun, which takes an `s` where it should.
+#[cfg(feature = "experiment")]
 pub(crate) struct Counted(pub u64, pub &'static str);
 
+#[cfg(feature = "experiment")]
 impl Display for Counted {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{} {}{}", Grouped(self.0), self.1, if self.0 == 1 { "" } else { "s" })
@@ -144,6 +153,7 @@ impl Display for Counted {
 }
 
 /// Names in a sentence: "a", "a and b", "a, b and c", or three of many and how many more.
+#[cfg(feature = "experiment")]
 pub(crate) fn listed(names: impl IntoIterator<Item = impl Display>) -> String {
     let mut names: Vec<String> = names.into_iter().map(|name| name.to_string()).collect();
     if names.len() > 4 {
@@ -167,8 +177,10 @@ impl Display for Bytes {
 }
 
 /// A time in seconds, in the unit that suits it.
+#[cfg(feature = "cli")]
 pub(crate) struct Seconds(pub f64);
 
+#[cfg(feature = "cli")]
 impl Display for Seconds {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(&match self.0 {
@@ -201,6 +213,7 @@ mod tests {
     }
 
     #[test]
+    #[cfg(feature = "experiment")]
     fn durations_and_sizes_take_units() {
         assert_eq!(parse_duration("200ms"), Ok(Duration::from_millis(200)));
         assert_eq!(parse_duration("5m"), Ok(Duration::from_secs(300)));

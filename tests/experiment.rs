@@ -3,7 +3,7 @@
 
 use std::fs;
 
-use qsolve::experiment::{Plan, Record};
+use qsolve::experiment::{Plan, Record, Report};
 use qsolve::local::{LocalSearch, Permutation, Problem, Settings, Walk};
 use qsolve::model::Kind;
 use qsolve::{Budget, Interrupt, Registry, Status, Stop};
@@ -59,6 +59,19 @@ fn records_come_in_the_order_of_the_plan() {
         assert_eq!([pair[0].status, pair[1].status], [Status::Exhausted, Status::Solved]);
         assert!(pair[0].uphill > Some(0) && pair[1].uphill == Some(0));
     }
+}
+
+#[test]
+fn a_report_ranks_runs_without_a_target_by_their_cost() {
+    let records = run(&plan().strategy("hill-climb")).unwrap();
+    let report = Report::new(&records).unwrap();
+    let [first, second] = &report.rows()[..] else { panic!("{report:?}") };
+    assert_eq!((&*first.strategy, first.rank, first.best_cost), ("hill-climb", 1, 0.0));
+    assert_eq!((&*second.strategy, second.rank, second.ert_evaluations), ("wander", 2, None));
+    let costs = records.iter().filter(|run| run.strategy == "wander").filter_map(|run| run.cost);
+    assert!((second.mean_cost - costs.sum::<f64>() / 10.0).abs() < 1e-9);
+    assert!(report.to_string().contains("wander") && report.html().contains("wander"));
+    assert!(Report::by(&records, "beauty").is_err() && Report::new(&[]).is_err());
 }
 
 #[test]

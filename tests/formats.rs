@@ -1,4 +1,5 @@
 //! Users' files, and qsolve's own output, read by the real binary.
+#![cfg(feature = "cli")]
 
 mod common;
 

@@ -36,11 +36,13 @@ impl SharedStart<'_> {
 
 impl<P: Problem> Search<'_, P> {
     /// The bytes that the search needs, or why a strategy does not apply to the problem.
+    #[cfg(feature = "experiment")]
     pub(crate) fn memory(&self) -> Result<u64> {
         self.memory_of(&self.lineup()?.strategies)
     }
 
     /// The strategy of each entrant, in the order in which an observer numbers them.
+    #[cfg(feature = "experiment")]
     pub(crate) fn entrant_names(&self) -> Result<Vec<String>> {
         let strategies = self.lineup()?.strategies;
         Ok(self.seeded(&strategies).map(|(strategy, _)| strategy.name.clone()).collect())

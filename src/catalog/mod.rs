@@ -1,23 +1,29 @@
 //! From names to a search that is ready to run.
 
 mod aliases;
-#[cfg(feature = "cli")]
+#[cfg(feature = "experiment")]
+#[cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, reason = "only commands list problems and show answers")
+)]
 mod instance;
 mod launch;
 mod prepared;
-#[cfg(feature = "cli")]
+#[cfg(feature = "experiment")]
 mod registry;
 mod search;
 mod spec;
 mod standard;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "experiment")]
 pub(crate) use instance::{Input, Instance, ProblemEntry};
+#[cfg(feature = "cli")]
 pub(crate) use launch::MOST_ENTRANTS;
-#[cfg(feature = "cli")]
+#[cfg(feature = "experiment")]
 pub use registry::Registry;
-#[cfg(feature = "cli")]
+#[cfg(feature = "experiment")]
 pub(crate) use registry::{Catalog, ProblemList, StrategyList};
+#[cfg(feature = "experiment")]
 pub(crate) use search::Options;
 pub use search::Search;
 pub use spec::Spec;

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::instance::Listing;
-use super::{ProblemEntry, Spec, spec, standard};
+use super::{ProblemEntry, Spec, standard};
 use crate::local::{Compiled, LocalSearch, Problem};
 use crate::model::{Kind, Model};
 use crate::queens::Queens;
@@ -134,8 +134,9 @@ impl Catalog {
         Spec::parse(text, &self.strategies)
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn strategy(&self, name: &str) -> Result<Declaration> {
-        spec::declared(name, &self.strategies)
+        super::spec::declared(name, &self.strategies)
     }
 
     /// The problem of this name, or with `None` the default one.

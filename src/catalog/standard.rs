@@ -9,10 +9,10 @@ pub(super) fn strategies() -> Vec<Declaration> {
     local.chain(Queens::methods().into_iter().map(|method| method.declaration)).collect()
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "experiment")]
 pub(super) use self::problems::problems;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "experiment")]
 mod problems {
     use crate::catalog::instance::{Listing, Opened};
     use crate::catalog::{Input, ProblemEntry, StrategyList};

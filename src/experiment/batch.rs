@@ -60,6 +60,7 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn schedule(&self) -> &Schedule<'a> {
         &self.schedule
     }

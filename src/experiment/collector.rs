@@ -3,15 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::measure::Criterion;
-use super::records::{self, Record, Seeds};
+use super::records::{Record, Room};
 use super::report::{BestKnown, Gathered, Keeping, Origin, Report, Subject};
 use crate::files::Source;
-use crate::machine::memory;
 use crate::notation::Quoted;
 use crate::{Error, Result};
-
-/// Records that are read between two looks at the free memory.
-const RECORDS_PER_CHECK: u64 = 4096;
 
 /// Kept free for each record read: for the tables to double, and for the report's own lists.
 const SPARE_BYTES_PER_RECORD: u64 = 256;
@@ -34,7 +30,7 @@ impl Only {
 pub(crate) struct Collector {
     keeping: Keeping,
     only: Only,
-    records_read: u64,
+    room: Room,
     subjects: FxHashMap<Subject, Gathered>,
     origin: Origin,
     /// Records that were left out, because their run had been seen before.
@@ -47,7 +43,7 @@ impl Collector {
         Self {
             keeping: Keeping::AllRuns,
             only: Only::default(),
-            records_read: 0,
+            room: Room::new(SPARE_BYTES_PER_RECORD),
             subjects: FxHashMap::default(),
             origin: Origin::default(),
             repeats: 0,
@@ -71,16 +67,10 @@ impl Collector {
 
     /// Adds the records of a file, for as long as memory lasts.
     pub(crate) fn read(&mut self, source: Source) -> Result<()> {
-        let mut room = Ok(());
-        let read = records::read(source, Seeds::MaybeRounded, |record| {
-            self.records_read += 1;
-            if self.records_read.is_multiple_of(RECORDS_PER_CHECK) {
-                room = memory::ensure(self.records_read * SPARE_BYTES_PER_RECORD).map(drop);
-            }
-            room.as_ref().map_err(Error::to_string)?;
-            self.add(record)
-        });
-        room.and(read)
+        let mut room = self.room;
+        room.read(source, |record| self.add(record))?;
+        self.room = room;
+        Ok(())
     }
 
     pub(crate) fn add(&mut self, record: Record) -> Result<(), String> {

@@ -1,12 +1,31 @@
 //! Experiments: a [`Plan`] is run as a batch, each run leaves a [`Record`], and records make a
-//! report.
+//! [`Report`]. This is `qsolve batch` and `qsolve report` without the command line.
+//!
+//! ```
+//! use qsolve::experiment::{Plan, Report};
+//! use qsolve::{Budget, Registry};
+//!
+//! let plan = Plan::new().sizes([30]).strategy("min-conflicts").strategy("genetic:textbook");
+//! let plan = plan.runs(10).budget(Budget::new().max_evaluations(20_000));
+//! let records = plan.run(&Registry::standard())?;
+//! assert_eq!(records.len(), 20);
+//!
+//! let report = Report::new(&records)?;
+//! let best = &report.rows()[0];
+//! assert_eq!((&*best.strategy, best.rank, best.successes), ("min-conflicts", 1, 10));
+//! println!("{report}");
+//! # Ok::<(), qsolve::Error>(())
+//! ```
 
 mod admission;
 pub(crate) mod batch;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only commands filter and bound it"))]
 pub(crate) mod collector;
+mod comparison;
 pub(crate) mod grid;
 mod journal;
 pub(crate) mod measure;
+#[cfg(feature = "cli")]
 pub(crate) mod merge;
 pub(crate) mod plan;
 pub(crate) mod records;
@@ -14,5 +33,6 @@ pub(crate) mod report;
 mod schedule;
 pub(crate) mod statistics;
 
+pub use self::comparison::{Report, Row};
 pub use self::plan::Plan;
 pub use self::records::Record;

@@ -1,12 +1,18 @@
 //! The one reader of users' text, and the one writer of whole files.
 
 mod comment;
+#[cfg(feature = "cli")]
 mod destination;
 mod draft;
 mod lock;
+#[cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, reason = "boards come from arguments and arrays too")
+)]
 mod source;
 
 pub(crate) use comment::{spreadsheet_error, uncommented};
+#[cfg(feature = "cli")]
 pub(crate) use destination::Destination;
 pub(crate) use draft::Draft;
 pub(crate) use lock::{cannot_write, open_locked};

@@ -5,14 +5,16 @@
 
 mod lines;
 mod queens;
+#[cfg(feature = "cli")]
 mod tiles;
 mod tokens;
 
 use std::fmt::Display;
 
-pub(crate) use queens::{
-    Placement, ReadBoard, read_boards, read_instance, read_squares, write as write_board,
-};
+pub(crate) use queens::read_instance;
+#[cfg(feature = "cli")]
+pub(crate) use queens::{Placement, ReadBoard, read_boards, read_squares, write as write_board};
+#[cfg(feature = "cli")]
 pub(crate) use tiles::{Puzzles, read_puzzles};
 
 const MOST_NOTES: usize = 10;

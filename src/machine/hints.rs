@@ -43,6 +43,7 @@ pub(super) fn advise<T>(_: &mut [T], _: Backing) {}
 
 /// Makes all threads share one heap. glibc would set 64 MB of addresses aside for each.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[cfg(feature = "cli")]
 pub(super) fn share_one_heap() {
     use std::ffi::c_int;
 

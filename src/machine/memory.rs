@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 use rayon::prelude::*;
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
-use super::hints::{Backing, advise, share_one_heap};
+use super::hints::{Backing, advise};
 use crate::{Error, Result};
 
 const SMALL_PAGE: usize = 4 << 10;
@@ -48,9 +48,10 @@ fn address_space_limit() -> Option<u64> {
 
 /// Under `ulimit -v`, keeps threads from using up addresses that an estimate has counted on. Call
 /// it before any thread starts.
+#[cfg(feature = "cli")]
 pub(crate) fn spare_address_space() {
     if address_space_limit().is_some() {
-        share_one_heap();
+        super::hints::share_one_heap();
     }
 }
 
@@ -114,6 +115,7 @@ pub(crate) fn touch<T: Zeroable + Send>(items: &mut [T]) {
 
 /// Appends to a list of unknown length, which grows in small steps and only while there is room.
 #[inline]
+#[cfg(feature = "experiment")]
 pub(crate) fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
     if items.len() == items.capacity() {
         grow(items)?;
@@ -123,6 +125,7 @@ pub(crate) fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
 }
 
 #[cold]
+#[cfg(feature = "experiment")]
 fn grow<T>(items: &mut Vec<T>) -> Result<()> {
     let more = items.len() / 8 + 1024;
     let bytes = (more * size_of::<T>()) as u64;

@@ -126,6 +126,7 @@ impl Queens {
         squares.filter(|&square| self.is_blocked(square)).collect()
     }
 
+    #[cfg(any(test, feature = "cli"))]
     pub(crate) fn is_given(&self, square: Square) -> bool {
         self.given.binary_search(&square).is_ok()
     }

@@ -16,6 +16,8 @@ mod tree;
 pub(crate) mod variations;
 mod verify;
 
-pub(crate) use instance::{Diagonal, LARGEST_N};
+pub(crate) use instance::Diagonal;
+#[cfg(feature = "experiment")]
+pub(crate) use instance::LARGEST_N;
 pub use instance::{Queens, Square};
 pub use verify::{Fault, Verdict};

@@ -1,5 +1,6 @@
 //! What every self-contained page shares.
 
+#[cfg(feature = "cli")]
 use serde::Serialize;
 
 /// Makes text safe as the content of an element or of a quoted attribute.
@@ -24,6 +25,7 @@ pub(crate) fn well_formed(text: &str) -> String {
 }
 
 /// JSON that cannot end the `<script>` element that holds it.
+#[cfg(feature = "cli")]
 pub(crate) fn script_data(data: &impl Serialize) -> serde_json::Result<String> {
     Ok(serde_json::to_string(data)?.replace('<', "\\u003c"))
 }

@@ -5,6 +5,7 @@ mod budget;
 mod keys;
 mod meter;
 mod method;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only commands trace a search"))]
 mod observer;
 mod outcome;
 pub(crate) mod race;
@@ -28,4 +29,5 @@ pub(crate) use shard::Shard;
 pub use stop::{Status, Stop};
 
 /// Raised whenever a seed comes to mean another run than it did. Records carry it.
+#[cfg(feature = "experiment")]
 pub(crate) const ENGINE_VERSION: u32 = 2;

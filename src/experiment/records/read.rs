@@ -56,6 +56,7 @@ pub(crate) fn read_numbered(
 }
 
 /// Reads records for a caller that keeps something of each, for as long as memory lasts.
+#[derive(Clone, Copy)]
 pub(crate) struct Room {
     spare_bytes_per_record: u64,
     records_read: u64,

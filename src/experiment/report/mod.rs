@@ -1,5 +1,6 @@
 //! The figures of a report.
 
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `report` reads its file"))]
 mod best_known;
 mod convergence;
 mod overall;

@@ -20,8 +20,9 @@ mod pairs;
 mod rows;
 mod scan;
 mod svg;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
+#[cfg(feature = "cli")]
 pub(crate) mod write;
 
 use super::Notes;

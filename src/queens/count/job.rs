@@ -56,6 +56,7 @@ impl Job {
     }
 
     /// Says how this job differs from `other`.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only stored tallies are compared"))]
     pub(super) fn contrast(&self, other: &Self) -> String {
         match (self.to_string(), other.to_string()) {
             (this, that) if this == that => "its given queens or blocked squares differ".into(),

@@ -2,16 +2,20 @@
 
 mod halves;
 mod job;
+#[cfg(any(test, feature = "cli"))]
 mod list;
 mod plan;
 mod squares;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `merge` joins tallies"))]
 mod tally;
 #[cfg(test)]
 mod tests;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `count` lists solutions"))]
 mod tree;
 mod workers;
 
 pub(crate) use job::Job;
+#[cfg(any(test, feature = "cli"))]
 pub(crate) use list::Listing;
 pub(crate) use plan::Plan;
 pub(crate) use tally::Tally;
