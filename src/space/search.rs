@@ -162,7 +162,6 @@ impl Search {
     }
 
     /// Whether a path that this finds is a shortest one, if estimates are never too high.
-    #[cfg(any(test, feature = "cli"))]
     pub(crate) fn finds_shortest(&self) -> bool {
         use Order::*;
         matches!(self.order, BreadthFirst | IterativeDeepening | AStar | IdaStar)
