@@ -28,6 +28,7 @@
 // The built-in strategies import the library as a user's program would.
 extern crate self as qsolve;
 
+mod aliases;
 mod catalog;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

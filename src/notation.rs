@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 #[cfg(feature = "experiment")]
 use std::time::Duration;
 
+use crate::{Error, aliases};
+
 /// Reads `1000000`, `1_000_000`, `1,000,000`, `1e6`, `1M` or `2.5k`, exactly.
 pub(crate) fn parse_whole(text: &str) -> Option<u64> {
     let text = text.trim().to_ascii_lowercase().replace('_', "");
@@ -84,17 +86,30 @@ pub(crate) fn parse_bytes(text: &str) -> Result<u64, String> {
     bytes.ok_or_else(|| "expected a size above zero, such as 500M or 2GiB".to_owned())
 }
 
-/// Says that `typed` is no known `kind` of thing, and which name comes nearest.
+/// The one of `choices` that `typed` names, in any spelling or under an alias.
+pub(crate) fn by_name<'a, T>(
+    kind: &str,
+    typed: &str,
+    choices: &'a [T],
+    name: impl Fn(&T) -> &'static str,
+) -> Result<&'a T, Error> {
+    let names: Vec<_> = choices.iter().map(&name).collect();
+    let meant = aliases::resolve(typed.trim(), &names);
+    let choice = choices.iter().find(|choice| Some(name(choice)) == meant);
+    choice.ok_or_else(|| Error::Invalid(unknown(kind, typed.trim(), &names)))
+}
+
+/// Says that `typed` is no known `kind` of thing, and which name was meant if that is plain.
 pub(crate) fn unknown(kind: &str, typed: &str, known: &[&str]) -> String {
-    let typed_lower = typed.to_lowercase();
-    let likeness = |name: &str| strsim::jaro_winkler(&typed_lower, name);
-    let typed = Quoted(typed);
-    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(nearest) => format!(
-            "unknown {kind} {typed}; did you mean '{nearest}'? The choices are {}",
-            known.join(", ")
-        ),
-        None => format!("unknown {kind} {typed}; there are none to choose from"),
+    let (guess, typed, choices) = (aliases::nearest(typed, known), Quoted(typed), known.join(", "));
+    match guess {
+        Some(guess) => {
+            format!("unknown {kind} {typed}; did you mean '{guess}'? The choices are {choices}")
+        }
+        None if known.is_empty() => {
+            format!("unknown {kind} {typed}; there are none to choose from")
+        }
+        None => format!("unknown {kind} {typed}; the choices are {choices}"),
     }
 }
 

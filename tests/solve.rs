@@ -81,7 +81,7 @@ fn impossible_boards_exit_1_with_the_reason() {
     assert_eq!(qsolve("--n 2 --json").exits(1).json()["status"], "impossible");
     qsolve("--n 3 --race").exits(1).prints("impossible");
     qsolve("--n 3e9 --toroidal").exits(1).prints("divides N");
-    qsolve("--n 8 --fix 'a1 h8'").exits(1).prints("(row 7, column 0) and (row 0, column 7)");
+    qsolve("--n 8 --fix 'a1 h8'").exits(1).prints("a1 and h8");
     qsolve("--from '0 1 2 3' --fix a4").exits(1);
     qsolve("--n 6 --fix a1").exits(1).prints("complete search");
 }
@@ -160,7 +160,7 @@ fn every_saved_spelling_is_the_same_board() {
 fn verify_names_the_first_faults() {
     let ran = qsolve("verify [2,3,0,2]").exits(1).prints("3 attacking pairs");
     ran.prints("(row 2, column 0) and (row 3, column 1)");
-    qsolve("verify [1,3,0,2] --block a3").exits(1).prints("blocked square (row 1, column 0)");
+    qsolve("verify [1,3,0,2] --block a3").exits(1).prints("blocked square a3");
     qsolve("verify [1,3,0,2] --toroidal").exits(1);
     qsolve("verify missing.txt").exits(2).says("cannot read missing.txt");
 }
@@ -171,15 +171,21 @@ fn pictures_tell_given_placed_attacked_and_blocked_apart() {
     let svg = qsolve(&format!("{problem} --format svg")).exits(3).stdout;
     let count = |class: &str| svg.matches(&format!("class=\"{class}\"")).count();
     assert_eq!(["given", "queen", "attacked", "attack", "blocked"].map(count), [1, 1, 2, 1, 1]);
-    qsolve(problem).prints(". . Q Q\nG . . .\n. . . .\n. Q . x");
+    qsolve(problem).prints("4  . . Q!Q!\n3  G . . .\n2  . . . .\n1  . Q . x\n   a b c d");
 
     let folder = tempdir().unwrap();
     qsolve_in(folder.path(), &format!("{problem} -o board.png")).exits(3);
     let file = std::io::Cursor::new(fs::read(folder.path().join("board.png")).unwrap());
     let mut pixels = vec![0; 512 * 512 * 3];
     png::Decoder::new(file).read_info().unwrap().next_frame(&mut pixels).unwrap();
-    let colours: std::collections::HashSet<_> = pixels.chunks(3).collect();
-    assert_eq!(colours.len(), 4);
+    let middle =
+        |(row, column): (usize, usize)| &pixels[3 * (128 * (512 * row + column) + 64 * 513)..][..3];
+    let (given, placed, attacked, blocked, light, dark) =
+        ((1, 0), (3, 1), (0, 2), (3, 3), (0, 0), (0, 1));
+    let colours = [given, placed, attacked, blocked, light, dark].map(middle);
+    assert_eq!(std::collections::HashSet::from(colours).len(), 6);
+    // A queen leaves the corners of her square bare.
+    assert_eq!(pixels[3 * 512 * 128..][..3], *middle(dark));
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! From names to a search that is ready to run.
 
-mod aliases;
 #[cfg(feature = "experiment")]
 #[cfg_attr(
     not(feature = "cli"),

@@ -142,10 +142,6 @@ impl Catalog {
     /// The problem of this name, or with `None` the default one.
     pub(crate) fn problem(&self, name: Option<&str>) -> Result<&ProblemEntry> {
         let Some(name) = name else { return Ok(&self.problems[0]) };
-        let found = self.problems.iter().find(|it| it.name.eq_ignore_ascii_case(name.trim()));
-        found.ok_or_else(|| {
-            let names: Vec<_> = self.problems.iter().map(|it| it.name).collect();
-            Error::Invalid(notation::unknown("problem", name, &names))
-        })
+        notation::by_name("problem", name, &self.problems, |it| it.name)
     }
 }

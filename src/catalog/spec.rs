@@ -3,9 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{aliases, standard};
+use super::standard;
 use crate::run::{Declaration, Settings};
-use crate::{Error, Result, notation};
+use crate::{Error, Result, aliases, notation};
 
 /// A strategy and its settings, checked. It prints as text that parses to the same strategy.
 ///
@@ -70,13 +70,7 @@ impl Spec {
 
 /// The one of the `known` strategies that goes by this name.
 pub(super) fn declared(name: &str, known: &[Declaration]) -> Result<Declaration> {
-    let name = name.trim().to_lowercase();
-    let named = |name: &str| known.iter().find(|it| it.name == name).copied();
-    let spelled = name.replace([' ', '_'], "-");
-    named(&name).or_else(|| named(aliases::strategy(&name).unwrap_or(&spelled))).ok_or_else(|| {
-        let names: Vec<_> = known.iter().map(|it| it.name).collect();
-        Error::Invalid(notation::unknown("strategy", &name, &names))
-    })
+    notation::by_name("strategy", name, known, |it| it.name).copied()
 }
 
 /// Reads a built-in strategy.

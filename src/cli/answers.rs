@@ -126,7 +126,7 @@ fn read_any_format(
         }
         source = Source::new(&name, Cursor::new(text))?;
     }
-    let as_list = |ReadBoard { line, placement }| match placement {
+    let as_list = |ReadBoard { line, placement, .. }| match placement {
         Placement::Rows(order) => Ok(Found { line, reading: Reading::new(order) }),
         Placement::Squares { .. } => Err(Error::at(&name, line, "this is no list of numbers")),
     };

@@ -22,14 +22,14 @@ use crate::{Budget, Error, Result, render};
 
 const EXAMPLES: &str = "\
 Examples:
-  qsolve batch --n 8,64,1e3 -s min-conflicts -s annealing --runs 100 -o runs.jsonl
-  qsolve batch --n 500 -s 'annealing:start=random,temperature=1,cooling=0.5|0.9|0.99' --time-limit 2s
-  qsolve batch --instance boards/*.param -s backtrack -s tabu --time-limit 10s -o runs.csv
-  qsolve batch --problem qap --instance *.dat --annealing -s tabu --time-limit 1s -o qap.jsonl
+  qsolve batch --n 8,64,1e3 -s min-conflicts -s tabu --runs 100 -o runs.jsonl
+  qsolve batch --n 500 --start random -s 'annealing:cooling=0.5|0.9|0.99'
+  qsolve batch --instance boards/*.param -s backtrack --time-limit 10s -o r.csv
+  qsolve batch --problem qap --instance *.dat -s tabu --time-limit 1s -o r.csv
   qsolve batch plans/eight-queens.toml --shard 0/4 -o shard-0.jsonl
 
-The same command resumes a batch that was stopped, and only the missing runs are made
-when it gains runs, sizes or strategies.";
+The same command resumes a batch that was stopped, and only the missing runs
+are made when it gains runs, sizes or strategies.";
 
 const STRATEGY_HELP: &str =
     "NAME[:key=value,...]; repeat it to compare. key=a|b sweeps a key [default: the problem's]";

@@ -9,7 +9,7 @@ use crate::queens::variations::Variation;
 const EXAMPLES: &str = "Examples:
   qsolve cube --n 4                    draws the layers side by side
   qsolve cube --n 11 --json
-  qsolve cube --n 7 --time-limit 1s    the best placement found, not proved optimal";
+  qsolve cube --n 7 --time-limit 1s    the best found, not proved optimal";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

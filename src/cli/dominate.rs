@@ -12,7 +12,10 @@ use super::progress::Progress;
 use super::saving::{note_saved, text_file, wants_json};
 use super::{Exit, print};
 use crate::notation::{Counted, Seconds};
+use crate::queens::Square;
 use crate::queens::variations::{Placement, Point, Variation};
+use crate::render::board::text::grid;
+use crate::render::table::terminal_width;
 use crate::run::{Event, Meter, Observer, Snapshot, seeds};
 use crate::{Result, Status, Stop};
 
@@ -25,7 +28,7 @@ const LARGEST_DRAWN_CUBE: usize = 16;
 const EXAMPLES: &str = "Examples:
   qsolve dominate --n 8
   qsolve dominate --n 12 --json
-  qsolve dominate --n 21 --time-limit 2s    the best placement found, not proved optimal";
+  qsolve dominate --n 21 --time-limit 2s    the best found, not proved optimal";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -138,23 +141,34 @@ fn summary(variation: Variation, answer: &Answer) -> String {
     format!("{queens} {task}, verified\n{claim}\nseed {seed}, {}", Seconds(seconds))
 }
 
-/// The board, or the layers of the cube, side by side as far as a terminal has room.
 fn drawing(variation: Variation, n: usize, queens: &[Point]) -> Option<String> {
-    const TERMINAL_WIDTH: usize = 80;
-    let layers: Vec<usize> = match variation {
-        Variation::Dominate if n <= LARGEST_DRAWN_BOARD => vec![0],
-        Variation::Cube if n <= LARGEST_DRAWN_CUBE => (0..n).collect(),
-        _ => return None,
+    let mark = |point: Point| if queens.contains(&point) { "Q" } else { "." };
+    match variation {
+        Variation::Dominate if n <= LARGEST_DRAWN_BOARD => {
+            Some(grid(n, |Square { column, row }| mark([column, row, 0])))
+        }
+        Variation::Cube if n <= LARGEST_DRAWN_CUBE => Some(layers(n as u32, mark)),
+        _ => None,
+    }
+}
+
+/// The layers of a cube, side by side as far as there is room, each above its number.
+fn layers(n: u32, mark: impl Fn(Point) -> &'static str) -> String {
+    const WIDEST: usize = 80;
+    let width = (2 * n as usize - 1).max("layer 0".len()) + 4;
+    let band = |layers: &[u32]| {
+        let line = |row| {
+            let part = |&layer: &u32| match row < n {
+                true => Vec::from_iter((0..n).map(|column| mark([column, row, layer]))).join(" "),
+                false => format!("layer {layer}"),
+            };
+            let line: String = layers.iter().map(|it| format!("{:width$}", part(it))).collect();
+            line.trim_end().to_owned()
+        };
+        Vec::from_iter((0..=n).map(line)).join("\n")
     };
-    let line = |row: usize, layer: usize| {
-        let has_queen = |column| queens.contains(&[column, row, layer].map(|place| place as u32));
-        Vec::from_iter((0..n).map(|column| if has_queen(column) { "Q" } else { "." })).join(" ")
-    };
-    let band = |layers: &[usize]| {
-        let lines = |row| Vec::from_iter(layers.iter().map(|&layer| line(row, layer))).join("    ");
-        Vec::from_iter((0..n).map(lines)).join("\n")
-    };
-    Some(Vec::from_iter(layers.chunks(TERMINAL_WIDTH / (2 * n + 3)).map(band)).join("\n\n"))
+    let abreast = (terminal_width().min(WIDEST) / width).max(1);
+    Vec::from_iter(Vec::from_iter(0..n).chunks(abreast).map(band)).join("\n\n")
 }
 
 struct Watcher {

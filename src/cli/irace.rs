@@ -21,19 +21,24 @@ const DEFAULT_EVALUATIONS: u64 = 100_000_000;
 const SHORTEST_TIME: f64 = 1e-6;
 
 const EXAMPLES: &str = "\
-Each --KEY VALUE sets a key of the strategy. The cost that is printed is in the unit of the limit:
-seconds with a BOUND, or else evaluations, steps or seconds, whichever is limited first in that
-order; with no limit, evaluations up to 1e8. An unsolved run costs ten times the limit, or else the
-BOUND itself. On a problem without a target the cost is the lowest that the run reached. The
+Each --KEY VALUE sets a key of the strategy. The cost that is printed is in the
+unit of the limit: seconds with a BOUND, or else evaluations, steps or seconds,
+whichever is limited first in that order; with no limit, evaluations up to 1e8.
+An unsolved run costs ten times the limit, or else the BOUND itself. On a
+problem without a target the cost is the lowest that the run reached. The
 seconds taken follow the cost.
 
 Examples:
   qsolve irace -s annealing:start=random 1 1 42 200 --cooling 0.99
   qsolve irace 7 2 42 board.param 2.5 --strategy tabu --tenure 12
-  qsolve irace --problem qap -s annealing --time-limit 1s 1 1 42 tai50a.dat --cooling 0.99";
+  qsolve irace --problem qap -s tabu --time-limit 1s 1 1 42 tai50a.dat";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(
+    override_usage = "qsolve irace [OPTIONS] <CONFIGURATION_ID> <INSTANCE_ID> <SEED>\n       \
+                            <INSTANCE> [PARAMETERS]..."
+)]
 pub(super) struct Args {
     #[command(flatten)]
     options: Options,

@@ -18,7 +18,8 @@ Examples:
   qsolve merge runs.jsonl -o runs.csv
   qsolve merge counts/*.json
 
-Repeats that agree are accepted. If a shard is missing, foreign or in conflict, nothing is written.";
+Repeats that agree are accepted. If a shard is missing, foreign or in conflict,
+nothing is written.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

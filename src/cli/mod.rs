@@ -23,11 +23,11 @@ mod river;
 mod saving;
 mod solve;
 mod strategies;
+mod usage;
 mod verify;
 
 use std::process::ExitCode;
 
-use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::exit::Exit;
@@ -95,17 +95,11 @@ impl<S: StrategyList, P: ProblemList> Registry<S, P> {
 fn run(catalog: Result<Catalog>) -> ExitCode {
     signals::survive_file_size_limit();
     memory::spare_address_space();
-    let cli = Cli::try_parse().unwrap_or_else(|error| with_tip(error).exit());
-    catalog.and_then(|catalog| dispatch(cli, &catalog)).unwrap_or_else(Exit::report).finish()
-}
-
-/// Solving has no command of its own, which `qsolve 8` and `qsolve solve` do not expect.
-fn with_tip(mut error: clap::Error) -> clap::Error {
-    if error.kind() == ErrorKind::InvalidSubcommand {
-        let tip = "to solve a board, give no command: qsolve --n 8";
-        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
-    }
-    error
+    let exit = catalog.map(|catalog| match Cli::try_parse() {
+        Ok(cli) => dispatch(cli, &catalog).unwrap_or_else(|error| usage::report(error, &catalog)),
+        Err(error) => usage::explain(error, &catalog),
+    });
+    exit.unwrap_or_else(Exit::report).finish()
 }
 
 fn dispatch(cli: Cli, catalog: &Catalog) -> Result<Exit> {

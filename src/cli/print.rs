@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde::Serialize;
 
 use crate::machine::stream::{self, Output};
+use crate::render::table;
 use crate::{Error, Result};
 
 static IS_UNREAD: AtomicBool = AtomicBool::new(false);
@@ -56,7 +57,21 @@ pub(super) fn trace(text: impl Display) {
     }
 }
 
-/// Prints a line to standard error.
+/// Prints a sentence or a few to standard error.
 pub(super) fn note(text: impl Display) {
-    let _ = stream::stderr(Output::Note).write_all(format!("{text}\n").as_bytes());
+    write_note(&table::message(&text.to_string()));
+}
+
+/// Prints a command to standard error on one line, quoted so that it can be pasted into a shell.
+pub(super) fn command<'a>(label: &str, words: impl Iterator<Item = &'a str>) {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.,:=/+@%".contains(c);
+    let quoted = |word: &str| match word.chars().all(is_plain) && !word.is_empty() {
+        true => word.to_owned(),
+        false => format!("'{}'", word.replace('\'', r"'\''")),
+    };
+    write_note(&format!("  {label}: {}", Vec::from_iter(words.map(quoted)).join(" ")));
+}
+
+fn write_note(line: &str) {
+    let _ = stream::stderr(Output::Note).write_all(format!("{line}\n").as_bytes());
 }

@@ -1,12 +1,13 @@
 //! The flags that say which problem, and which instance of it, is meant.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::flags::whole;
 use crate::catalog::{Input, Instance, ProblemEntry};
 use crate::files::Source;
-use crate::formats::{read_instance, read_squares};
+use crate::formats::{has_chess_squares, read_instance, read_squares};
 use crate::notation::parse_cost;
+use crate::queens::naming::Naming;
 use crate::queens::{LARGEST_N, Queens};
 use crate::{Error, Result};
 
@@ -25,10 +26,10 @@ pub(super) struct Problem {
 #[derive(clap::Args, Debug)]
 pub(super) struct Rules {
     /// Queens that are given: "b4 d5", or (row, column) pairs from 0
-    #[arg(long, value_name = "SQUARES")]
+    #[arg(long, value_name = "SQUARES", num_args = 1..)]
     fix: Vec<String>,
     /// Squares where no queen may stand, written as for --fix
-    #[arg(long, value_name = "SQUARES")]
+    #[arg(long, value_name = "SQUARES", num_args = 1..)]
     block: Vec<String>,
     /// Let diagonals wrap around the edges
     #[arg(long)]
@@ -97,8 +98,22 @@ impl Problem {
 }
 
 impl Rules {
-    fn are_given(&self) -> bool {
+    pub(super) fn are_given(&self) -> bool {
         !self.fix.is_empty() || !self.block.is_empty() || self.toroidal
+    }
+
+    /// How these flags name squares, if as in chess. A stream cannot be read again to find out.
+    pub(super) fn naming(&self, n: usize) -> Option<Naming> {
+        let can_reread = |text: &&String| !Source::is_file(text) || Path::new(text).is_file();
+        let is_chess =
+            |text: &String| Source::argument(text).and_then(has_chess_squares).is_ok_and(|it| it);
+        let mut texts = self.fix.iter().chain(&self.block).filter(can_reread);
+        texts.any(is_chess).then_some(Naming::Chess { n })
+    }
+
+    /// Why the board has no solution, where that is plain without a search.
+    pub(super) fn obstacle(&self, queens: &Queens) -> Option<String> {
+        Some(queens.obstacle()?.words(self.naming(queens.n()).unwrap_or_default()))
     }
 
     pub(super) fn apply(&self, mut queens: Queens) -> Result<Queens> {

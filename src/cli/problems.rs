@@ -37,10 +37,8 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
             )?;
         } else {
             let heading = paragraph(&format!("{name}: {summary}"));
-            print::line(format_args!(
-                "{heading}\n  takes {}\n  default strategy {strategy}\n",
-                takes.join(" or ")
-            ))?;
+            let strategy = paragraph(&format!("  default strategy {strategy}"));
+            print::line(format_args!("{heading}\n  takes {}\n{strategy}\n", takes.join(" or ")))?;
         }
     }
     Ok(Exit::Done)

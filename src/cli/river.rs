@@ -12,11 +12,12 @@ use crate::{Result, Status, Stop};
 
 const EXAMPLES: &str = "\
 Examples:
-  qsolve river                            a shortest plan, by breadth-first search
-  qsolve river --algorithm dfs --trace    each state taken, and the frontier
-  qsolve river --depth-bound 6            show that six crossings are too few
+  qsolve river                    a shortest plan, by breadth-first search
+  qsolve river -s dfs --trace     each state taken, and the frontier
+  qsolve river --depth-bound 6    show that six crossings are too few
 
-In a trace, FG~WC has the farmer and the goat on the west bank, the wolf and the cabbage on the east.";
+In a trace, FG~WC has the farmer and the goat on the west bank, and the wolf and
+the cabbage on the east.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

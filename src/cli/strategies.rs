@@ -3,10 +3,11 @@
 use serde_json::json;
 
 use super::{Exit, print};
-use crate::Result;
 use crate::catalog::Catalog;
-use crate::render::table::table;
+use crate::notation::listed;
+use crate::render::table::{paragraph, table};
 use crate::run::{Declaration, Key};
+use crate::{Result, aliases};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -23,15 +24,22 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
-    let entries = match &args.name {
+    let strategies = match &args.name {
         Some(name) => vec![catalog.strategy(name)?],
         None => catalog.strategies.clone(),
     };
-    for declaration in &entries {
-        if args.json {
-            print::json(&as_json(declaration))?;
-        } else {
-            print::line(as_text(declaration))?;
+    if args.json {
+        strategies.iter().try_for_each(|strategy| print::json(&as_json(strategy)))?;
+    } else {
+        print::line(sections(&strategies).join("\n\n"))?;
+        if let [only] = strategies[..] {
+            let means_it =
+                |alias: &&str| catalog.strategy(alias).is_ok_and(|it| it.name == only.name);
+            let others = Vec::from_iter(aliases::of(only.name).iter().copied().filter(means_it));
+            if !others.is_empty() {
+                let sentence = paragraph(&format!("It is also called {}.", listed(others)));
+                print::line(format_args!("\n{sentence}"))?;
+            }
         }
     }
     Ok(Exit::Done)
@@ -46,8 +54,37 @@ fn as_json(declaration: &Declaration) -> serde_json::Value {
     json!({"name": declaration.name, "summary": declaration.summary, "keys": keys})
 }
 
-fn as_text(declaration: &Declaration) -> String {
-    let lines_of = |key: &Key| {
+/// The keys that several strategies share stand once, before those strategies.
+fn sections(strategies: &[Declaration]) -> Vec<String> {
+    let shared_names = |it: &Declaration| Vec::from_iter(it.shared_keys.iter().map(|key| key.name));
+    let mut groups: Vec<Vec<&Declaration>> = Vec::new();
+    for strategy in strategies {
+        match groups.iter_mut().find(|group| shared_names(group[0]) == shared_names(strategy)) {
+            Some(group) => group.push(strategy),
+            None => groups.push(vec![strategy]),
+        }
+    }
+    let mut sections = Vec::new();
+    for group in groups {
+        let first = group[0];
+        if group.len() == 1 || first.shared_keys.is_empty() {
+            sections.extend(group.iter().map(|it| section(&heading(it), it.keys())));
+        } else {
+            let kind = if first.is_local() { "local" } else { "tree" };
+            let shared = format!("Every {kind} search takes these keys, beside its own:");
+            sections.push(section(&shared, first.shared_keys));
+            sections.extend(group.iter().map(|it| section(&heading(it), it.own_keys)));
+        }
+    }
+    sections
+}
+
+fn heading(Declaration { name, summary, .. }: &Declaration) -> String {
+    format!("{name}: {summary}")
+}
+
+fn section<'a>(heading: &str, keys: impl IntoIterator<Item = &'a Key>) -> String {
+    let rows_of = |key: &Key| {
         let textbook = key.textbook.map(|value| format!("; textbook {value}")).unwrap_or_default();
         let values = format!("{} [default {}{textbook}]", key.range, key.default);
         [
@@ -55,6 +92,6 @@ fn as_text(declaration: &Declaration) -> String {
             vec![String::new(), format!("  {values}")],
         ]
     };
-    let keys = table(&declaration.keys().flat_map(lines_of).collect::<Vec<_>>(), 2);
-    format!("{}: {}\n{keys}", declaration.name, declaration.summary).trim_end().to_owned() + "\n"
+    let keys = table(&Vec::from_iter(keys.into_iter().flat_map(rows_of)), 2);
+    format!("{}\n{keys}", paragraph(heading)).trim_end().to_owned()
 }

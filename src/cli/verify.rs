@@ -9,8 +9,10 @@ use super::{Exit, answers, print};
 use crate::catalog::Catalog;
 use crate::files::Source;
 use crate::formats::{self, Placement, ReadBoard};
-use crate::notation::Counted;
-use crate::queens::{Fault, Queens, Verdict, crowded};
+use crate::notation::{Counted, Quoted};
+use crate::queens::naming::Naming;
+use crate::queens::{Queens, Verdict, crowded};
+use crate::render::table::paragraph;
 use crate::{Error, Result};
 
 #[derive(clap::Args)]
@@ -22,6 +24,8 @@ Examples:
   qsolve verify \"a8 b4 c1 d3 e6 f2 g7 h5\" --fix b4
   qsolve verify --problem qap --instance tai50a.dat tai50a.sln
   qsolve --n 1e6 -o - | qsolve verify -")]
+// The board may follow these flags, so each takes one word.
+#[command(mut_arg("fix", |flag| flag.num_args(1)), mut_arg("block", |flag| flag.num_args(1)))]
 pub(super) struct Args {
     /// Files of one board or many, - for standard input, or the board itself: a list of rows,
     /// (row, column) pairs, chess squares or a grid
@@ -69,6 +73,13 @@ pub(super) fn read_board(argument: &str, style: Style) -> Result<Vec<u32>> {
 pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
     args.threads.start()?;
     let inputs = inputs(&args.board);
+    if let [_, _, ..] = inputs[..]
+        && let Some(stray) = inputs.iter().find(|input| !Source::is_file(input))
+        && args.problem.rules.are_given()
+    {
+        let advice = "here --fix and --block take their squares as one word, as in --fix \"b4 d5\"";
+        return Err(Error::invalid(format!("{} is no file; {advice}", Quoted(stray))));
+    }
     let entry = catalog.problem(args.choice.problem.as_deref())?;
     if entry.name != Queens::NAME {
         let instance = args.problem.instance(entry, None)?;
@@ -94,34 +105,50 @@ fn verify_input(
 ) -> Result<Exit> {
     let boards = read(input, args.style, formats::read_boards)?;
     let mut exit = Exit::Done;
-    for ReadBoard { line, placement } in &boards {
+    for ReadBoard { line, placement, naming } in &boards {
         let queens = match problem.take().filter(|queens| queens.n() == placement.n()) {
             Some(queens) => queens,
             None => args.problem.queens(Some(placement.n()))?,
         };
         let file = if Source::is_file(input) { input } else { "-" };
         let place = (has_others || boards.len() > 1).then_some(Place { file, line: *line });
-        let judgement = Judgement { place, ..judge(problem.insert(queens), placement)? };
+        // A program that reads the faults gets the same numbers whatever was typed.
+        let naming = || match args.style.json {
+            true => Naming::default(),
+            false => args.problem.rules.naming(placement.n()).unwrap_or(*naming),
+        };
+        let judgement = Judgement { place, ..judge(problem.insert(queens), placement, naming)? };
         if args.style.json { print::json(&judgement) } else { print::line(judgement.words()) }?;
         exit = exit.max(if judgement.valid { Exit::Done } else { Exit::No });
     }
     Ok(exit)
 }
 
-fn judge(queens: &Queens, placement: &Placement) -> Result<Judgement<'static>> {
+fn judge(
+    queens: &Queens,
+    placement: &Placement,
+    naming: impl Fn() -> Naming,
+) -> Result<Judgement<'static>> {
     let (verdict, empty_columns) = match placement {
         Placement::Rows(rows) => (queens.verify(rows)?, Vec::new()),
         Placement::Squares { queens: squares, .. } => crowded::verify(queens, squares),
     };
     let Verdict { conflicts, violations, .. } = verdict;
-    let empty_columns = empty_columns.iter().map(|column| format!("column {column} has no queen"));
+    let naming = if verdict.is_valid() { Naming::default() } else { naming() };
+    let empty_columns =
+        empty_columns.iter().map(|&column| format!("{} has no queen", naming.column(column)));
     Ok(Judgement {
         valid: verdict.is_valid(),
         n: queens.n(),
         cost: conflicts + violations,
         conflicts,
         violations,
-        faults: verdict.faults.iter().map(Fault::to_string).chain(empty_columns).collect(),
+        faults: verdict
+            .faults
+            .iter()
+            .map(|fault| fault.words(naming))
+            .chain(empty_columns)
+            .collect(),
         place: None,
     })
 }
@@ -135,13 +162,16 @@ impl Judgement<'_> {
         };
         let queens = Counted(self.n as u64, "queen");
         if self.valid {
-            return format!("{place}valid: {queens}, and none attacks another");
+            return paragraph(&format!("{place}valid: {queens}, and none attacks another"));
         }
         let broken = match self.violations {
             0 => String::new(),
             count => format!(", {}", Counted(count, "broken constraint")),
         };
         let pairs = Counted(self.conflicts, "attacking pair");
-        format!("{place}not a solution: {queens}, {pairs}{broken}\n  {}", self.faults.join("\n  "))
+        let mut lines =
+            vec![paragraph(&format!("{place}not a solution: {queens}, {pairs}{broken}"))];
+        lines.extend(self.faults.iter().map(|fault| paragraph(&format!("  {fault}"))));
+        lines.join("\n")
     }
 }

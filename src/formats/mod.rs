@@ -13,7 +13,9 @@ use std::fmt::Display;
 
 pub(crate) use queens::read_instance;
 #[cfg(feature = "cli")]
-pub(crate) use queens::{Placement, ReadBoard, read_boards, read_squares, write as write_board};
+pub(crate) use queens::{
+    Placement, ReadBoard, has_chess_squares, read_boards, read_squares, write as write_board,
+};
 #[cfg(feature = "cli")]
 pub(crate) use tiles::{Puzzles, read_puzzles};
 

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::naming::Naming;
 use crate::notation::Grouped;
 use crate::{Error, Result};
 
@@ -19,7 +20,7 @@ pub struct Square {
 
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "(row {}, column {})", self.row, self.column)
+        f.write_str(&Naming::default().square(*self))
     }
 }
 

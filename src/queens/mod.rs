@@ -9,6 +9,8 @@ pub mod count;
 pub(crate) mod crowded;
 mod instance;
 mod lines;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only commands speak of chess squares"))]
+pub(crate) mod naming;
 mod obstacle;
 mod solving;
 mod tree;

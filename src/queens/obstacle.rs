@@ -1,8 +1,7 @@
 //! Reasons, found without any search, why a problem has no solution.
 
-use std::fmt;
-
 use super::lines::Lines;
+use super::naming::Naming;
 use super::{Queens, Square, bits};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -76,20 +75,25 @@ impl Queens {
     }
 }
 
-impl fmt::Display for Obstacle {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        const CLOSED: &str = "is blocked, or attacked by a given queen";
+impl Obstacle {
+    pub(crate) fn words(self, naming: Naming) -> String {
+        let name = |square| naming.square(square);
+        let closed =
+            |line| format!("every square of {line} is blocked, or attacked by a given queen");
         match self {
-            Self::TooSmall => write!(f, "boards of 2 and 3 queens have no solution"),
-            Self::TorusSize => write!(f, "a torus has no solution when 2 or 3 divides N"),
+            Self::TooSmall => "boards of 2 and 3 queens have no solution".to_owned(),
+            Self::TorusSize => "a torus has no solution when 2 or 3 divides N".to_owned(),
             Self::GivenAttack(a, b) => {
-                write!(f, "the given queens on {a} and {b} attack each other")
+                // Those of one file are named from rank 1 up, as they are likely to be typed.
+                let is_reversed = a.column == b.column && matches!(naming, Naming::Chess { .. });
+                let [a, b] = if is_reversed { [b, a] } else { [a, b] }.map(name);
+                format!("the given queens on {a} and {b} attack each other")
             }
             Self::GivenBlocked(square) => {
-                write!(f, "the given queen on {square} is on a blocked square")
+                format!("the given queen on {} is on a blocked square", name(square))
             }
-            Self::ClosedColumn(column) => write!(f, "every square of column {column} {CLOSED}"),
-            Self::ClosedRow(row) => write!(f, "every square of row {row} {CLOSED}"),
+            Self::ClosedColumn(column) => closed(naming.column(column)),
+            Self::ClosedRow(row) => closed(naming.row(row)),
         }
     }
 }

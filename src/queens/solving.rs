@@ -1,5 +1,6 @@
 //! What queens bring to a search beside a landscape: a presolve, exact methods, and a default.
 
+use super::naming::Naming;
 use super::{Queens, backtrack, construct, tree};
 use crate::local::{Defaults, Solvable};
 use crate::run::Method;
@@ -32,7 +33,7 @@ impl Queens {
 
 impl Solvable for Queens {
     fn impossibility(&self) -> Option<String> {
-        self.obstacle().map(|obstacle| obstacle.to_string())
+        self.obstacle().map(|obstacle| obstacle.words(Naming::default()))
     }
 
     fn methods<'m>() -> Vec<&'m Method<Self>> {

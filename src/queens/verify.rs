@@ -5,6 +5,7 @@ use std::fmt;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::naming::Naming;
 use super::{Queens, Square};
 use crate::machine::{memory, prefetch};
 use crate::{Error, Result};
@@ -30,13 +31,24 @@ pub enum Fault {
     Missing(Square),
 }
 
+impl Fault {
+    pub(crate) fn words(self, naming: Naming) -> String {
+        let name = |square| naming.square(square);
+        match self {
+            Self::Attack(a, b) => {
+                format!("the queens on {} and {} attack each other", name(a), name(b))
+            }
+            Self::Blocked(square) => {
+                format!("a queen stands on the blocked square {}", name(square))
+            }
+            Self::Missing(square) => format!("the given queen on {} is missing", name(square)),
+        }
+    }
+}
+
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Attack(a, b) => write!(f, "the queens on {a} and {b} attack each other"),
-            Self::Blocked(square) => write!(f, "a queen stands on the blocked square {square}"),
-            Self::Missing(square) => write!(f, "the given queen on {square} is missing"),
-        }
+        f.write_str(&self.words(Naming::default()))
     }
 }
 

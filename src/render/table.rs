@@ -25,11 +25,37 @@ pub(crate) fn paragraph(text: &str) -> String {
     wrap(text, terminal_width()).join("\n")
 }
 
+/// Phrases with commas between them, wrapped so that a number stays with its noun.
+#[cfg(feature = "cli")]
+pub(crate) fn phrases(phrases: &[String]) -> String {
+    let (mut lines, room) = (Vec::<String>::new(), terminal_width());
+    for (index, phrase) in phrases.iter().enumerate() {
+        let phrase = format!("{phrase}{}", if index + 1 < phrases.len() { "," } else { "" });
+        match lines.last_mut().filter(|line| display_width(line) + display_width(&phrase) < room) {
+            Some(line) => line.extend([" ", &phrase]),
+            None => lines.push(phrase),
+        }
+    }
+    Vec::from_iter(lines.iter().flat_map(|line| wrap(line, room))).join("\n")
+}
+
+/// Wraps a message for standard error at its spaces alone, so that a path in it stays whole.
+#[cfg(feature = "cli")]
+pub(crate) fn message(text: &str) -> Cow<'_, str> {
+    let Some(width) = terminal_size::terminal_size_of(io::stderr()) else { return text.into() };
+    let options = Options::new(asked_width().unwrap_or(width.0.0.into()));
+    textwrap::fill(text, options.break_words(false).word_splitter(WordSplitter::NoHyphenation))
+        .into()
+}
+
 /// `COLUMNS`, or else the width of standard output. A file or a pipe takes lines of any length.
-fn terminal_width() -> usize {
-    let asked = std::env::var("COLUMNS").ok().and_then(|text| text.trim().parse().ok());
+pub(crate) fn terminal_width() -> usize {
     let measured = || terminal_size::terminal_size_of(io::stdout()).map(|size| size.0.0.into());
-    asked.filter(|&width| width > 0).or_else(measured).unwrap_or(usize::MAX)
+    asked_width().or_else(measured).unwrap_or(usize::MAX)
+}
+
+fn asked_width() -> Option<usize> {
+    std::env::var("COLUMNS").ok()?.trim().parse().ok().filter(|&width| width > 0)
 }
 
 fn table_within(rows: &[Vec<String>], text_columns: usize, room: usize) -> String {
@@ -39,9 +65,12 @@ fn table_within(rows: &[Vec<String>], text_columns: usize, room: usize) -> Strin
     };
     let mut widths: Vec<usize> = (0..columns).filter_map(widest).collect();
     let text_columns = text_columns.min(columns);
-    let blocks = split_numbers(&widths, text_columns, room);
+    let least: Vec<_> = (0..text_columns).map(|at| least_width(rows, at, widths[at])).collect();
+    let blocks = split_numbers(&widths, &least, room);
     let numbers = blocks.iter().map(|block| span(&widths[block.clone()])).max().unwrap_or(0);
-    narrow(&mut widths[..text_columns], room.saturating_add(GAP.len()).saturating_sub(numbers));
+    let room = room.saturating_add(GAP.len()).saturating_sub(numbers);
+    narrow(&mut widths[..text_columns], &least, room);
+    narrow(&mut widths[..text_columns], &vec![NARROWEST_TEXT / 2; text_columns], room);
 
     let block = |numbers: Range<usize>| {
         let shown: Vec<Column> = (0..text_columns)
@@ -64,13 +93,27 @@ fn span(widths: &[usize]) -> usize {
     widths.iter().map(|width| width + GAP.len()).sum()
 }
 
-/// Cuts the number columns into blocks that each fit beside the wrapped text columns.
-fn split_numbers(widths: &[usize], text_columns: usize, room: usize) -> Vec<Range<usize>> {
-    let text: Vec<usize> = widths[..text_columns].iter().map(|&w| w.min(NARROWEST_TEXT)).collect();
+/// How narrow a text column may get. One of a few words takes them one a line.
+fn least_width(rows: &[Vec<String>], column: usize, width: usize) -> usize {
+    let cells = rows.iter().filter_map(|row| row.get(column));
+    let longest_word = |cell: &String| {
+        let indent = cell.len() - cell.trim_start().len();
+        cell.split(' ').map(|word| indent + display_width(word)).max()
+    };
+    if width > NARROWEST_TEXT {
+        NARROWEST_TEXT
+    } else {
+        cells.filter_map(longest_word).max().unwrap_or(0)
+    }
+}
+
+/// Cuts the number columns into blocks that each fit beside text columns of these widths.
+fn split_numbers(widths: &[usize], text: &[usize], room: usize) -> Vec<Range<usize>> {
+    let text_columns = text.len();
     let mut blocks = Vec::new();
     let mut first = text_columns;
     for column in text_columns + 1..widths.len() {
-        if span(&text) + span(&widths[first..=column]) - GAP.len() > room {
+        if span(text) + span(&widths[first..=column]) - GAP.len() > room {
             blocks.push(first..column);
             first = column;
         }
@@ -79,12 +122,13 @@ fn split_numbers(widths: &[usize], text_columns: usize, room: usize) -> Vec<Rang
     blocks
 }
 
-/// Takes from the widest columns until all fit.
-fn narrow(widths: &mut [usize], room: usize) {
+/// Takes from the widest columns until all fit, or none is above its `least` width.
+fn narrow(widths: &mut [usize], least: &[usize], room: usize) {
     while span(widths) > room
-        && let Some(widest) = widths.iter_mut().max().filter(|width| **width > NARROWEST_TEXT / 2)
+        && let Some(widest) =
+            (0..widths.len()).filter(|&at| widths[at] > least[at]).max_by_key(|&at| widths[at])
     {
-        *widest -= 1;
+        widths[widest] -= 1;
     }
 }
 

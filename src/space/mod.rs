@@ -36,7 +36,6 @@ mod tree;
 use std::hash::Hash;
 use std::time::Duration;
 
-pub(crate) use order::by_name;
 pub use order::{Duplicates, Order};
 pub use pass::Step;
 pub use search::Search;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::Error;
-use crate::notation::unknown;
+use crate::notation::by_name;
 
 /// Which waiting state a search takes next. Below, g is a state's depth and h its
 /// [estimate](super::Space::estimate).
@@ -99,26 +99,11 @@ impl Duplicates {
     }
 }
 
-/// The one of `choices` that has the name `typed`, in any letter case.
-pub(crate) fn by_name<T: Copy>(
-    kind: &str,
-    typed: &str,
-    choices: &[T],
-    name: fn(T) -> &'static str,
-) -> Result<T, Error> {
-    choices.iter().copied().find(|&choice| name(choice).eq_ignore_ascii_case(typed)).ok_or_else(
-        || {
-            let names: Vec<_> = choices.iter().copied().map(name).collect();
-            Error::invalid(unknown(kind, typed, &names))
-        },
-    )
-}
-
 impl FromStr for Order {
     type Err = Error;
 
     fn from_str(typed: &str) -> Result<Self, Error> {
-        by_name("algorithm", &typed.replace('*', "star"), Self::ALL, Self::name)
+        by_name("algorithm", typed, Self::ALL, |it| it.name()).copied()
     }
 }
 
@@ -126,7 +111,7 @@ impl FromStr for Duplicates {
     type Err = Error;
 
     fn from_str(typed: &str) -> Result<Self, Error> {
-        by_name("duplicate check", typed, Self::ALL, Self::name)
+        by_name("duplicate check", typed, Self::ALL, |it| it.name()).copied()
     }
 }
 

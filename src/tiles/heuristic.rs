@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::board::{BLANK, Board, Shape};
 use crate::Error;
-use crate::space::by_name;
+use crate::notation::by_name;
 
 /// Scores are in this fraction of a move, so that Euclidean distances add up without drift.
 pub(super) const ONE_MOVE: u32 = 1024;
@@ -47,7 +47,7 @@ impl FromStr for Heuristic {
     type Err = Error;
 
     fn from_str(typed: &str) -> Result<Self, Error> {
-        by_name("heuristic", typed, Self::ALL, Self::name)
+        by_name("heuristic", typed, Self::ALL, |it| it.name()).copied()
     }
 }
 

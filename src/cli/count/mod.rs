@@ -29,7 +29,9 @@ Examples:
   qsolve count --n 13 --toroidal
   qsolve count --n 8 --fix \"b4 d5\" --list
   qsolve count --n 21 --checkpoint 21.checkpoint
-  qsolve count --n 18 --shard 0/2 -o part-0.json     then 1/2, and: qsolve merge part-*.json";
+  qsolve count --n 18 --shard 0/2 -o part-0.json
+  qsolve count --n 18 --shard 1/2 -o part-1.json
+  qsolve merge part-*.json";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -98,7 +100,7 @@ impl Answer {
 pub(super) fn run(args: Args) -> Result<Exit> {
     let queens = args.problem.queens(None)?;
     let exit = if args.list { list::run(&args, &queens)? } else { count(&args, &queens)? };
-    if let Some(obstacle) = queens.obstacle() {
+    if let Some(obstacle) = args.problem.rules.obstacle(&queens) {
         args.style.note(format_args!("impossible: {obstacle}"));
     }
     Ok(exit)

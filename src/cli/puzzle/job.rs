@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::orders::{effort, failure, success};
 use crate::cli::flags::Style;
 use crate::render::puzzle::letters;
+use crate::render::table::paragraph;
 use crate::tiles::{Answer, Board, Goal, Heuristic, Method, PatternCache, Solver};
 use crate::{Budget, Status, Stop};
 
@@ -94,7 +95,7 @@ impl Job<'_> {
         let mut lines = vec![Self::verdict(answer)];
         if let Some(moves) = answer.moves.as_deref().filter(|moves| !moves.is_empty()) {
             lines[0] += "; checked by replay";
-            lines.push(format!("the blank goes {}", letters(moves)));
+            lines.push(paragraph(&format!("the blank goes {}", letters(moves))));
         }
         if answer.stop != Stop::Impossible {
             let with = answer.heuristic.map(|heuristic| format!(" with {}", heuristic.name()));

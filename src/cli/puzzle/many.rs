@@ -10,9 +10,10 @@ use crate::cli::progress::Progress;
 use crate::cli::{Exit, print};
 use crate::notation::{Grouped, Seconds};
 use crate::render::puzzle::letters;
-use crate::render::table::table;
+use crate::render::table::{paragraph, table};
 use crate::run::Meter;
-use crate::tiles::{Answer, Board, Heuristic, Method};
+use crate::space::Order;
+use crate::tiles::{Answer, Board, Method};
 use crate::{Result, Status, Stop};
 
 /// For each row of a comparison, unless a limit is given: some would never end.
@@ -30,11 +31,8 @@ pub(super) fn solve_all(session: &Session, boards: &[Board], method: &Method) ->
         }
         let moves = answer.moves.as_deref().filter(|moves| !moves.is_empty());
         let moves = moves.map(|moves| format!("; the blank goes {}", letters(moves)));
-        print::line(format_args!(
-            "{number}: {}{}",
-            Job::verdict(&answer),
-            moves.unwrap_or_default()
-        ))
+        let verdict = Job::verdict(&answer);
+        print::line(paragraph(&format!("{number}: {verdict}{}", moves.unwrap_or_default())))
     })?;
     hints.into_iter().for_each(|hint| session.style.note(hint));
     Ok(if is_finished { exit } else { Exit::Interrupted })
@@ -47,16 +45,24 @@ pub(super) fn compare(session: &mut Session, board: &Board, rivals: &[Method]) -
         budget.time_limit.get_or_insert(USUAL_TIME_LIMIT);
     }
     let jobs: Vec<_> = rivals.iter().map(|method| Job { board, method }).collect();
-    let heading =
-        ["algorithm", "heuristic", "result", "length", "generated", "expanded", "frontier", "time"];
+    // An algorithm is named once, above its heuristics: in the heading, if it is the only one.
+    let mut named = Some(rivals[0].search.order).filter(|_| {
+        rivals.iter().all(|it| it.search.order == rivals[0].search.order && it.heuristic.is_some())
+    });
+    let first = named.map_or("algorithm", Order::name);
+    let heading = [first, "result", "length", "generated", "expanded", "frontier", "time"];
     let (mut exit, mut rows) = (Exit::GaveUp, vec![heading.map(String::from).to_vec()]);
     let is_finished = answer_in_order(session, &jobs, |job, answer| {
         exit = exit.min(answer.stop.status().into());
+        let order = job.method.search.order;
+        if job.method.heuristic.is_some() && named.replace(order) != Some(order) {
+            rows.push(vec![order.to_string()]);
+        }
         rows.push(row(job, &answer));
         if session.style.json { print::json(&session.record(job, &answer)) } else { Ok(()) }
     })?;
     if !session.style.json {
-        print::line(table(&rows, 3))?;
+        print::line(table(&rows, 2))?;
     }
     Ok(if is_finished { exit } else { Exit::Interrupted })
 }
@@ -65,8 +71,10 @@ fn row(job: Job, answer: &Answer) -> Vec<String> {
     let count =
         |count: Option<usize>| count.map_or("-".to_owned(), |n| Grouped(n as u64).to_string());
     vec![
-        job.method.search.order.to_string(),
-        job.method.heuristic.map_or("-", Heuristic::name).to_owned(),
+        match job.method.heuristic {
+            Some(heuristic) => format!("  {}", heuristic.name()),
+            None => job.method.search.order.to_string(),
+        },
         if answer.optimal { "optimal".to_owned() } else { answer.stop.to_string() },
         count(answer.moves.as_ref().map(Vec::len)),
         Grouped(answer.work.generated).to_string(),

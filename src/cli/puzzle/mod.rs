@@ -3,12 +3,14 @@
 mod job;
 mod many;
 pub(super) mod orders;
+mod size;
 pub(super) mod watch;
 
 use std::path::{Path, PathBuf};
 
 use self::job::{Job, Session};
 use self::orders::OrderFlags;
+use self::size::Size;
 use super::flags::{Limits, Style, Threads, whole};
 use super::saving::{extension, note_not_saved, note_saved};
 use super::{Exit, input, print, signals};
@@ -18,7 +20,7 @@ use crate::notation::unknown;
 use crate::render::puzzle::{draw, replay_page};
 use crate::run::seeds;
 use crate::space::Order;
-use crate::tiles::{Answer, Board, Goal, Heuristic, Method, PatternCache, Shape};
+use crate::tiles::{Answer, Board, Goal, Heuristic, Method, PatternCache};
 use crate::{Budget, Error, Result};
 
 /// A search that has not ended by here is better replaced than given more.
@@ -26,24 +28,24 @@ const USUAL_MEMORY_LIMIT: u64 = 2_000_000_000;
 
 const EXAMPLES: &str = "\
 Examples:
-  qsolve puzzle \"8 6 7/2 5 4/3 0 1\"                    a shortest solution
-  qsolve puzzle 867254301 --compare                    algorithms and heuristics side by side
-  qsolve puzzle 123405786 --algorithm bfs --trace      each state taken, and the frontier
-  qsolve puzzle --random 4x4 -o solution.html          a 15-puzzle, and its animated replay
-  qsolve puzzle --random 5x5 --weight 2                a short solution to a large board
-  qsolve puzzle --random 16x16 --in-stages             any solution to any board
-  qsolve puzzle boards.txt --goal first --json         a board on each line, on all cores";
+  qsolve puzzle \"8 6 7/2 5 4/3 0 1\"           a shortest solution
+  qsolve puzzle 867254301 --compare           every algorithm and heuristic
+  qsolve puzzle 123405786 -s bfs --trace      each state, and the frontier
+  qsolve puzzle --random 4x4 -o replay.html   a 15-puzzle, and its replay
+  qsolve puzzle --random 5x5 --weight 2       a short solution to a large board
+  qsolve puzzle --random 16x16 --in-stages    any solution to any board
+  qsolve puzzle boards.txt --json             a board a line, on all cores";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, arg_required_else_help = true)]
 #[command(mut_arg("memory_limit", |flag| flag.help("Stop a search whose memory grows at this size: 500M, 8GiB [default: 2GB]")))]
 pub(super) struct Args {
     /// Files of one board or many, - for standard input, or the board itself
     #[arg(required_unless_present = "random", conflicts_with = "random")]
     board: Vec<String>,
     /// Make a random solvable board of this width and height, and solve it
-    #[arg(long, value_name = "WxH", value_parser = parse_shape)]
-    random: Option<Shape>,
+    #[arg(long, value_name = "WxH", value_parser = Size::parse)]
+    random: Option<Size>,
     /// The seed of --random [default: drawn, and printed]
     #[arg(long, value_parser = whole(0..=u64::MAX), allow_hyphen_values = true)]
     seed: Option<u64>,
@@ -71,7 +73,7 @@ pub(super) struct Args {
     style: Style,
     #[command(flatten)]
     orders: OrderFlags,
-    /// hamming, euclidean, manhattan, linear-conflict or pattern-db [default: the fastest]
+    /// hamming (misplaced tiles), euclidean, manhattan, linear-conflict or pattern-db [default: the fastest]
     #[arg(long, value_name = "NAME")]
     heuristic: Option<Heuristic>,
     /// Solve a few tiles at a time: a long solution, but at once on a board of any size
@@ -81,6 +83,9 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     let seed = args.random.map(|_| args.seed.unwrap_or_else(seeds::draw));
+    if let Some(note) = args.random.and_then(Size::note) {
+        args.style.note(format_args!("note: {note}"));
+    }
     let (boards, goal) = args.boards_and_goal(seed)?;
     let replay = args.output.as_deref().map(replay_destination).transpose()?;
     args.threads.start()?;
@@ -183,7 +188,7 @@ impl Args {
             other if other == shape => Ok(()),
             other => Err(Error::invalid(format!("the goal is {other}, but a board is {shape}"))),
         };
-        if let Some((shape, seed)) = self.random.zip(seed) {
+        if let Some((Size { shape, .. }, seed)) = self.random.zip(seed) {
             fits_goal(shape)?;
             return Ok((vec![Board::random(&goal.board(shape), seed)], goal));
         }
@@ -237,14 +242,6 @@ impl Args {
             rivals.extend(heuristics.into_iter().map(|each| Method::new(search.clone(), each)));
         }
         rivals
-    }
-}
-
-fn parse_shape(text: &str) -> Result<Shape, String> {
-    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    match (width.trim().parse(), height.trim().parse()) {
-        (Ok(width), Ok(height)) => Shape::new(width, height),
-        _ => Err("expected a width and a height from 2x2 to 16x16".to_owned()),
     }
 }
 

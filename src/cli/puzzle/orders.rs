@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use crate::cli::flags::whole;
 use crate::notation::{Counted, Grouped, Seconds};
+use crate::render::table::phrases;
 use crate::space::{Duplicates, Order, Search};
 use crate::{Error, Result, Stop, Work};
 
@@ -14,7 +15,7 @@ const LARGEST_F: f64 = 1e9;
 #[command(next_help_heading = "Search")]
 pub(in crate::cli) struct OrderFlags {
     /// bfs, dfs, iddfs, greedy, astar, idastar, branch-and-bound or tree-beam
-    #[arg(long, value_name = "NAME")]
+    #[arg(short = 's', long, alias = "strategy", value_name = "NAME")]
     pub algorithm: Option<Order>,
     /// For astar and idastar: f = g + W * h. Above 1 is quicker, and at most W times as long
     #[arg(long, value_name = "W", value_parser = real(HEAVIEST), allow_hyphen_values = true)]
@@ -100,9 +101,11 @@ pub(in crate::cli) fn effort(
     largest_frontier: Option<usize>,
     seconds: f64,
 ) -> String {
-    let (generated, expanded) = (Grouped(work.generated), Grouped(work.expanded));
-    let frontier =
-        largest_frontier.map(|most| format!(" largest frontier {},", Grouped(most as u64)));
-    let (frontier, time) = (frontier.unwrap_or_default(), Seconds(seconds));
-    format!("{method}: {generated} nodes generated, {expanded} expanded,{frontier} {time}")
+    let mut parts = vec![
+        format!("{method}: {} nodes generated", Grouped(work.generated)),
+        format!("{} expanded", Grouped(work.expanded)),
+    ];
+    parts.extend(largest_frontier.map(|most| format!("largest frontier {}", Grouped(most as u64))));
+    parts.push(Seconds(seconds).to_string());
+    phrases(&parts)
 }

@@ -26,10 +26,10 @@ Examples:
   qsolve --n 1e6 --race                   race five families of local search
   qsolve --n 8 -s hill-climb:textbook,sideways=100 --trace
   qsolve --n 8 --fix \"b4 d5\"              complete Nauck's puzzle
-  qsolve --problem costas --n 16          another problem; `qsolve problems` lists them
+  qsolve --problem costas --n 16          another problem; see `qsolve problems`
 
-Exit codes: 0 solved, 1 impossible, 2 wrong usage or input, 3 gave up, 4 the machine refused,
-130 or 143 interrupted.";
+Exit codes: 0 solved, 1 impossible, 2 wrong usage or input, 3 gave up,
+4 the machine refused, 130 or 143 interrupted.";
 
 const FAMILIES: [&str; 5] = ["min-conflicts", "hill-climb", "annealing", "beam", "genetic"];
 
@@ -138,6 +138,7 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
     // A file that cannot be saved must not cost the user the seed that repeats the run.
     let summary = Summary {
         instance: &instance,
+        rules: &args.problem.rules,
         target: instance.target().or(args.choice.target),
         outcome: &outcome,
     };

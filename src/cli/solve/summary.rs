@@ -2,10 +2,13 @@
 
 use crate::catalog::Instance;
 use crate::cli::flags::Style;
+use crate::cli::problem::Rules;
 use crate::notation::{Amount, Counted, Grouped, Seconds};
 use crate::queens::Queens;
 use crate::render::board::Board;
-use crate::render::table::{paragraph, table};
+use crate::render::board::text::Drawing;
+use crate::render::report::shortened;
+use crate::render::table::{paragraph, phrases, table, terminal_width};
 use crate::{Outcome, Status, Stop};
 
 const DRAWN_UP_TO: usize = 32;
@@ -14,6 +17,7 @@ const SHOWN_UP_TO: usize = 1024;
 
 pub(super) struct Summary<'a> {
     pub instance: &'a Instance,
+    pub rules: &'a Rules,
     pub target: Option<f64>,
     pub outcome: &'a Outcome<f64>,
 }
@@ -33,7 +37,11 @@ impl<'a> Summary<'a> {
     }
 
     fn obstacle(&self) -> Option<String> {
-        (self.outcome.status() == Status::Impossible).then(|| self.instance.obstacle()).flatten()
+        match self.queens() {
+            _ if self.outcome.status() != Status::Impossible => None,
+            Some(queens) => self.rules.obstacle(queens),
+            None => self.instance.obstacle(),
+        }
     }
 
     /// JSON has no field for the reason why a problem is impossible, so that goes in a note.
@@ -52,12 +60,9 @@ impl<'a> Summary<'a> {
         match (self.shown_answer(), self.board()) {
             (None, _) => {}
             (Some(_), Some(board)) => {
-                if board.queens.is_constrained() {
-                    parts.push(
-                        "G is a given queen, Q a placed one, and x a blocked square.".to_owned(),
-                    );
-                }
-                parts.push(board.drawing());
+                let Drawing { key, grid } = board.drawing();
+                parts.extend((!key.is_empty()).then(|| paragraph(&key)));
+                parts.push(grid);
             }
             (Some(answer), None) => parts.push(self.instance.show(answer).unwrap_or_else(|| {
                 paragraph(&answer.iter().map(u32::to_string).collect::<Vec<_>>().join(" "))
@@ -67,7 +72,9 @@ impl<'a> Summary<'a> {
     }
 
     fn shown_answer(&self) -> Option<&'a [u32]> {
-        let longest = if self.queens().is_some() { DRAWN_UP_TO } else { SHOWN_UP_TO };
+        // A square takes two characters, and the coordinates as much as two squares.
+        let drawn = DRAWN_UP_TO.min((terminal_width() / 2).saturating_sub(2));
+        let longest = if self.queens().is_some() { drawn } else { SHOWN_UP_TO };
         self.outcome.best.as_deref().filter(|answer| answer.len() <= longest)
     }
 
@@ -130,7 +137,7 @@ impl<'a> Summary<'a> {
 
     pub(super) fn words(&self) -> String {
         if self.obstacle().is_some() {
-            return self.verdict();
+            return paragraph(&self.verdict());
         }
         let Outcome { strategy, seed, start_cost, work, .. } = self.outcome;
         let mut counts =
@@ -144,43 +151,44 @@ impl<'a> Summary<'a> {
             counts.push(format!("{} generated", Counted(work.generated, "node")));
             counts.push(format!("{} expanded", Grouped(work.expanded)));
         }
-        let advice = match self.outcome.stop {
-            Stop::MemoryLimit if work.generated > 0 => {
-                "\ndfs, backtrack and min-conflicts need far less memory"
-            }
-            _ => "",
-        };
-        format!(
-            "{}\nstrategy {strategy}, seed {seed}\n{}{advice}",
-            self.verdict(),
-            counts.join(", ")
-        )
+        let mut lines = vec![
+            paragraph(&self.verdict()),
+            phrases(&[format!("strategy {strategy}"), format!("seed {seed}")]),
+            phrases(&counts),
+        ];
+        if self.outcome.stop == Stop::MemoryLimit && work.generated > 0 {
+            lines.push(paragraph("dfs, backtrack and min-conflicts need far less memory"));
+        }
+        lines.join("\n")
     }
 
     fn standings(&self) -> String {
-        let cost = if self.queens().is_some() { "conflicts" } else { "cost" };
-        let header =
-            ["entrant", "ending", "seed", "at start", cost, "steps", "evaluations", "time"];
+        let entrants = &self.outcome.entrants;
+        let mut strategies: Vec<_> = entrants.iter().map(|it| it.strategy.clone()).collect();
+        strategies.sort_unstable();
+        strategies.dedup();
+        let (names, shared) = shortened(&strategies);
+        let has_seeds = entrants.iter().any(|entrant| entrant.seed != self.outcome.seed);
+
+        let header = ["entrant", "ending", "start", "best", "steps", "evaluations", "time"];
+        let header = header.into_iter().chain(has_seeds.then_some("seed"));
+        let mut rows = vec![header.map(str::to_owned).collect()];
         let amount =
             |cost: Option<f64>| cost.map_or("-".to_owned(), |cost| Amount(cost).to_string());
-        let row = |(place, entrant): (usize, &Outcome<f64>)| {
+        for (place, entrant) in entrants.iter().enumerate() {
             let has_won = self.outcome.leader() == Some(place) && entrant.stop.is_verdict();
-            vec![
-                entrant.strategy.clone(),
+            let mut row = vec![
+                names[strategies.partition_point(|it| *it < entrant.strategy)].clone(),
                 format!("{}{}", entrant.stop, if has_won { ", winner" } else { "" }),
-                entrant.seed.to_string(),
                 amount(entrant.start_cost),
                 amount(entrant.cost),
                 Grouped(entrant.work.steps).to_string(),
                 Grouped(entrant.work.evaluations).to_string(),
                 Seconds(entrant.elapsed.as_secs_f64()).to_string(),
-            ]
-        };
-        let mut rows = vec![header.map(str::to_owned).to_vec()];
-        rows.extend(self.outcome.entrants.iter().enumerate().map(row));
-        if self.outcome.entrants.iter().all(|entrant| entrant.seed == self.outcome.seed) {
-            rows.iter_mut().for_each(|row| drop(row.remove(2)));
+            ];
+            row.extend(has_seeds.then(|| entrant.seed.to_string()));
+            rows.push(row);
         }
-        table(&rows, 2)
+        format!("{}\n{}", table(&rows, 2), paragraph(&shared)).trim_end().to_owned()
     }
 }

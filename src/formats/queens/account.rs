@@ -11,6 +11,7 @@ use crate::files::Line;
 use crate::formats::tokens::{Token, tokens};
 use crate::machine::memory;
 use crate::notation::Quoted;
+use crate::queens::naming::Naming;
 use crate::{Error, Result};
 
 /// Below this there is no solution but the lone queen, so a shorter list is no board among others.
@@ -92,7 +93,10 @@ impl Account<'_, '_> {
         };
         for grid in grids {
             match grid.board(self.reading)? {
-                Some(board) => {
+                Some(mut board) => {
+                    if grid::has_files(blocks, grid.n()) {
+                        board.naming = Naming::Chess { n: grid.n() };
+                    }
                     self.found.has_drawing = true;
                     self.add(board)?;
                 }

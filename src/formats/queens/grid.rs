@@ -53,6 +53,12 @@ pub(super) fn rows(blocks: &[Block]) -> Vec<Row<'_>> {
     rows
 }
 
+/// Whether the line below these blocks names their `n` columns by letters, as on a chessboard.
+pub(super) fn has_files(blocks: &[Block], n: usize) -> bool {
+    let below = blocks.last().and_then(|block| block.below.as_ref());
+    below.is_some_and(|line| line.text.split_whitespace().flat_map(str::chars).eq(('a'..).take(n)))
+}
+
 /// Rows of equal width, as many as they are wide.
 pub(super) struct Grid<'a> {
     rows: Vec<Row<'a>>,
@@ -228,7 +234,7 @@ impl<'a> Grid<'a> {
             }
         }
         Ok((!queens.is_empty())
-            .then(|| ReadBoard { line: self.line(), placement: Placement::of_squares(n, queens) }))
+            .then(|| ReadBoard::new(self.line(), Placement::of_squares(n, queens))))
     }
 }
 

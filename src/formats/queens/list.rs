@@ -4,6 +4,7 @@ use super::block::{Block, Spelling, counts_up};
 use super::marks::Cell;
 use super::{Placement, ReadBoard, Reading};
 use crate::machine::memory;
+use crate::queens::naming::Naming;
 use crate::queens::{Queens, Square};
 use crate::{Error, Result};
 
@@ -43,7 +44,7 @@ pub(super) fn board(
         reading.notes.add(format_args!(
             "{n} zeros and ones are read as a grid of {side} by {side}, and not as the rows of {n} queens"
         ));
-        return Ok(ReadBoard { line, placement });
+        return Ok(ReadBoard::new(line, placement));
     }
     let base = base(rows.iter().copied(), n).map_err(|highest| {
         let index = rows.iter().position(|&row| row == highest).unwrap_or(0);
@@ -53,7 +54,7 @@ pub(super) fn board(
     if base == 1 {
         rows.iter_mut().for_each(|row| *row -= 1);
     }
-    Ok(ReadBoard { line, placement: Placement::Rows(rows) })
+    Ok(ReadBoard { line, placement: Placement::Rows(rows), naming: Naming::Numbers { base } })
 }
 
 /// The grid that zeros and ones make row by row, if it has about as many queens as it should.
@@ -82,7 +83,7 @@ pub(super) fn dimacs(model: &Block, reading: &mut Reading) -> Result<ReadBoard> 
         )
     })?;
     reading.notes.add("the variables of the DIMACS model are read as the squares, row by row");
-    Ok(ReadBoard { line: model.line, placement })
+    Ok(ReadBoard::new(model.line, placement))
 }
 
 fn is_solution(rows: &[Cell]) -> bool {

@@ -29,6 +29,7 @@ use super::Notes;
 use super::lines::Lines;
 use crate::Result;
 use crate::files::Source;
+use crate::queens::naming::Naming;
 use crate::queens::{Queens, Square};
 
 #[derive(Debug, PartialEq)]
@@ -36,6 +37,14 @@ pub(crate) struct ReadBoard {
     /// The line on which it begins.
     pub line: u64,
     pub placement: Placement,
+    /// How its text names squares.
+    pub naming: Naming,
+}
+
+impl ReadBoard {
+    fn new(line: u64, placement: Placement) -> Self {
+        Self { line, placement, naming: Naming::default() }
+    }
 }
 
 /// Where the queens stand, counted from 0.
@@ -101,6 +110,12 @@ pub(crate) fn read_squares(source: Source, n: usize) -> Result<Vec<Square>> {
     let mut lines = Lines::new(source)?;
     let scanned = scan::scan(&mut lines)?;
     pairs::squares(scanned, n, &Reading { file: lines.name(), notes: &mut Notes::default() })
+}
+
+/// Whether a text that [`read_squares`] takes has chess squares.
+pub(crate) fn has_chess_squares(source: Source) -> Result<bool> {
+    let blocks = scan::scan(&mut Lines::new(source)?)?.blocks;
+    Ok(blocks.iter().any(|block| block.form.spelling == block::Spelling::Chess))
 }
 
 /// A CSPLib file, or a drawn grid.

@@ -68,7 +68,15 @@ pub(super) fn prepare(blocks: &mut [Block]) {
                 && it.form.width <= 2
                 && counts_up(it.cells.iter().copied())
         };
-        if lower.gap < Gap::Blank
+        // A wide drawing numbers only every fifth column.
+        let counts_by_fives = |it: &Block| {
+            it.is_numbers()
+                && it.form.width > 2
+                && it.cells.iter().copied().eq((0..).step_by(5).take(it.form.width))
+        };
+        if lower.gap == Gap::None && is_drawn(upper) && counts_by_fives(lower) {
+            lower.form.spelling = Spelling::Ruler;
+        } else if lower.gap < Gap::Blank
             && is_short_ruler(upper)
             && is_drawn(lower)
             && lower.form.width <= 4

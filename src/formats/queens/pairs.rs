@@ -8,6 +8,7 @@ use super::{Placement, ReadBoard, Reading};
 use crate::machine::memory;
 use crate::notation::Quoted;
 use crate::queens::Square;
+use crate::queens::naming::Naming;
 use crate::{Error, Result};
 
 /// The column and the rank of `b4`, `Qb4` or `♛b4`.
@@ -70,6 +71,8 @@ pub(super) fn board(blocks: &[Block], reading: &mut Reading) -> Result<ReadBoard
             reading.fault(square.map_or(line, |square| square.line), off_the_board(highest, n))
         })?;
     note_base(base, reading);
+    let naming =
+        if spelling == Spelling::Chess { Naming::Chess { n } } else { Naming::Numbers { base } };
     let square = |it: Written| match spelling {
         Spelling::Chess => it.on_chessboard(n, reading),
         _ => Ok(Square { column: it.column - base, row: it.row - base }),
@@ -81,11 +84,11 @@ pub(super) fn board(blocks: &[Block], reading: &mut Reading) -> Result<ReadBoard
         if std::mem::replace(&mut rows[queen.column as usize], queen.row + 1) != 0 {
             memory::check((n * size_of::<Square>()) as u64)?;
             let queens = written(blocks).map(square).collect::<Result<_>>()?;
-            return Ok(ReadBoard { line, placement: Placement::of_squares(n, queens) });
+            return Ok(ReadBoard { line, placement: Placement::of_squares(n, queens), naming });
         }
     }
     rows.iter_mut().for_each(|row| *row -= 1);
-    Ok(ReadBoard { line, placement: Placement::Rows(rows) })
+    Ok(ReadBoard { line, placement: Placement::Rows(rows), naming })
 }
 
 /// Indices and values may each count from 0 or from 1.

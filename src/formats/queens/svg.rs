@@ -20,7 +20,7 @@ pub(super) fn board(markup: &str, reading: &Reading) -> Result<ReadBoard> {
             reading.file
         ))
     })?;
-    Ok(ReadBoard { line: 1, placement })
+    Ok(ReadBoard::new(1, placement))
 }
 
 fn placement(markup: &str) -> Option<Placement> {

@@ -3,7 +3,9 @@
 mod png;
 pub(crate) mod replay;
 mod svg;
+pub(crate) mod text;
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 
 use crate::formats::write_board;
@@ -71,18 +73,25 @@ impl Board<'_> {
         }
     }
 
-    /// `Q` is a placed queen, `G` a given one, `x` a blocked square and `.` a free one.
-    pub(crate) fn drawing(self) -> String {
-        let n = self.rows.len() as u32;
-        let mark = |square: Square| match self.rows[square.column as usize] == square.row {
-            true if self.queens.is_given(square) => "G",
-            true => "Q",
-            false if self.queens.is_blocked(square) => "x",
-            false => ".",
-        };
-        let line =
-            |row| (0..n).map(|column| mark(Square { column, row })).collect::<Vec<_>>().join(" ");
-        (0..n).map(line).collect::<Vec<_>>().join("\n")
+    /// Each queen, with the one before it on each of its lines.
+    fn attacks(self) -> Vec<(Square, Square)> {
+        let mut latest = HashMap::new();
+        let mut attacks = Vec::new();
+        for square in self.squares() {
+            for line in self.queens.lines_through(square) {
+                attacks.extend(latest.insert(line, square).map(|earlier| (earlier, square)));
+            }
+        }
+        attacks
+    }
+
+    /// For each column, whether its queen is attacked or stands on a blocked square.
+    fn faulty_queens(self) -> Vec<bool> {
+        let mut is_faulty: Vec<_> = self.squares().map(|it| self.queens.is_blocked(it)).collect();
+        for (a, b) in self.attacks() {
+            (is_faulty[a.column as usize], is_faulty[b.column as usize]) = (true, true);
+        }
+        is_faulty
     }
 
     fn squares(self) -> impl Iterator<Item = Square> {

@@ -11,6 +11,7 @@ mod tables;
 
 pub(crate) use self::fields::{write_csv, write_json};
 use self::names::Names;
+pub(crate) use self::names::shortened;
 pub(crate) use self::page::page;
 pub(crate) use self::plots::{MOST_PLOTTED, figures, plot};
 use self::tables::{Detail, Table};

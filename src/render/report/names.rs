@@ -77,7 +77,7 @@ impl Names {
 }
 
 /// Leaves out the settings that all have, or all of one family, and says which those are.
-fn shortened(names: &[String]) -> (Vec<String>, String) {
+pub(crate) fn shortened(names: &[String]) -> (Vec<String>, String) {
     let all: Vec<Parts> = names.iter().map(|name| Parts::of(name)).collect();
     let mut families: BTreeMap<&str, Vec<&Parts>> = BTreeMap::new();
     all.iter().for_each(|parts| families.entry(parts.family).or_default().push(parts));
