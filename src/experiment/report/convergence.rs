@@ -9,6 +9,9 @@ use crate::experiment::records::Record;
 /// The curves that are kept for each strategy on each subject.
 pub(super) const MOST_CURVES: usize = 1000;
 
+/// Those of them that are drawn, which is enough for steady quartiles.
+const DRAWN_CURVES: usize = 200;
+
 /// One run's least cost so far.
 struct Curve {
     /// (evaluations, cost), with evaluations rising and costs falling.
@@ -55,6 +58,15 @@ impl Curves {
         self.0.is_empty()
     }
 
+    fn drawn(&self) -> impl ExactSizeIterator<Item = &Curve> {
+        self.0.values().take(DRAWN_CURVES)
+    }
+
+    /// Whether some run improved on its first state.
+    pub(crate) fn has_gains(&self) -> bool {
+        self.drawn().any(|curve| curve.points.len() > 1)
+    }
+
     /// A run's least cost after a share of its evaluations; infinite if that is not known.
     pub(super) fn cost_after(&self, id: RunId, share: f64) -> f64 {
         let cost = |curve: &Curve| curve.cost_at(share * curve.evaluations, Measure::Evaluations);
@@ -64,7 +76,7 @@ impl Curves {
     /// When the first run had a cost, and when the last one ended.
     pub(crate) fn span(&self, clock: Measure) -> (f64, f64) {
         let (mut first, mut last) = (f64::INFINITY, 0.0_f64);
-        for curve in self.0.values() {
+        for curve in self.drawn() {
             first = first.min(curve.points[0].0.max(1) as f64 * curve.pace(clock));
             last = last.max(curve.evaluations.max(1.0) * curve.pace(clock));
         }
@@ -73,12 +85,12 @@ impl Curves {
 
     /// The cost of each run's first state.
     pub(crate) fn start_costs(&self) -> impl Iterator<Item = f64> {
-        self.0.values().map(|curve| curve.points[0].1)
+        self.drawn().map(|curve| curve.points[0].1)
     }
 
     /// A run that has ended keeps its best, and one that has no state yet has an infinite cost.
     pub(crate) fn band_at(&self, moment: f64, clock: Measure) -> Band {
-        let mut costs: Vec<f64> = self.0.values().map(|each| each.cost_at(moment, clock)).collect();
+        let mut costs: Vec<f64> = self.drawn().map(|each| each.cost_at(moment, clock)).collect();
         costs.sort_unstable_by(f64::total_cmp);
         // The mean of the two middle runs where a quartile falls between them, as in the tables.
         let quartile = |quarters: usize| {
@@ -95,7 +107,8 @@ impl Curves {
             let cost = curve.cost_at(moment, clock);
             targets.len() - targets.partition_point(|&target| target < cost)
         };
-        self.0.values().map(reached).sum::<usize>() as f64 / (self.0.len() * targets.len()) as f64
+        self.drawn().map(reached).sum::<usize>() as f64
+            / (self.drawn().len() * targets.len()) as f64
     }
 }
 

@@ -47,14 +47,21 @@ impl SignedRank {
         (2.0 * 0.5_f64.powf(self.0.len() as f64)).min(1.0)
     }
 
-    pub(super) fn run(mut self) -> Finding {
-        self.0.sort_unstable_by_key(|difference| difference.abs());
+    pub(super) fn run(&self) -> Finding {
+        // Differences of ranks are small, so counting them is quicker than sorting them.
+        let largest = self.0.iter().map(|difference| difference.unsigned_abs()).max().unwrap_or(0);
+        let mut by_size = vec![Tie { ours: 0, theirs: 0 }; largest as usize + 1];
+        for &difference in &self.0 {
+            let tie = &mut by_size[difference.unsigned_abs() as usize];
+            tie.ours += u64::from(difference > 0);
+            tie.theirs += u64::from(difference < 0);
+        }
         let mut ranks = Vec::with_capacity(self.0.len());
         let mut positive = 0;
-        for tie in self.0.chunk_by(|a, b| a.abs() == b.abs()) {
-            let rank = 2 * ranks.len() + tie.len() + 1;
-            ranks.resize(ranks.len() + tie.len(), rank);
-            positive += rank * tie.iter().filter(|&&difference| difference > 0).count();
+        for tie in by_size.into_iter().filter(|tie| tie.size() > 0) {
+            let rank = 2 * ranks.len() + tie.size() as usize + 1;
+            ranks.resize(ranks.len() + tie.size() as usize, rank);
+            positive += rank * tie.ours as usize;
         }
         let negative = ranks.iter().sum::<usize>() - positive;
         let p_value = if ranks.len() <= MOST_EXACT_DIFFERENCES {

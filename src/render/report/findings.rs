@@ -46,8 +46,8 @@ fn p_is(p_value: f64) -> String {
     }
 }
 
-/// Which strategy is best on one subject.
-pub(super) fn of_section(section: &Section, names: &Names) -> Finding {
+/// Which strategy is best on one subject. The first sentence may use longer names than the rest.
+pub(super) fn of_section(section: &Section, first_names: &Names, names: &Names) -> Finding {
     let name = |row: &Row| marked(&names.of(row));
     let (rows, best) = (&section.rows, &section.rows[0]);
     let mut sentences = Vec::new();
@@ -69,7 +69,7 @@ pub(super) fn of_section(section: &Section, names: &Names) -> Finding {
         return Finding(sentences.join(" "));
     }
     let firsts = rows.iter().take_while(|row| row.rank.place == 1).count();
-    sentences.push(first_place(section, firsts, names));
+    sentences.push(first_place(section, firsts, first_names));
     if let Some(rival) = rows.get(firsts).or(rows.get(1))
         && let Some(test) = rival.rank.against_best
     {

@@ -76,7 +76,7 @@ fn sentences(report: &Report, names: &Names, detail: Detail) -> Vec<String> {
     let mut sentences = Vec::new();
     if report.sections.len() <= most {
         for section in report.sections.iter().filter(|section| section.rows.len() > 1) {
-            let finding = findings::of_section(section, names).plain();
+            let finding = findings::of_section(section, names, names).plain();
             sentences.push(format!("On {}: {finding}", names.subject(&section.subject)));
         }
     }

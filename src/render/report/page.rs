@@ -43,7 +43,7 @@ impl Page<'_> {
     fn answer(&self) -> String {
         let report = self.report;
         let finding = match &report.sections[..] {
-            [only] => Some(findings::of_section(only, &self.full)),
+            [only] => Some(findings::of_section(only, &self.full, &self.short)),
             _ => findings::of_report(report, &self.full),
         };
         let mut html = finding
@@ -128,7 +128,7 @@ impl Page<'_> {
         if report.sections.len() > 1 {
             html += &format!(
                 "<p class=\"verdict\">{}</p>\n",
-                findings::of_section(section, names).html()
+                findings::of_section(section, names, names).html()
             );
             html += &warnings(&section.warnings);
         }

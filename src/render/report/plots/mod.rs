@@ -116,12 +116,19 @@ impl Plotter<'_> {
     }
 }
 
+/// Says so if there are more lines than a chart can tell apart.
+fn left_out(lines: usize) -> Option<String> {
+    (lines > DISTINCT_PENS).then(|| {
+        format!(
+            "The first {DISTINCT_PENS} of {} lines; --only picks others.",
+            Grouped(lines as u64)
+        )
+    })
+}
+
 fn finish(name: String, mut chart: Chart) -> Figure {
-    if chart.series.len() > DISTINCT_PENS {
-        let all = Grouped(chart.series.len() as u64);
-        chart.series.truncate(DISTINCT_PENS);
-        chart.notes.push(format!("The first {DISTINCT_PENS} of {all} lines; --only picks others."));
-    }
+    chart.notes.extend(left_out(chart.series.len()));
+    chart.series.truncate(DISTINCT_PENS);
     if chart.series.iter().any(|series| series.pen.0 >= DISTINCT_PENS) {
         chart.series.iter_mut().zip(0..).for_each(|(series, index)| series.pen = Pen(index));
     }

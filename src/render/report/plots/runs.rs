@@ -1,12 +1,14 @@
 //! The figures of the runs on one subject.
 
-use super::{Figure, Plotter, chart, length_axis, log_start, share_axis, staircase, subtitle};
+use super::{
+    Figure, Plotter, chart, left_out, length_axis, log_start, share_axis, staircase, subtitle,
+};
 use crate::experiment::measure::{Criterion, Measure};
 use crate::experiment::report::{Band, Row, Section};
 use crate::notation::Grouped;
 use crate::render::report::names::cost_name;
 use crate::render::report::numbers::{cost, gap, small};
-use crate::render::report::svg::{Axis, Chart, Scale, Series};
+use crate::render::report::svg::{Axis, Chart, DISTINCT_PENS, Scale, Series};
 
 /// The moments at which a curve is read.
 const MOMENTS: u32 = 80;
@@ -55,7 +57,7 @@ impl Plotter<'_> {
         let Some(scale) = CostScale::of(section) else { return figures };
         let by_cost = section.criterion == Criterion::Cost;
         let mut of_costs = Vec::new();
-        if section.rows.iter().any(|row| !row.curves.is_empty()) {
+        if section.rows.iter().any(|row| row.curves.has_gains()) {
             // Under a time limit, it is time in which the strategies had the same budget.
             let is_timed = self.report.measure == Measure::Seconds
                 || (by_cost && section.budget.get(Measure::Seconds).is_some());
@@ -184,14 +186,16 @@ fn over_time(
     series: impl Fn(&Row) -> Series,
 ) -> Chart {
     let mut chart = chart(title, subtitle(section), length_axis(clock), y);
-    chart.series = plotted(section).map(series).collect();
+    let with_curves = plotted(section).count();
+    chart.series = plotted(section).take(DISTINCT_PENS).map(series).collect();
+    chart.notes.extend(left_out(with_curves));
     if section.rows.iter().any(|row| row.endings.censored > 0) {
         chart.budget = section.budget.get(clock);
     }
     if clock == Measure::Seconds {
         chart.notes.push("Times within a run assume a steady rate of evaluations.".to_owned());
     }
-    if let missing @ 1.. = section.rows.len() - chart.series.len() {
+    if let missing @ 1.. = section.rows.len() - with_curves {
         chart.notes.push(format!("Strategies left out, as their runs have no curve: {missing}."));
     }
     chart

@@ -45,7 +45,7 @@ impl<'a> Frame<'a> {
             across,
             up,
             left: 34.0 + widest.max(if has_failures { 40.0 } else { 0.0 }),
-            top: canvas.bottom + 16.0 + if has_failures { STRIP + 8.0 } else { 0.0 },
+            top: canvas.bottom + 20.0 + if has_failures { STRIP + 8.0 } else { 0.0 },
             stations: chart.series.iter().map(|series| series.marks.len()).max().unwrap_or(0),
         };
         if has_failures {
