@@ -104,10 +104,10 @@ fn there_is_no_median_unless_most_runs_were_solved() {
     }
 }
 
-/// `binomtest(1, 10, alternative="greater").proportion_ci(0.96)`, and Wilson's upper end.
+/// `binomtest(1, 10, alternative="greater").proportion_ci(0.96)`, and the same with `"less"`.
 #[test]
-fn a_single_success_gets_the_exact_lower_bound() {
-    assert_near(success_rate(1, 10), [0.1, 0.004_073_878_6, 0.404_150_026_8], 1e-9);
+fn a_single_success_gets_exact_bounds() {
+    assert_near(success_rate(1, 10), [0.1, 0.004_073_878_6, 0.411_169_344_6], 1e-9);
     assert_close(success_rate(1, 1_000_000_000).low, 4.082_2e-11, 1e-3);
 }
 
@@ -136,6 +136,14 @@ fn median_intervals_match_scipy() {
     assert_near(median(20), [342.5, 241.0, 604.0], 0.0);
     assert_near(median(101), [568.0, 419.0, 655.0], 0.0);
     assert_near(median(2000), [506.0, 488.0, 524.0], 0.0);
+}
+
+#[test]
+fn lengths_whose_squares_leave_the_doubles_still_get_an_interval() {
+    for length in [1e-300, 1e300] {
+        let ert = totals([(length, Success); 20]).ert();
+        assert!(ert.low < ert.value && ert.value < ert.high, "{ert:?}");
+    }
 }
 
 #[test]

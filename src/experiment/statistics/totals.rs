@@ -94,7 +94,7 @@ impl Totals {
         }
         // The variance of a ratio, relative to its square: the sum of (length - ERT * solved)^2.
         let residuals = self.squares - 2.0 * value * self.solved_length + value * length;
-        let seen = residuals.max(0.0) / (length * length);
+        let seen = residuals.max(0.0) / length / length;
         // The run that the estimate uses up is replaced by one of exponential spread, so that a
         // few runs which happen to agree claim no certainty.
         let variance = seen + 1.0 / (successes * runs);
