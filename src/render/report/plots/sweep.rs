@@ -62,21 +62,22 @@ impl<'a> Sweep<'a> {
             let keys: Vec<&str> = settings.iter().map(|setting| split(setting).0).collect();
             groups.entry((family, keys)).or_default().push((row, settings));
         }
-        let sweep =
-            |((family, names), group): ((_, Vec<&'a str>), Vec<(&'a Row, Vec<&'a str>)>)| {
-                let (mut fixed, mut keys) = (Vec::new(), Vec::new());
-                for (index, name) in names.into_iter().enumerate() {
-                    let values =
-                        group.iter().map(|(row, settings)| (row.index, split(settings[index]).1));
-                    match Key::of(name, &values.collect::<Vec<_>>()) {
-                        key if key.values.len() > 1 => keys.push(key),
-                        _ => fixed.push(group[0].1[index]),
-                    }
-                }
-                keys.sort_by_key(|key| std::cmp::Reverse(key.values.len()));
-                Self { family, fixed, keys, members: group.iter().map(|&(row, _)| row).collect() }
-            };
-        groups.into_iter().map(sweep).filter(|sweep| !sweep.keys.is_empty()).collect()
+        let sweeps = groups.into_iter().map(|((family, _), group)| Self::of(family, &group));
+        sweeps.filter(|sweep| !sweep.keys.is_empty()).collect()
+    }
+
+    /// From rows and their settings, which name the same keys in the same order.
+    fn of(family: &'a str, group: &[(&'a Row, Vec<&'a str>)]) -> Self {
+        let (mut fixed, mut keys) = (Vec::new(), Vec::new());
+        for (index, &setting) in group[0].1.iter().enumerate() {
+            let values = group.iter().map(|(row, settings)| (row.index, split(settings[index]).1));
+            match Key::of(split(setting).0, &values.collect::<Vec<_>>()) {
+                key if key.values.len() > 1 => keys.push(key),
+                _ => fixed.push(setting),
+            }
+        }
+        keys.sort_by_key(|key| std::cmp::Reverse(key.values.len()));
+        Self { family, fixed, keys, members: group.iter().map(|&(row, _)| row).collect() }
     }
 
     /// The family, with the settings that do not vary.
