@@ -18,7 +18,6 @@ mod totals;
 use std::cmp::Ordering;
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
-use statrs::function::beta::inv_beta_reg;
 
 pub(crate) use self::distribution::Distribution;
 pub(crate) use self::friedman::Friedman;
@@ -62,13 +61,39 @@ fn least_rate(hits: u64, trials: u64) -> f64 {
     }
     let (x, n) = (hits as f64, trials as f64);
     let wilson = (x + Z * Z / 2.0 - Z * (x * (n - x) / n + Z * Z / 4.0).sqrt()) / (n + Z * Z);
-    if hits <= FEW_HITS { wilson.min(inv_beta_reg(x, n - x + 1.0, MOST_MISSED)) } else { wilson }
+    if hits <= FEW_HITS { rate_with_tail(hits, n, MOST_MISSED, wilson) } else { wilson }
+}
+
+/// The rate, up to `most`, at which `hits` or more have the chance `tail`. This bisects, because
+/// statrs' inverse of the beta function never returns for a billion trials.
+fn rate_with_tail(hits: u64, trials: f64, tail: f64, most: f64) -> f64 {
+    let chance = |rate: f64| {
+        let (mut exactly, mut fewer) = ((trials * (-rate).ln_1p()).exp(), 0.0);
+        for count in (0..hits).map(|count| count as f64) {
+            fewer += exactly;
+            exactly *= (trials - count) / (count + 1.0) * rate / (1.0 - rate);
+        }
+        1.0 - fewer
+    };
+    if chance(most) <= tail {
+        return most;
+    }
+    let (mut low, mut high) = (0.0_f64, most);
+    for _ in 0..40 {
+        let middle = low.midpoint(high);
+        if chance(middle) < tail { low = middle } else { high = middle }
+    }
+    low
 }
 
 /// Student's quantile at `1 - ALPHA / 2`; infinite without degrees of freedom.
 fn student(freedom: f64) -> f64 {
-    // statrs loses digits far out, where the quantile is all but normal.
-    StudentsT::new(0.0, 1.0, freedom.min(1e4))
+    // Far out, Fisher's expansion is exact to five digits, and statrs' iteration is least sure.
+    if freedom > 100.0 {
+        let second = (5.0 * Z.powi(5) + 16.0 * Z.powi(3) + 3.0 * Z) / (96.0 * freedom);
+        return Z + ((Z.powi(3) + Z) / 4.0 + second) / freedom;
+    }
+    StudentsT::new(0.0, 1.0, freedom)
         .map_or(f64::INFINITY, |student| student.inverse_cdf(1.0 - ALPHA / 2.0))
 }
 
