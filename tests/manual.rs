@@ -2,33 +2,91 @@
 #![cfg(feature = "cli")]
 
 mod common;
+#[cfg(unix)]
+#[path = "manual/examples.rs"]
+mod examples;
 
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use common::{qsolve, shell};
+use common::qsolve;
+use rayon::prelude::*;
 use serde_json::Value;
 
 fn page(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
 }
 
+/// The README, and every page of docs/.
+fn pages() -> Vec<String> {
+    let names = fs::read_dir(page("docs")).unwrap().map(|file| file.unwrap().file_name());
+    let docs = names.map(|name| format!("docs/{}", name.display()));
+    docs.filter(|name| name.ends_with(".md")).chain(["README.md".to_owned()]).collect()
+}
+
 #[test]
 #[cfg(unix)]
-fn the_examples_of_the_readme_run() {
-    let readme = fs::read_to_string(page("README.md")).unwrap();
-    let folder = tempfile::tempdir().unwrap();
-    let blocks = readme.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next());
-    let lines: Vec<_> = blocks
-        .flat_map(str::lines)
-        .map(|line| line.replace("cargo run --release --", "qsolve"))
-        .collect();
-    let examples: Vec<_> = lines.iter().filter(|line| line.starts_with("qsolve ")).collect();
-    assert!(examples.len() >= 10);
+fn every_command_of_the_manual_runs_as_written() {
+    let check_page = |name: &String| {
+        let examples = examples::of(&fs::read_to_string(page(name)).unwrap());
+        let folder = examples::clone();
+        let faults = examples.iter().filter_map(|example| example.check(folder.path()).err());
+        (examples.len(), Vec::from_iter(faults.map(|fault| format!("{name}: {fault}"))))
+    };
+    let (counts, faults): (Vec<_>, Vec<_>) = pages().par_iter().map(check_page).unzip();
+    assert!(faults.iter().all(Vec::is_empty), "{}", faults.concat().join("\n\n"));
+    assert!(counts.iter().sum::<usize>() > 80, "{counts:?}");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_wrong_command_in_a_page_is_caught() {
+    let page = "\
+Try `qsolve count 8`.
+
+```sh
+qsolve verify missing.txt
+qsolve --n 3
+qsolve --n 8 # exits 1
+qsolve count --n 22 --check-point a # takes days
+qsolve batch plans/missing.toml # takes days
+```
+
+```console
+$ qsolve count --n 8
+93
+```
+";
+    let (examples, folder) = (examples::of(page), examples::clone());
+    assert_eq!(examples.len(), 7);
     for example in examples {
-        shell(folder.path(), example).exits(0);
+        assert!(example.check(folder.path()).is_err(), "{example:?}");
     }
+}
+
+#[test]
+fn the_readme_lists_every_page_and_every_link_leads_somewhere() {
+    let readme = fs::read_to_string(page("README.md")).unwrap();
+    for name in pages() {
+        assert!(name == "README.md" || readme.contains(&format!("]({name}) |")), "{name}");
+        let text = fs::read_to_string(page(&name)).unwrap();
+        let prose = text.split("```").step_by(2);
+        let links =
+            prose.flat_map(|it| it.split("](").skip(1)).filter_map(|it| it.split(')').next());
+        for link in links.filter(|link| !link.starts_with("http")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let path = if file.is_empty() { page(&name) } else { page(&name).with_file_name(file) };
+            assert!(path.exists(), "{name}: {link}");
+            assert!(anchor.is_empty() || has_heading(&path, anchor), "{name}: {link}");
+        }
+    }
+}
+
+fn has_heading(page: &Path, anchor: &str) -> bool {
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let text = fs::read_to_string(page).unwrap();
+    text.lines().any(|line| line.starts_with('#') && letters(line) == letters(anchor))
 }
 
 #[test]
