@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use crate::space::Space;
+use crate::space::{Narrated, Space};
 
 const FARMER: usize = 0;
 const WOLF: usize = 1;
@@ -28,9 +28,20 @@ pub(crate) struct Crossing {
 impl Banks {
     pub(crate) const START: Self = Self { is_west: [false; 4] };
 
-    fn is_safe(&self) -> bool {
+    /// What goes wrong on the bank that the farmer has left, if anything.
+    fn danger(&self) -> Option<&'static str> {
         let is_with_goat = |other: usize| self.is_west[other] == self.is_west[GOAT];
-        is_with_goat(FARMER) || !(is_with_goat(WOLF) || is_with_goat(CABBAGE))
+        match (is_with_goat(FARMER), is_with_goat(WOLF), is_with_goat(CABBAGE)) {
+            (false, true, _) => Some("the wolf eats the goat"),
+            (false, _, true) => Some("the goat eats the cabbage"),
+            _ => None,
+        }
+    }
+
+    /// Where each crossing leads, safe or not.
+    fn after_each_crossing(self) -> impl Iterator<Item = Self> {
+        let is_at_hand = move |&who: &usize| self.is_west[who] == self.is_west[FARMER];
+        (FARMER..=CABBAGE).filter(is_at_hand).map(move |passenger| self.crossed(passenger))
     }
 
     /// After the farmer has crossed with `passenger`, who may be himself.
@@ -50,8 +61,7 @@ impl Space for River {
     type State = Banks;
 
     fn successors(&self, banks: &Banks) -> impl Iterator<Item = Banks> {
-        let at_hand = (FARMER..=CABBAGE).filter(|&who| banks.is_west[who] == banks.is_west[FARMER]);
-        at_hand.map(|passenger| banks.crossed(passenger)).filter(Banks::is_safe)
+        banks.after_each_crossing().filter(|next| next.danger().is_none())
     }
 
     fn is_goal(&self, banks: &Banks) -> bool {
@@ -62,6 +72,16 @@ impl Space for River {
     fn estimate(&self, banks: &Banks) -> f64 {
         let waiting = banks.is_west[WOLF..].iter().filter(|&&is_west| !is_west).count();
         (2 * waiting).abs_diff(usize::from(!banks.is_west[FARMER])) as f64
+    }
+}
+
+impl Narrated for River {
+    fn name(&self, banks: &Banks) -> String {
+        banks.to_string()
+    }
+
+    fn forbidden(&self, banks: &Banks) -> Vec<(Banks, &'static str)> {
+        banks.after_each_crossing().filter_map(|next| Some((next, next.danger()?))).collect()
     }
 }
 

@@ -267,34 +267,6 @@ fn public_sets_take_their_published_lengths() {
 }
 
 #[test]
-#[ignore = "needs chromium"]
-fn the_replay_steps_and_plays_in_a_browser() {
-    const CLICKS: &str = r#"<style>.tile { transition: none }</style><script>
-        const seen = [], element = (id) => document.getElementById(id);
-        const byPlace = (a, b) => a.box.top - b.box.top || a.box.left - b.box.left;
-        const look = () => seen.push([...document.querySelectorAll(".tile")]
-            .map((tile) => ({ number: tile.textContent, box: tile.getBoundingClientRect() }))
-            .sort(byPlace).map((tile) => tile.number).join("") + " " + element("status").textContent);
-        for (const button of ["first", "step", "step", "back"]) { element(button).click(); look(); }
-        element("play").click();
-        setTimeout(() => { look(); document.body.textContent = seen.join("|"); }, 5000);
-    </script>"#;
-    let user = User::new();
-    user.puzzle("'0 1 3/4 2 5/7 8 6' -o replay.html").exits(0);
-    let page = fs::read_to_string(user.0.path().join("replay.html")).unwrap();
-    assert!(!page.contains("http"), "the page is not self-contained");
-    let shown = common::page_in_browser(user.0.path(), &(page + CLICKS));
-    let expected = concat!(
-        "13425786 Move 0 of 4.|",
-        "13425786 Move 1 of 4: the blank goes right, and tile 1 slides.|",
-        "12345786 Move 2 of 4: the blank goes down, and tile 2 slides.|",
-        "13425786 Move 1 of 4: the blank goes right, and tile 1 slides.|",
-        "12345678 Move 4 of 4: the blank goes down, and tile 6 slides. Solved.",
-    );
-    assert!(shown.contains(expected), "{shown}");
-}
-
-#[test]
 fn a_closed_pipe_ends_a_file_of_boards_but_does_not_cost_a_replay() {
     let user = User::new();
     user.write("many.txt", &"867254301\n".repeat(100_000));

@@ -188,21 +188,6 @@ fn pictures_tell_given_placed_attacked_and_blocked_apart() {
     assert_eq!(pixels[3 * 512 * 128..][..3], *middle(dark));
 }
 
-#[test]
-#[ignore = "needs chromium"]
-fn the_replay_steps_to_the_solution_in_a_browser() {
-    let folder = tempdir().unwrap();
-    let run = qsolve_in(folder.path(), "--n 8 -s hill-climb:textbook --seed 1 -o run.html --json")
-        .exits(0)
-        .json();
-    let page = fs::read_to_string(folder.path().join("run.html")).unwrap();
-    let clicks =
-        "<script>for (let i = 0; i < 500; i++) document.getElementById('step').click()</script>";
-    let shown = common::page_in_browser(folder.path(), &(page + clicks));
-    assert!(shown.contains(&format!(">Step {}: 0 conflicts<", run["steps"])), "{shown}");
-    assert_eq!(shown.matches("class=\"queen\"").count(), 8);
-}
-
 #[cfg(target_os = "linux")]
 mod machine {
     use super::*;

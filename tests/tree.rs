@@ -18,7 +18,7 @@ fn a_tree_search_reports_its_nodes() {
 #[test]
 fn a_trace_shows_each_placement_taken_and_the_frontier() {
     let ran = qsolve("--n 4 -s bfs --trace --seed 1").exits(0);
-    ran.says("take [] at depth 0; frontier: [(").says("at depth 4");
+    ran.says("take [] at depth 0; frontier: [").says("at depth 4");
 }
 
 #[test]

@@ -51,7 +51,10 @@ impl<P: Problem> Search<'_, P> {
     pub(super) fn launch(&self, observer: Option<&dyn Observer>) -> Result<Outcome<P::Cost>> {
         let (options, clock) = (&self.options, Meter::new(&self.options.budget));
         let Lineup { strategies, is_backed_up } = self.lineup()?;
-        if self.problem.impossibility().is_some() {
+        // Whoever traces a complete search has come to see it fail.
+        let shows_failure = observer.is_some_and(Observer::traces)
+            && strategies.iter().all(Prepared::shows_failure);
+        if !shows_failure && self.problem.impossibility().is_some() {
             let ran = Ran::new(Finish::stopped(Stop::Impossible), &clock);
             return strategies[0].verify(ran, options.seed);
         }

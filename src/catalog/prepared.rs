@@ -135,6 +135,10 @@ impl<'s, P: Problem> Prepared<'s, P> {
         matches!(self.engine, Engine::Method(method) if method.spreads)
     }
 
+    pub(super) fn shows_failure(&self) -> bool {
+        matches!(self.engine, Engine::Method(method) if (method.shows_failure)(self.problem))
+    }
+
     /// How it uses the problem, if it is a local search.
     pub(super) fn setup(&self) -> Option<Setup<'s>> {
         match self.engine {

@@ -22,7 +22,7 @@ the cabbage on the east.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// Print each state that is taken, and the frontier after it, to standard error
+    /// Print each state that is taken, the frontier and the rejected states to standard error
     #[arg(long)]
     trace: bool,
     #[command(flatten)]
@@ -51,7 +51,7 @@ struct Record {
 pub(super) fn run(args: Args) -> Result<Exit> {
     let search = args.orders.search(args.orders.order(Order::BreadthFirst)?);
     let outcome = watched(args.style, args.trace, &args.limits.budget(), |meter| {
-        search.run_on(&River, &[Banks::START], meter, Banks::to_string)
+        search.run_on(&River, &[Banks::START], meter)
     });
     let plan: Option<Vec<Crossing>> = (outcome.path.as_ref())
         .map(|path| path.windows(2).map(|pair| pair[0].crossing_to(&pair[1])).collect());

@@ -15,6 +15,7 @@ pub(crate) const METHODS: &[Method<Queens>] = &[Method {
         own_keys: &[],
     },
     spreads: false,
+    shows_failure: |_| false,
     memory,
     search,
 }];

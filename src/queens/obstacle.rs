@@ -32,6 +32,17 @@ impl Queens {
         }
     }
 
+    /// Whether the board is small enough to search to the end, and its given queens make a sound
+    /// start, which a search takes for granted.
+    pub(super) fn suits_a_failing_search(&self) -> bool {
+        const LARGEST: usize = 12;
+        self.n() <= LARGEST
+            && !matches!(
+                self.obstacle(),
+                Some(Obstacle::GivenAttack(..) | Obstacle::GivenBlocked(_))
+            )
+    }
+
     /// Takes memory and time in step with the constraints, however large the board.
     fn closed_line(&self) -> Option<Obstacle> {
         let most_closed_in_a_line =

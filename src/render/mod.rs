@@ -6,6 +6,8 @@ pub(crate) mod html;
 #[cfg(feature = "cli")]
 pub(crate) mod ioh;
 #[cfg(feature = "cli")]
+mod player;
+#[cfg(feature = "cli")]
 pub(crate) mod puzzle;
 #[cfg_attr(
     not(feature = "cli"),

@@ -2,8 +2,14 @@
 
 use serde_json::json;
 
-use super::html::script_data;
+use super::player::Scene;
 use crate::tiles::{BLANK, Board, Direction};
+
+const SCENE: Scene = Scene {
+    style: include_str!("puzzle.css"),
+    elements: include_str!("puzzle.html"),
+    script: include_str!("puzzle.js"),
+};
 
 /// A grid that can be read back in, with `_` for the blank.
 pub(crate) fn draw(board: &Board) -> String {
@@ -34,6 +40,5 @@ pub(crate) fn replay_page(
         "moves": letters(moves),
         "optimal": optimal,
     });
-    let page = include_str!("puzzle.html").replace("/*SCRIPT*/", include_str!("puzzle.js"));
-    Ok(page.replace("/*DATA*/", &script_data(&solution)?))
+    SCENE.page(&solution)
 }

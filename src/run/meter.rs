@@ -34,6 +34,8 @@ pub(crate) struct Meter<'a> {
     budget: &'a Budget,
     track: Option<&'a Track>,
     observer: Option<(&'a dyn Observer, usize)>,
+    /// Whether the observer wanted a trace at first. If not, no step need ask it.
+    may_trace: bool,
     /// The count of evaluations past which the clock is read again.
     next_poll: u64,
     /// Evaluations between polls, which adapts to how dear an evaluation is.
@@ -58,6 +60,7 @@ impl<'a> Meter<'a> {
             budget,
             track: None,
             observer: None,
+            may_trace: false,
             next_poll: 0,
             stride: 4,
             ticks: 0,
@@ -68,7 +71,8 @@ impl<'a> Meter<'a> {
     }
 
     pub(crate) fn observed(self, observer: Option<&'a dyn Observer>, entrant: usize) -> Self {
-        Self { observer: observer.map(|observer| (observer, entrant)), ..self }
+        let may_trace = observer.is_some_and(Observer::traces);
+        Self { observer: observer.map(|observer| (observer, entrant)), may_trace, ..self }
     }
 
     pub(super) fn on_track(self, track: &'a Track) -> Self {
@@ -219,8 +223,9 @@ impl<'a> Meter<'a> {
     }
 
     /// Whether anyone wants [`trace`](Self::trace) called.
+    #[inline(always)]
     pub(crate) fn traces(&self) -> bool {
-        self.observer.is_some_and(|(observer, _)| observer.traces())
+        self.may_trace && self.observer.is_some_and(|(observer, _)| observer.traces())
     }
 
     pub(crate) fn trace(&self, event: Event) {

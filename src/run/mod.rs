@@ -13,6 +13,7 @@ pub(crate) mod seeds;
 mod settings;
 mod shard;
 mod stop;
+mod trace;
 mod turns;
 
 pub use budget::{Budget, Interrupt};
@@ -27,6 +28,7 @@ pub use settings::Settings;
 pub(crate) use settings::{Declaration, TEXTBOOK};
 pub(crate) use shard::Shard;
 pub use stop::{Status, Stop};
+pub(crate) use trace::{LONGEST_LIST, Phrases};
 
 /// Raised whenever a seed comes to mean another run than it did. Records carry it.
 #[cfg(feature = "experiment")]

@@ -7,7 +7,7 @@ pub(crate) trait Observer: Sync {
     /// Called some tens of times a second for each entrant, and when it ends.
     fn progress(&self, entrant: usize, snapshot: Snapshot);
 
-    /// Whether events are wanted. They slow a search down.
+    /// Whether events are wanted. They slow a search down. Once this is false, it stays so.
     fn traces(&self) -> bool;
 
     fn event(&self, entrant: usize, event: Event);
@@ -45,6 +45,9 @@ pub(crate) enum Event<'a> {
     Start { values: &'a [u32], cost: f64 },
     /// A step gave these (position, value) pairs.
     Step { number: u64, changes: &'a [(u32, u32)], cost: f64 },
-    /// Anything else, in words.
+    /// A search that builds its answer has come to these (position, value) pairs, by an action
+    /// such as `guess`. This is for a replay; a note says the same in words.
+    Partial { action: &'a str, pairs: &'a [(u32, u32)] },
+    /// Anything else, in words, on one line or several.
     Note(&'a str),
 }

@@ -26,9 +26,11 @@
 //! ```
 
 mod frontier;
+mod narration;
 mod order;
 mod pass;
 mod search;
+mod step;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -36,9 +38,10 @@ mod tree;
 use std::hash::Hash;
 use std::time::Duration;
 
+pub(crate) use narration::Narrated;
 pub use order::{Duplicates, Order};
-pub use pass::Step;
 pub use search::Search;
+pub use step::Step;
 
 use crate::{Status, Stop, Work};
 

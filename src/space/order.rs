@@ -68,6 +68,11 @@ impl Order {
         matches!(self, Self::DepthFirst | Self::IterativeDeepening | Self::IdaStar)
     }
 
+    /// Whether it drops states that may lead to a goal.
+    pub(crate) fn prunes(self) -> bool {
+        matches!(self, Self::BranchAndBound | Self::Beam)
+    }
+
     /// Whether it needs estimates.
     pub(crate) fn is_informed(self) -> bool {
         !matches!(self, Self::BreadthFirst | Self::DepthFirst | Self::IterativeDeepening)

@@ -1,60 +1,14 @@
 //! The loop of every search: take a state, test it, and make its children wait.
 
 use super::frontier::Frontier;
+use super::step::{Fate, Step, Tracer};
 use super::tree::{NO_NODE, NodeId, Tree};
 use super::{Duplicates, Order, Search, Space};
 use crate::Stop;
-use crate::run::Meter;
+use crate::run::{Event, Meter};
 
 /// Up to this many bytes, a search does not ask how much memory it may have.
 const FREE_OF_CHARGE: usize = 1 << 20;
-
-/// Watches each state that a search takes.
-pub(super) type Tracer<'a, State> = &'a mut dyn FnMut(Step<State>);
-
-/// A state that a search has just taken, and the frontier after its children have joined.
-pub struct Step<'a, State> {
-    taken: NodeId,
-    tree: &'a Tree<State>,
-    frontier: &'a Frontier,
-}
-
-impl<'a, State> Step<'a, State> {
-    /// The state that was taken.
-    pub fn state(&self) -> &'a State {
-        &self.tree.nodes[self.taken as usize].state
-    }
-
-    /// The moves that led to it.
-    pub fn depth(&self) -> u32 {
-        self.tree.nodes[self.taken as usize].depth
-    }
-
-    /// The waiting states, the next to be taken first.
-    pub fn frontier(&self) -> impl Iterator<Item = &'a State> + use<'a, State> {
-        let nodes = &self.tree.nodes;
-        let listed = self.frontier.iter().map(move |id| &nodes[id as usize]);
-        listed.filter(|node| node.waiting).map(|node| &node.state)
-    }
-
-    /// How many states wait.
-    pub fn frontier_len(&self) -> usize {
-        self.tree.waiting
-    }
-
-    /// One line of a trace. A long frontier is cut short.
-    pub(super) fn describe(&self, name: impl Fn(&State) -> String) -> String {
-        const SHOWN: usize = 12;
-        let mut waiting: Vec<_> = self.frontier().take(SHOWN).map(&name).collect();
-        match self.frontier_len() {
-            0 => waiting.push("empty".to_owned()),
-            1..=SHOWN => {}
-            many => waiting.push(format!("and {} more", many - SHOWN)),
-        }
-        let (taken, depth) = (name(self.state()), self.depth());
-        format!("take {taken} at depth {depth}; frontier: {}", waiting.join(", "))
-    }
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Bounds {
@@ -125,17 +79,18 @@ impl<'a, 'm, 't, S: Space> Pass<'a, 'm, 't, S> {
         while let Some(id) = self.take()? {
             let node = self.tree.node(id);
             if self.space.is_goal(&node.state) {
-                self.trace(id);
+                self.trace(id, Fate::Goal);
                 return Ok(self.tree.path(id));
             }
             if node.depth < bounds.depth {
                 let (space, state, depth) = (self.space, node.state.clone(), node.depth);
                 self.meter.step()?;
                 self.generate(space.successors(&state), id, depth + 1, bounds)?;
+                self.trace(id, Fate::Expanded);
             } else {
                 self.cuts.depth = true;
+                self.trace(id, Fate::DepthBound);
             }
-            self.trace(id);
         }
         let Cuts { depth, least_f, pruning } = self.cuts;
         Err(if depth || least_f.is_some() || pruning { Stop::Pruned } else { Stop::Impossible })
@@ -274,16 +229,32 @@ impl<'a, 'm, 't, S: Space> Pass<'a, 'm, 't, S> {
         if bytes > limit { Err(Stop::MemoryLimit) } else { Ok(()) }
     }
 
-    #[inline]
-    fn trace(&mut self, taken: NodeId) {
+    /// Tells a trace of the bound under which a search that deepens is about to start again.
+    pub(super) fn announce(&self, number: u64, bounds: Bounds) {
+        let bound = match self.search.order {
+            _ if !self.meter.traces() => return,
+            Order::IterativeDeepening => format!("depth up to {}", bounds.depth),
+            Order::IdaStar => format!("f up to {}", bounds.f),
+            _ => return,
+        };
+        self.meter.trace(Event::Note(&format!("pass {number}: {bound}")));
+    }
+
+    #[inline(always)]
+    fn trace(&mut self, taken: NodeId, fate: Fate) {
+        if self.tracer.is_some() {
+            self.show_tracer(taken, fate);
+        }
+    }
+
+    #[cold]
+    fn show_tracer(&mut self, taken: NodeId, fate: Fate) {
         // Finding the next node sorts the frontier, if that is due.
-        if self.tracer.is_some()
-            && let Some(next) = self.pop()
-        {
+        if let Some(next) = self.pop() {
             self.frontier.put_back(next);
         }
         if let Some(tracer) = &mut self.tracer {
-            tracer(Step { taken, tree: &self.tree, frontier: &self.frontier });
+            tracer(Step { taken, fate, tree: &self.tree, frontier: &self.frontier });
         }
     }
 }

@@ -1,9 +1,11 @@
 //! The settings of a search, and the rising bounds of those that deepen.
 
-use super::pass::{Bounds, Pass, Tracer};
+use super::narration::{Narrated, Narrator};
+use super::pass::{Bounds, Pass};
+use super::step::Tracer;
 use super::{Duplicates, Order, Outcome, Space, Step};
 use crate::machine;
-use crate::run::{Event, Meter};
+use crate::run::Meter;
 use crate::{Budget, Stop};
 
 /// An [`Order`] and its settings, ready to run on any [`Space`].
@@ -110,21 +112,26 @@ impl Search {
 
     /// Runs on the caller's meter, in place of this search's own budget. The outcome's work and
     /// time are the meter's, so they include what it counted before. If the meter's observer wants
-    /// a trace, it gets a note for each state taken, in which `name` stands for the states.
-    pub(crate) fn run_on<S: Space>(
+    /// a trace, it is told of each state taken.
+    pub(crate) fn run_on<S: Narrated>(
         &self,
         space: &S,
         starts: &[S::State],
         meter: &mut Meter,
-        name: impl Fn(&S::State) -> String,
     ) -> Outcome<S::State> {
         let listener = meter.clone();
-        let mut note = |step: Step<S::State>| listener.trace(Event::Note(&step.describe(&name)));
+        let narrator = Narrator { search: self, space };
+        let mut note = |step: Step<S::State>| {
+            if listener.traces() {
+                narrator.tell(&step, &listener);
+            }
+        };
         let tracer = meter.traces().then_some::<Tracer<_>>(&mut note);
         self.run_passes(space, starts, meter, tracer)
     }
 
-    fn run_passes<S: Space>(
+    /// As [`run_on`](Self::run_on), with any tracer or none.
+    pub(crate) fn run_passes<S: Space>(
         &self,
         space: &S,
         starts: &[S::State],
@@ -134,7 +141,10 @@ impl Search {
         let before = meter.work;
         let mut pass = Pass::new(self, space, meter, tracer);
         let mut bounds = self.first_bounds(space, starts);
+        let mut passes = 0;
         let found = loop {
+            passes += 1;
+            pass.announce(passes, bounds);
             match pass.run(starts, bounds) {
                 Err(Stop::Pruned) => match self.wider(bounds, &pass) {
                     Some(wider) => bounds = wider,

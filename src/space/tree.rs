@@ -151,6 +151,12 @@ impl<State: Clone + Eq + Hash> Tree<State> {
         self.keep_sparse(self.lineage.len(), meter)
     }
 
+    /// The children of the node that was expanded last.
+    pub(super) fn newest_children(&self, parent: NodeId) -> &[Node<State>] {
+        let count = self.nodes.iter().rev().take_while(|node| node.parent == parent).count();
+        &self.nodes[self.nodes.len() - count..]
+    }
+
     /// The states from a start to `id`.
     pub(super) fn path(&self, id: NodeId) -> Vec<State> {
         let mut path: Vec<_> = self.ancestry(id).map(|(_, node)| node.state.clone()).collect();

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use super::board::{BLANK, Board, Direction, Shape};
 use super::heuristic::{Heuristic, ONE_MOVE, Scorer};
 use super::patterns::Patterns;
-use crate::space::Space;
+use crate::space::{Narrated, Space};
 
 /// The tiles of a board, in as little memory as its size allows.
 pub(super) trait Packed: Copy + Eq + Hash {
@@ -145,5 +145,11 @@ impl<P: Packed> Space for Puzzle<'_, P> {
             Some(patterns) => patterns.estimate(|cell| position.tiles.at(cell)).into(),
             None => f64::from(position.score) / f64::from(ONE_MOVE),
         }
+    }
+}
+
+impl<P: Packed> Narrated for Puzzle<'_, P> {
+    fn name(&self, position: &Position<P>) -> String {
+        self.board(position).to_string()
     }
 }

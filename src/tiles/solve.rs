@@ -219,9 +219,7 @@ impl Solver<'_> {
             patterns,
             may_undo,
         );
-        let name = |position: &Position<P>| puzzle.board(position).to_string();
-        let outcome =
-            self.method.search.run_on(&puzzle, &[puzzle.position(self.board)], meter, name);
+        let outcome = self.method.search.run_on(&puzzle, &[puzzle.position(self.board)], meter);
         let moves = |path: Vec<Position<P>>| Direction::along(path.iter().map(|at| at.blank));
         Attempt {
             moves: outcome.path.map(moves).ok_or(outcome.stop),

@@ -41,7 +41,7 @@ pub(super) fn solve(
         }
         let stage = Stage { shape, homes: &homes, is_settled: &is_settled };
         let start = Places { blank: board.blank(), tiles };
-        let outcome = Search::new(Order::Greedy).run_on(&stage, &[start], meter, |_| String::new());
+        let outcome = Search::new(Order::Greedy).run_passes(&stage, &[start], meter, None);
         let blanks = outcome.path.ok_or(outcome.stop)?.into_iter().map(|at| at.blank as u8);
         let more = Direction::along(blanks);
         board = board.after(&more).expect("the blank stays on the board");

@@ -56,7 +56,7 @@ pub(super) struct Args {
     /// Draw each position of the solution
     #[arg(long, conflicts_with = "json")]
     show: bool,
-    /// Print each state that is taken, and the frontier after it, to standard error
+    /// Print each state that is taken, its g, h and f, and the frontier to standard error
     #[arg(long)]
     trace: bool,
     /// Set algorithms and heuristics side by side; --algorithm and --heuristic narrow the table

@@ -54,7 +54,7 @@ pub(super) struct Args {
     limits: Limits,
     #[command(flatten, next_help_heading = "Output")]
     output: output::Args,
-    /// Print each step's move and cost to standard error
+    /// Print each step, and what the strategy decides by, to standard error
     #[arg(long)]
     trace: bool,
     /// Hold every delta of a problem other than queens against its full cost

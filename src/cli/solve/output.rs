@@ -69,11 +69,14 @@ impl Output {
         style: Style,
     ) -> Result<Option<Exit>> {
         let path = self.destination.path().display();
-        let Some(answer) = summary.outcome.best.as_deref() else {
+        // A search that found no board still has a replay.
+        let no_board = (!replay.is_empty()).then_some(&[][..]);
+        let Some(answer) = summary.outcome.best.as_deref().or(no_board) else {
             note_not_saved(&self.destination, summary.noun(), style);
             return Ok(None);
         };
         (replay.title, replay.ending) = (summary.heading(), summary.verdict());
+        replay.is_proof = summary.outcome.stop == Stop::Impossible;
         // A signal that stopped the search asks for what was found. A later one stops the saving.
         let was_interrupted = summary.outcome.stop == Stop::Interrupted;
         let interrupt = if was_interrupted { Interrupt::new() } else { signals::interrupt() };
@@ -85,6 +88,9 @@ impl Output {
                     out.write_all(summary.instance.write(answer).unwrap_or_default().as_bytes())
                 }
                 (Some(board), Some(format)) => board.write(format, &replay, out),
+                (None, Some(Format::Html)) if let Some(queens) = summary.queens() => {
+                    replay.write(queens, None, out)
+                }
                 (None, Some(Format::Json)) => summary.write_json(out),
                 (None, Some(Format::Csv)) => write_board::csv(answer, out),
                 (None, Some(Format::Npy)) => write_board::npy(answer, out),

@@ -39,6 +39,8 @@ impl<'a> Summary<'a> {
     fn obstacle(&self) -> Option<String> {
         match self.queens() {
             _ if self.outcome.status() != Status::Impossible => None,
+            // A trace may ask for the search all the same.
+            _ if self.outcome.work.steps > 0 => None,
             Some(queens) => self.rules.obstacle(queens),
             None => self.instance.obstacle(),
         }

@@ -1,6 +1,6 @@
 //! Follows a search: the live display, `--trace`, and the frames of a replay.
 
-use std::fmt::Write;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use crate::Outcome;
@@ -11,19 +11,19 @@ use crate::cli::progress::Progress;
 use crate::notation::{Amount, Grouped};
 use crate::queens::Queens;
 use crate::render::board::replay::Replay;
-use crate::run::{Event, Observer, Snapshot};
+use crate::run::{Event, LONGEST_LIST, Observer, Phrases, Snapshot};
 
-/// A trace shows a start in full up to this size, and this many changes of one step.
-const LONGEST_SHOWN: usize = 32;
 const BAR_WIDTH: usize = 24;
 
 pub(super) struct Watch {
-    names: Vec<String>,
+    is_race: bool,
     progress: Progress,
     prints_trace: bool,
     is_queens: bool,
     /// One for each entrant, or none if no replay is wanted.
     replays: Vec<Mutex<Replay>>,
+    /// Once all replays are full, the search may run at its own speed.
+    full_replays: AtomicUsize,
 }
 
 impl Watch {
@@ -36,12 +36,24 @@ impl Watch {
     ) -> Self {
         let width = names.iter().map(String::len).max().unwrap_or(0);
         let style = Style { quiet: style.quiet || prints_trace, ..style };
+        let replayed = instance.get::<Queens>().filter(|_| wants_replay);
+        let is_race = names.len() > 1;
+        if prints_trace && is_race {
+            for (number, name) in (1..).zip(&names) {
+                print::trace(format_args!("[{number}] is {name}"));
+            }
+        }
         Self {
             progress: Progress::lines(style, names.iter().map(|name| format!("{name:<width$}"))),
             prints_trace,
             is_queens: instance.get::<Queens>().is_some(),
-            replays: names.iter().filter(|_| wants_replay).map(|_| Mutex::default()).collect(),
-            names,
+            replays: names
+                .iter()
+                .filter_map(|_| replayed.map(Replay::new))
+                .map(Mutex::new)
+                .collect(),
+            full_replays: AtomicUsize::new(0),
+            is_race,
         }
     }
 
@@ -73,41 +85,41 @@ impl Observer for Watch {
     }
 
     fn traces(&self) -> bool {
-        self.prints_trace || !self.replays.is_empty()
+        self.prints_trace || self.full_replays.load(Relaxed) < self.replays.len()
     }
 
     fn event(&self, entrant: usize, event: Event) {
         if let Some(replay) = self.replays.get(entrant) {
-            replay.lock().unwrap_or_else(PoisonError::into_inner).record(event);
+            let mut replay = replay.lock().unwrap_or_else(PoisonError::into_inner);
+            if !replay.is_full() {
+                replay.record(event);
+                self.full_replays.fetch_add(replay.is_full().into(), Relaxed);
+            }
         }
-        match &self.names[..] {
-            _ if !self.prints_trace => {}
-            [_] => print::trace(words(event, self.is_queens)),
-            names => print::trace(format_args!(
-                "{} {}: {}",
-                entrant + 1,
-                names[entrant],
-                words(event, self.is_queens)
-            )),
+        if self.prints_trace
+            && let Some(words) = words(event, self.is_queens)
+        {
+            let mark = if self.is_race { format!("[{}] ", entrant + 1) } else { String::new() };
+            print::trace(format_args!("{mark}{}", words.replace('\n', &format!("\n{mark}"))));
         }
     }
 }
 
-fn words(event: Event, is_queens: bool) -> String {
+fn words(event: Event, is_queens: bool) -> Option<String> {
     let (place, takes) = if is_queens { ("column", "to row") } else { ("place", "takes") };
     match event {
-        Event::Start { values, cost } if values.len() <= LONGEST_SHOWN => {
-            format!("start: {values:?}, cost {cost}")
+        Event::Start { values, cost } => {
+            Some(Phrases::new("start:").add_state(values, cost).finish())
         }
-        Event::Start { cost, .. } => format!("start: cost {cost}"),
         Event::Step { number, changes, cost } => {
-            let mut words = format!("step {number}: ");
-            for (variable, value) in changes.iter().take(LONGEST_SHOWN) {
-                let _ = write!(words, "{place} {variable} {takes} {value}, ");
-            }
-            let rest = if changes.len() > LONGEST_SHOWN { "and more, " } else { "" };
-            format!("{words}{rest}cost {cost}")
+            let shown = changes.iter().take(LONGEST_LIST);
+            let parts = shown
+                .map(|(variable, value)| format!("{place} {variable} {takes} {value}"))
+                .chain((changes.len() > LONGEST_LIST).then(|| "and more".to_owned()))
+                .chain([format!("cost {cost}")]);
+            Some(Phrases::new(format_args!("step {number}:")).add_list(parts).finish())
         }
-        Event::Note(note) => note.to_owned(),
+        Event::Partial { .. } => None,
+        Event::Note(note) => Some(note.to_owned()),
     }
 }

@@ -41,17 +41,19 @@ impl LocalSearch for Annealing {
             _ => walk.neighbours().saturating_mul(20),
         };
         let mut stall = Stall::new(settings, patience);
+        let mut refused = 0;
         loop {
             let candidate = walk.random_move_in(scope);
             let delta = walk.delta(candidate)?;
             if accepts(delta, schedule.temperature, walk.generator()) {
-                walk.trace(|| {
-                    format!("T = {:.4}: takes a change of {delta:+}", schedule.temperature)
-                });
+                walk.trace(|| verdict(schedule.temperature, refused, delta));
+                refused = 0;
                 walk.apply(candidate)?;
                 if delta > 0.0 {
                     stall.reset();
                 }
+            } else {
+                refused += 1;
             }
             schedule.pass(1);
             if stall.is_stuck_at(walk.cost()) {
@@ -70,7 +72,23 @@ fn anneal_in_sweeps<P: Problem>(schedule: &mut Schedule, walk: &mut Walk<P>) -> 
         if sweep.made == 0 {
             return Ok(());
         }
+        walk.trace(|| {
+            format!("T = {temperature:.4}: a sweep took {} of {}", sweep.made, sweep.tried)
+        });
     }
+}
+
+/// For a trace: why a move is taken, after so many worse ones were not.
+fn verdict(temperature: f64, refused: u64, delta: f64) -> String {
+    let refusals =
+        if refused > 0 { format!("refuses {refused} worse, then ") } else { String::new() };
+    let reason = if delta > 0.0 {
+        format!("with chance {:.4}", (-delta / temperature).exp())
+    } else {
+        "which is no worse".to_owned()
+    };
+    // Adding zero turns -0 into 0.
+    format!("T = {temperature:.4}: {refusals}takes {:+}, {reason}", delta + 0.0)
 }
 
 /// Metropolis's test.

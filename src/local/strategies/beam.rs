@@ -2,9 +2,11 @@
 
 use std::cmp::Ordering;
 
+use super::listing::{Listed, list};
 use crate::Stop;
 use crate::local::population::{self, Member, Population};
 use crate::local::{Key, LocalSearch, Move, Problem, Random, Scope, Settings, Shape, Stall, Walk};
+use crate::run::Phrases;
 
 /// Under `pick=weighted`, a successor is e times likelier than one that costs this much more.
 /// Worse successors far outnumber better ones, so a milder bias would drift uphill.
@@ -61,6 +63,7 @@ impl LocalSearch for Beam {
         let states = if strides { 2 * beam.width } else { beam.width };
         let mut lines =
             Population::new(walk, states, strides, || Vec::with_capacity(2 * shortlist))?;
+        trace_lines(&lines.members[..beam.width], "lines at the start", walk);
         let mut stall = Stall::new(settings, walk.values().len() as u64 + 20);
         while lines.is_striding() {
             beam.stride(&mut lines, walk)?;
@@ -147,6 +150,7 @@ impl Beam {
             scored.sort_by(|a, b| a.0.total_cmp(&b.0));
             lines.members.extend(scored.into_iter().map(|(_, line)| line));
         }
+        trace_lines(&lines.members[..self.width], "lines kept", walk);
         lines.end_generation(walk, 0..self.width)
     }
 
@@ -207,7 +211,23 @@ fn advance<'a, P: Problem>(
     for line in &mut lines.members {
         line.position.apply(line.own[0].step);
     }
+    trace_lines(&lines.members, "lines kept", walk);
     lines.end_generation(walk, 0..width)
+}
+
+#[inline]
+fn trace_lines<P: Problem>(
+    lines: &[Box<Member<P, Vec<Successor>>>],
+    heading: &str,
+    walk: &Walk<P>,
+) {
+    if walk.meter.traces() {
+        list(walk, heading, lines, |number, line| {
+            let origin = line.own.first().map(|kept| format!(", from #{}", kept.parent + 1));
+            let opening = format!("  #{number}{}:", origin.unwrap_or_default());
+            Listed::of(&line.position).after(Phrases::new(opening))
+        });
+    }
 }
 
 /// A state of the next generation, which is only built if it is kept.

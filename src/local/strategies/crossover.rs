@@ -31,6 +31,8 @@ pub(super) struct Scratch {
     holders: Vec<u32>,
     /// What takes back the moves of the cycle under way.
     undo: Vec<Move>,
+    /// For a trace, the variables before which the last two cuts fell.
+    cuts: [usize; 2],
 }
 
 impl Scratch {
@@ -39,6 +41,7 @@ impl Scratch {
             loci: Vec::with_capacity(variables.min(RESERVED)),
             holders: vec![0; domain],
             undo: Vec::with_capacity(variables.min(1 << 12)),
+            cuts: [0; 2],
         }
     }
 
@@ -64,6 +67,19 @@ impl Crossover {
             "pmx" => Self::Pmx,
             "one-point" => Self::OnePoint,
             _ => Self::None,
+        }
+    }
+
+    /// For a trace: what the child that was last crossed in `scratch` took from its father.
+    pub(super) fn inheritance<P: Problem>(self, child: &Position<P>, scratch: &Scratch) -> String {
+        let place =
+            |cut: usize| child.problem.place_of(&child.state, cut.min(child.variables() - 1));
+        let [earlier, last] = scratch.cuts.map(place);
+        match self {
+            Self::OnePoint => format!("cut at {last}"),
+            Self::Pmx => format!("cut at {} and {}", earlier.min(last), earlier.max(last)),
+            Self::Cycle | Self::GreedyCycle => "by cycles".to_owned(),
+            Self::None => "not crossed".to_owned(),
         }
     }
 
@@ -113,6 +129,7 @@ impl<P: Problem> Mating<'_, '_, '_, P> {
     fn random_cut(&mut self) -> usize {
         let gaps = self.child.variables() - 1;
         let cut = 1 + self.child.random.below(gaps);
+        self.scratch.cuts = [self.scratch.cuts[1], cut];
         self.scratch.loci.partition_point(|&variable| (variable as usize) < cut)
     }
 

@@ -1,11 +1,12 @@
 //! Genetic search; memetic by default.
 
 use super::crossover::{Crossover, Scratch};
+use super::listing::{Listed, list};
 use crate::Stop;
 use crate::local::population::{self, Differences, Member, Population};
 use crate::local::position::Position;
 use crate::local::{Key, LocalSearch, Problem, Scope, Settings, Shape, Stall, Walk};
-use crate::run::Meter;
+use crate::run::{Meter, Phrases};
 
 const CLIMB_TRIES: u64 = 32;
 /// In a crowd of conflicts, a climb takes one suspect in this many. Siblings then mend different
@@ -25,6 +26,16 @@ pub(crate) struct Genetic {
 struct Own {
     tie_break: u64,
     scratch: Scratch,
+    /// Kept only for a trace.
+    birth: Option<Birth>,
+}
+
+/// Where a child came from.
+struct Birth {
+    /// The ranks of its parents.
+    parents: [usize; 2],
+    before_mutation: Listed,
+    has_mutated: bool,
 }
 
 impl LocalSearch for Genetic {
@@ -56,7 +67,7 @@ impl LocalSearch for Genetic {
         let (variables, domain) = (walk.values().len(), walk.position.problem.domain());
         let genetic = Self::new(settings, domain);
         let strides = genetic.climbs && population::starts_in_crowd(walk);
-        let own = || Own { tie_break: 0, scratch: Scratch::new(variables, domain) };
+        let own = || Own { tie_break: 0, scratch: Scratch::new(variables, domain), birth: None };
         let mut population = Population::new(walk, genetic.states(), strides, own)?;
         let patience = variables as u64 * if settings.flag("textbook") { 500 } else { 1 } + 20;
         let mut stall = Stall::new(settings, patience);
@@ -109,23 +120,33 @@ impl Genetic {
                 .total_cmp(&b.position.cost())
                 .then(a.own.tie_break.cmp(&b.own.tie_break))
         });
+        let traces = walk.meter.traces();
+        if traces {
+            self.trace_population(&members[..self.size], walk);
+        }
         let (parents, children) = members.split_at_mut(self.breeders);
         population::each(children, &mut walk.meter, evaluations, |_, child, meter| {
             let random = &mut child.position.random;
             let first = random.below(self.breeders);
             let second = (first + 1 + random.below(self.breeders - 1)) % self.breeders;
-            self.breed(
-                child,
-                [first, second].map(|rank| &parents[rank].position),
-                differences,
-                meter,
-            )
+            let couple = [first, second].map(|rank| &parents[rank].position);
+            self.cross(child, couple, differences, meter)?;
+            let mutates = child.position.random.chance(self.mutation_rate);
+            if traces {
+                let before_mutation = Listed::of(&child.position);
+                child.own.birth =
+                    Some(Birth { parents: [first, second], before_mutation, has_mutated: mutates });
+            }
+            if mutates { self.mutate(&mut child.position, differences, meter) } else { Ok(()) }
         })?;
+        if traces {
+            list(walk, "children", children, |_, child| self.origin(child));
+        }
         members[self.elite..].rotate_left(self.breeders - self.elite);
         population.end_generation(walk, 0..self.size)
     }
 
-    fn breed<P: Problem>(
+    fn cross<P: Problem>(
         &self,
         child: &mut Member<P, Own>,
         [mother, father]: [&Position<P>; 2],
@@ -135,16 +156,16 @@ impl Genetic {
         let position = &mut child.position;
         meter.evaluate(1)?;
         differences.copy(mother, position, meter);
-        self.crossover.cross(
-            position,
-            father.values(),
-            differences,
-            &mut child.own.scratch,
-            meter,
-        )?;
-        if !position.random.chance(self.mutation_rate) {
-            Ok(())
-        } else if !self.climbs {
+        self.crossover.cross(position, father.values(), differences, &mut child.own.scratch, meter)
+    }
+
+    fn mutate<P: Problem>(
+        &self,
+        position: &mut Position<P>,
+        differences: &Differences,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        if !self.climbs {
             let mutation = position.random_move(Scope::All, meter);
             position.apply(mutation);
             Ok(())
@@ -153,6 +174,26 @@ impl Genetic {
         } else {
             climb(position, meter)
         }
+    }
+
+    fn trace_population<P: Problem>(&self, ranked: &[Box<Member<P, Own>>], walk: &Walk<P>) {
+        list(walk, "population, best first", ranked, |number, member| {
+            let fate = if number > self.breeders { ", dropped" } else { "" };
+            Listed::of(&member.position).after(Phrases::new(format_args!("  #{number}{fate}:")))
+        });
+    }
+
+    /// For a trace: a child's parents, its crossover and its mutation.
+    fn origin<P: Problem>(&self, child: &Member<P, Own>) -> String {
+        let Some(birth) = &child.own.birth else { return String::new() };
+        let [mother, father] = birth.parents.map(|rank| rank + 1);
+        let how = self.crossover.inheritance(&child.position, &child.own.scratch);
+        let opening = Phrases::new(format_args!("  #{mother} x #{father}, {how}:"));
+        let mut lines = vec![birth.before_mutation.after(opening)];
+        if birth.has_mutated {
+            lines.push(Listed::of(&child.position).after(Phrases::new("    mutated:")));
+        }
+        lines.join("\n")
     }
 }
 

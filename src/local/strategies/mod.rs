@@ -7,6 +7,7 @@ mod crossover;
 mod genetic;
 mod gradient;
 mod hill_climb;
+mod listing;
 mod min_conflicts;
 mod repair;
 mod tabu;

@@ -131,6 +131,24 @@ impl Board {
         bits::flip(mask, square.row.slot as usize);
     }
 
+    /// Names a column or a row that has no free square, as after a [`DeadEnd`].
+    pub(super) fn closed_line(&self) -> Option<String> {
+        let words = self.words.len();
+        let free = |column: &Column, word: usize| {
+            let safe = self.lines.safe(column.x as usize, self.words[word]);
+            self.allowed[column.slot as usize * words + word] & safe
+        };
+        let is_closed = |column: &&Column| (0..words).all(|word| free(column, word) == 0);
+        if let Some(x) = self.open.iter().filter(is_closed).map(|column| column.x).min() {
+            return Some(format!("column {x}"));
+        }
+        let closed_row = (0..words).find_map(|word| {
+            let met = self.open.iter().fold(0, |met, column| met | free(column, word));
+            self.rows_of(word, self.lines.rows[self.words[word]] & !met).next()
+        });
+        closed_row.map(|row| format!("row {}", row.y))
+    }
+
     /// Places a queen on the last free square of any row or column, until none has just one.
     pub(super) fn propagate(&mut self, mut placed: impl FnMut(Square)) -> Result<(), DeadEnd> {
         loop {

@@ -2,6 +2,7 @@
 
 use super::board::{Board, Square};
 use super::branch::Chooser;
+use super::narration;
 use crate::Stop;
 use crate::run::Meter;
 use crate::run::seeds::Random;
@@ -37,22 +38,28 @@ impl Lane {
 
     /// Visits up to `nodes` nodes. A full board ends it with [`Stop::Solved`].
     pub(super) fn advance(&mut self, nodes: u64, meter: &mut Meter) -> Result<(), Stop> {
+        let traces = meter.traces();
         for _ in 0..nodes {
             if self.is_refuted {
                 break;
             }
-            self.visit(meter)?;
+            if traces { self.visit::<true>(meter)? } else { self.visit::<false>(meter)? }
         }
         Ok(())
     }
 
     /// Places the queens that are forced, then guesses one more or backs up.
-    fn visit(&mut self, meter: &mut Meter) -> Result<(), Stop> {
+    fn visit<const TRACES: bool>(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         meter.evaluate(self.board.open_words())?;
         meter.step()?;
         meter.work.expanded += 1;
-        if self.board.propagate(|square| self.trail.push((square, Decision::Forced))).is_err() {
-            self.back_up();
+        let depth = self.trail.len();
+        let forcing = self.board.propagate(|square| self.trail.push((square, Decision::Forced)));
+        if TRACES {
+            narration::tell_forced(self.queens().collect(), self.trail.len() - depth, meter);
+        }
+        if forcing.is_err() {
+            if TRACES { self.back_up_aloud(meter) } else { self.back_up() }
         } else if self.board.open_columns().is_empty() {
             return Err(Stop::Solved);
         } else {
@@ -60,6 +67,9 @@ impl Lane {
             let square = self.chooser.choose(&self.board, &mut self.random);
             self.board.place(square);
             self.trail.push((square, Decision::Guess));
+            if TRACES {
+                narration::tell_guess(square, self.queens(), meter);
+            }
         }
         Ok(())
     }
@@ -84,6 +94,14 @@ impl Lane {
             }
         }
         self.is_refuted = true;
+    }
+
+    fn back_up_aloud(&mut self, meter: &Meter) {
+        narration::tell_dead_end(&self.board, meter);
+        let placed = self.queens().count();
+        self.back_up();
+        let banned = self.trail.last().map(|&(square, _)| square);
+        narration::tell_backtrack(banned, placed - self.queens().count(), self.queens(), meter);
     }
 
     /// How far down the trail the first untried branch lies. The higher up, the more work it holds.

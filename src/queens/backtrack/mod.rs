@@ -3,6 +3,7 @@
 mod board;
 mod branch;
 mod lane;
+mod narration;
 mod rounds;
 #[cfg(test)]
 mod tests;
@@ -23,6 +24,7 @@ pub(crate) const METHODS: &[Method<Queens>] = &[Method {
         own_keys: &[],
     },
     spreads: true,
+    shows_failure: Queens::suits_a_failing_search,
     memory,
     search,
 }];

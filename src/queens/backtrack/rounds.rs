@@ -11,8 +11,8 @@ use std::sync::Mutex;
 use super::board::Board;
 use super::lane::Lane;
 use crate::Stop;
-use crate::run::Meter;
 use crate::run::seeds::Random;
+use crate::run::{Event, Meter};
 
 /// A lane's turn is this many evaluations at the root's rate: some tenths of a millisecond.
 const TURN: u64 = 1 << 14;
@@ -60,15 +60,22 @@ impl Rounds {
     }
 
     /// A round that a counted limit may cut short is played in order, so that it ends exactly there.
+    /// So is one that is traced.
     fn can_spread(&self, meter: &Meter) -> bool {
         let steps = self.lanes.len() as u64 * self.steps_per_turn;
         self.lanes.len().min(rayon::current_num_threads()) > 1
+            && !meter.traces()
             && steps <= meter.steps_left()
             && steps * self.dearest_step <= meter.evaluations_left()
     }
 
     fn in_order(&mut self, meter: &mut Meter) -> Result<(), Ending> {
+        let count = self.lanes.len();
         self.lanes.iter_mut().enumerate().try_for_each(|(index, lane)| {
+            if count > 1 && meter.traces() {
+                let part = index + 1;
+                meter.trace(Event::Note(&format!("turn to part {part} of {count} of the tree")));
+            }
             lane.advance(self.steps_per_turn, meter).map_err(|stop| (index, stop))
         })
     }

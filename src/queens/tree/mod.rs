@@ -24,6 +24,11 @@ const KEYS: &[Key] = &[
         "where the next queen may go: a safe square of the next column, any safe square, or any empty one",
     ),
     Key::choice(
+        "children",
+        &["random", "plain"],
+        "the order of a node's children, the first queen's too: by the seed, or by column and then row",
+    ),
+    Key::choice(
         "heuristic",
         &["none", "distance", "mean-distance", "open-squares", "mean-hamming"],
         "what ranks a placement",
@@ -65,6 +70,7 @@ macro_rules! method {
                 own_keys: &[$($key)?],
             },
             spreads: false,
+            shows_failure: |queens| !Order::$order.prunes() && queens.suits_a_failing_search(),
             memory,
             search: |queens, settings, seed, meter| {
                 Ok(search(Order::$order, queens, settings, seed, meter))
@@ -104,9 +110,10 @@ fn search(
         "safe" => Successors::Safe,
         _ => Successors::NextLine,
     };
+    let seed = (settings.word("children") == "random").then_some(seed);
     let placements = Placements::new(queens, successors, Ranking::new(settings), seed);
     let search = configure(order, settings, queens.n());
-    let outcome = search.run_on(&placements, &[placements.root()], meter, ToString::to_string);
+    let outcome = search.run_on(&placements, &[placements.root()], meter);
     match outcome.path.as_deref() {
         Some([.., full]) => Finish::solved(full.rows()),
         _ => Finish::stopped(outcome.stop),

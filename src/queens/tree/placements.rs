@@ -1,6 +1,5 @@
 //! The space of partly filled boards.
 
-use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use super::heuristic::Ranking;
@@ -8,7 +7,7 @@ use crate::queens::bits;
 use crate::queens::lines::Lines;
 use crate::queens::{Queens, Square};
 use crate::run::seeds;
-use crate::space::Space;
+use crate::space::{Narrated, Space};
 
 /// Some queens on a board. The order in which they came makes no difference to equality.
 #[derive(Clone)]
@@ -46,14 +45,6 @@ impl Hash for Placement {
     }
 }
 
-/// As (row, column) pairs, like the squares that users type.
-impl fmt::Display for Placement {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let pairs = self.squares.iter().map(|square| format!("({},{})", square.row, square.column));
-        write!(f, "[{}]", pairs.collect::<String>())
-    }
-}
-
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Successors {
     /// Any empty square; attacks are only looked for on a full board.
@@ -69,7 +60,8 @@ pub(super) struct Placements<'a> {
     unblocked: Vec<Vec<u64>>,
     successors: Successors,
     ranking: Ranking,
-    seed: u64,
+    /// What shuffles the children. Without it they come by column, and then by row.
+    seed: Option<u64>,
 }
 
 impl<'a> Placements<'a> {
@@ -77,7 +69,7 @@ impl<'a> Placements<'a> {
         queens: &'a Queens,
         successors: Successors,
         ranking: Ranking,
-        seed: u64,
+        seed: Option<u64>,
     ) -> Self {
         let mut unblocked = vec![bits::all(queens.n()); queens.n()];
         for blocked in queens.blocked() {
@@ -154,11 +146,13 @@ impl Space for Placements<'_> {
             Successors::Safe => self.safe_squares(placement, self.n()),
             Successors::NextLine => self.safe_squares(placement, 1),
         };
-        // The shuffle depends on the placement alone, so all orders and passes see one tree.
-        let numbers =
-            placement.squares.iter().map(|s| u64::from(s.column) << 32 | u64::from(s.row));
-        let seed = seeds::derive(self.seed, &numbers.collect::<Vec<_>>());
-        seeds::generator(seed).shuffle(&mut squares);
+        if let Some(seed) = self.seed {
+            // The shuffle depends on the placement alone, so all orders and passes see one tree.
+            let numbers =
+                placement.squares.iter().map(|s| u64::from(s.column) << 32 | u64::from(s.row));
+            let seed = seeds::derive(seed, &numbers.collect::<Vec<_>>());
+            seeds::generator(seed).shuffle(&mut squares);
+        }
         squares.into_iter().map(|square| placement.with(square))
     }
 
@@ -174,5 +168,26 @@ impl Space for Placements<'_> {
     fn heap_bytes(placement: &Placement) -> usize {
         const ALLOCATOR_HEADER: usize = 16;
         size_of_val(&*placement.squares) + ALLOCATOR_HEADER
+    }
+}
+
+impl Narrated for Placements<'_> {
+    /// The row of each column up to the last queen, as in a board's list: `[1,3,_,2]`. Where a
+    /// column may hold several queens, (row,column) pairs.
+    fn name(&self, placement: &Placement) -> String {
+        let mut parts = Vec::new();
+        for Square { column, row } in &placement.squares {
+            if self.successors == Successors::Any {
+                parts.push(format!("({row},{column})"));
+            } else {
+                parts.resize(*column as usize, "_".to_owned());
+                parts.push(row.to_string());
+            }
+        }
+        format!("[{}]", parts.join(","))
+    }
+
+    fn assignments(&self, placement: &Placement) -> Option<Vec<(u32, u32)>> {
+        Some(placement.squares.iter().map(|square| (square.column, square.row)).collect())
     }
 }

@@ -15,10 +15,6 @@ fn plain(n: usize) -> Queens {
     Queens::new(n).unwrap()
 }
 
-fn prunes(order: Order) -> bool {
-    matches!(order, Order::Beam | Order::BranchAndBound)
-}
-
 #[test]
 fn every_order_solves_with_every_rule_and_heuristic_unless_it_pruned() {
     for &order in Order::ALL {
@@ -29,7 +25,7 @@ fn every_order_solves_with_every_rule_and_heuristic_unless_it_pruned() {
                 let keys = format!("successors={successors},heuristic={heuristic},rank={rank}");
                 let stop = run(&format!("{order}:{keys},duplicates=all"), &plain(n), 1).stop;
                 assert!(
-                    stop == Stop::Solved || (prunes(order) && stop == Stop::Pruned),
+                    stop == Stop::Solved || (order.prunes() && stop == Stop::Pruned),
                     "{order}:{keys}"
                 );
             }
@@ -54,7 +50,7 @@ fn breadth_first_search_expands_the_whole_tree_above_the_solutions() {
 #[test]
 fn a_search_that_pruned_never_claims_impossible() {
     let corner = plain(6).fix([Square { column: 0, row: 0 }]).unwrap();
-    for &order in Order::ALL.iter().filter(|&&order| !prunes(order)) {
+    for &order in Order::ALL.iter().filter(|&&order| !order.prunes()) {
         assert_eq!(run(&order.to_string(), &corner, 0).stop, Stop::Impossible, "{order}");
     }
     assert_eq!(run("tree-beam:width=1", &corner, 0).stop, Stop::Pruned);

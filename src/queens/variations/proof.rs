@@ -92,7 +92,7 @@ pub(super) fn place(
     let search = Search::new(Order::DepthFirst).duplicates(Duplicates::None);
     let branches: Vec<Node> = proof.successors(&root).collect();
     let ending = first_in_order(branches.len(), meter, |index, meter| {
-        let outcome = search.run_on(&proof, &branches[index..=index], meter, |_| String::new());
+        let outcome = search.run_passes(&proof, &branches[index..=index], meter, None);
         (outcome.stop != Stop::Impossible).then(|| outcome.path.ok_or(outcome.stop))
     });
     Ok(ending.ok_or(Stop::Impossible)??.iter().filter_map(|node| node.newest).collect())

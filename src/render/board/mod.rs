@@ -69,7 +69,7 @@ impl Board<'_> {
             Format::Npy => write_board::npy(self.rows, out),
             Format::Svg => svg::write(self, out),
             Format::Png => png::write(self, out),
-            Format::Html => replay.write(self, out),
+            Format::Html => replay.write(self.queens, Some(self.rows), out),
         }
     }
 

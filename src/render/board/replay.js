@@ -1,25 +1,32 @@
-// Plays back a queens search. The page holds the frames as JSON.
+// Draws the frames of a queens search, which the page holds as JSON.
+/// <reference path="../player/player.js" />
+/* global byId, startPlayer */
 (() => {
   /** @typedef {[column: number, row: number]} Square */
-  /** @typedef {{label: string, changes: Square[], cost: number}} Frame */
-
-  /** @param {string} id */
-  const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+  /** @typedef {{label: string, lifted: Square[], placed: Square[], isJump: boolean, score: number}} Frame */
 
   /**
-   * @type {{title: string, ending: string, n: number, toroidal: boolean, given: Square[],
-   *   blocked: Square[], crown: string, frames: Frame[]}}
+   * @type {{title: string, ending: string, n: number, toroidal: boolean, builds: boolean,
+   *   isCut: boolean, best: number | null, given: Square[], blocked: Square[], crown: string,
+   *   frames: Frame[]}}
    */
   const run = JSON.parse(byId("data").textContent ?? "");
   const { n, frames } = run;
   const last = frames.length - 1;
-  const slider = /** @type {HTMLInputElement} */ (byId("slider"));
-  const plot = { left: 44, width: 446, bottom: 230, height: 210 };
-  const highest = Math.max(1, ...frames.map((frame) => frame.cost));
-  const givenColumns = new Set(run.given.map(([column]) => column));
+  // A last frame that goes back to the best board is no step of the search, and is not on the curve.
+  const searched = run.best !== null && run.best < last ? frames.slice(0, last) : frames;
+  const LARGEST_NUMBERED = 40;
+  const plot = { left: 44, width: 436, bottom: 200, height: 176 };
+  const highest = frames.reduce((most, frame) => Math.max(most, frame.score), run.builds ? n : 1);
+  const given = new Set(run.given.map(String));
   const blocked = new Set(run.blocked.map(String));
-  let shown = 0;
-  let timer = 0;
+  const indices = [...Array(n).keys()];
+
+  /** @type {Map<string, Square>} The queens, after the frames up to `reached`. */
+  const standing = new Map();
+  let reached = -1;
+  /** @type {Map<string, SVGElement>} By column, so that a queen glides to her new row. */
+  let crowns = new Map();
 
   /**
    * @param {string} parent
@@ -32,94 +39,164 @@
     return byId(parent).appendChild(shape);
   }
 
-  /** @param {number} index */
-  function pointOf(index) {
-    const x = plot.left + (plot.width * index) / Math.max(last, 1);
-    return [x, plot.bottom - (plot.height * frames[index].cost) / highest];
+  /**
+   * @param {string} id
+   * @param {Square[]} squares
+   */
+  function fill(id, squares) {
+    byId(id).setAttribute("d", squares.map(([x, y]) => `M${x} ${y}h1v1h-1z`).join(""));
   }
 
   /**
-   * Draws a line between neighbours on each row and diagonal, and gives their columns.
-   * @param {number[]} rows
+   * @param {Square[]} lifted
+   * @param {Square[]} placed
    */
-  function markAttacks(rows) {
+  function exchange(lifted, placed) {
+    for (const square of lifted) standing.delete(String(square));
+    for (const square of placed) standing.set(String(square), square);
+  }
+
+  /**
+   * The lines through a square, each with the rows that it falls for each column.
+   * @param {Square} square
+   * @returns {{name: string, slope: number}[]}
+   */
+  function linesThrough([column, row]) {
     const wrap = run.toroidal ? n : Infinity;
-    /** @type {Map<string, number>} */
-    const latest = new Map();
-    /** @type {Set<number>} */
+    return [
+      { name: `|${column}`, slope: 0 },
+      { name: `-${row}`, slope: 0 },
+      { name: `/${(row + column) % wrap}`, slope: -1 },
+      { name: `\\${(row + n - column) % wrap}`, slope: 1 },
+    ];
+  }
+
+  /**
+   * On a torus a diagonal may leave by the top or the bottom, and come back by the other edge.
+   * @param {Square} from
+   * @param {Square} to
+   * @param {number} slope
+   */
+  function drawAttack(from, to, slope) {
+    const [x1, y1, x2, y2] = [...from, ...to].map((index) => index + 0.5);
+    if (slope === 0 || y1 + slope * (x2 - x1) === y2) {
+      draw("marks", "line", { class: "attack", x1, y1, x2, y2 });
+      return;
+    }
+    const edge = slope > 0 ? n : 0;
+    const crossing = x1 + Math.abs(edge - y1);
+    draw("marks", "line", { class: "attack", x1, y1, x2: crossing, y2: edge });
+    draw("marks", "line", { class: "attack", x1: crossing, y1: n - edge, x2, y2 });
+  }
+
+  /**
+   * Joins the neighbours on each line. Gives the queens under attack, and the lines that are held.
+   * @param {Square[]} queens From left to right.
+   */
+  function drawAttacks(queens) {
+    /** @type {Map<string, Square>} */
+    const held = new Map();
+    /** @type {Set<Square>} */
     const attacked = new Set();
-    rows.forEach((row, column) => {
-      for (const line of [`-${row}`, `/${(row + column) % wrap}`, `\\${(row + n - column) % wrap}`]) {
-        const other = latest.get(line);
-        latest.set(line, column);
-        if (other === undefined) continue;
-        attacked.add(other).add(column);
-        const ends = { x1: other + 0.5, y1: rows[other] + 0.5, x2: column + 0.5, y2: row + 0.5 };
-        draw("marks", "line", { class: "attack", ...ends });
+    for (const queen of queens) {
+      for (const { name, slope } of linesThrough(queen)) {
+        const other = held.get(name);
+        held.set(name, queen);
+        if (!other) continue;
+        attacked.add(other).add(queen);
+        drawAttack(other, queen, slope);
       }
-    });
-    return attacked;
+    }
+    return { attacked, held };
+  }
+
+  /**
+   * @param {Square[]} queens
+   * @param {Set<Square>} attacked
+   */
+  function drawQueens(queens, attacked) {
+    const spare = crowns;
+    crowns = new Map();
+    for (const queen of queens) {
+      const [column, row] = queen;
+      const key = crowns.has(`${column}`) ? String(queen) : `${column}`;
+      const crown = spare.get(key) ?? draw("queens", "path", { class: "queen", d: run.crown });
+      spare.delete(key);
+      crowns.set(key, crown);
+      crown.style.transform = `translate(${column}px, ${row}px)`;
+      crown.classList.toggle("attacked", attacked.has(queen) || blocked.has(String(queen)));
+      crown.classList.toggle("given", given.has(String(queen)));
+    }
+    for (const crown of spare.values()) crown.remove();
+  }
+
+  /** @param {Map<string, Square>} held */
+  function shadeCovered(held) {
+    const squares = indices.flatMap((column) => indices.map((row) => /** @type {Square} */ ([column, row])));
+    /** @param {Square} square */
+    const isCovered = (square) => linesThrough(square).some(({ name }) => held.has(name));
+    fill("covered", squares.filter((square) => isCovered(square) && !standing.has(String(square))));
+  }
+
+  /** @param {number} index */
+  function pointOf(index) {
+    const x = plot.left + (plot.width * index) / Math.max(searched.length - 1, 1);
+    return [x, plot.bottom - (plot.height * frames[index].score) / highest];
   }
 
   /** @param {number} index */
   function show(index) {
-    shown = Math.max(0, Math.min(last, index));
-    const frame = frames[shown];
-    /** @type {number[]} */
-    const rows = [];
-    for (const { changes } of frames.slice(0, shown + 1)) {
-      for (const [column, row] of changes) rows[column] = row;
-    }
+    for (; reached < index; reached++) exchange(frames[reached + 1].lifted, frames[reached + 1].placed);
+    for (; reached > index; reached--) exchange(frames[reached].placed, frames[reached].lifted);
+    const { label, lifted, placed, isJump, score } = frames[index];
+    const queens = [...standing.values()].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
     byId("marks").replaceChildren();
-    if (frame.label.startsWith("Step")) {
-      for (const [x, y] of frame.changes) draw("marks", "rect", { class: "moved", x, y, width: 1, height: 1 });
+    fill("moved", isJump ? [] : placed);
+    for (const [x, y] of isJump ? [] : lifted) {
+      draw("marks", "path", { class: "lifted", d: run.crown, transform: `translate(${x} ${y})` });
     }
-    const attacked = markAttacks(rows);
-    queens.forEach((queen, column) => {
-      queen.style.transform = `translate(${column}px, ${rows[column]}px)`;
-      queen.classList.toggle("attacked", attacked.has(column) || blocked.has(`${column},${rows[column]}`));
-    });
-    const [x, y] = pointOf(shown);
-    byId("cursor").setAttribute("transform", `translate(${x} ${y})`);
-    byId("status").textContent = `${frame.label}: ${frame.cost} conflict${frame.cost === 1 ? "" : "s"}`;
-    slider.value = String(shown);
-    if (shown === last) pause();
+    const { attacked, held } = drawAttacks(queens);
+    drawQueens(queens, attacked);
+    if (run.builds && n <= LARGEST_NUMBERED) shadeCovered(held);
+    const onCurve = index < searched.length ? index : (run.best ?? 0);
+    byId("cursor").setAttribute("transform", `translate(${pointOf(onCurve)})`);
+    const unit = (run.builds ? "queen" : "conflict") + (score === 1 ? "" : "s");
+    return `${label}: ${score} ${unit}${index === run.best && index < last ? ", the best" : ""}`;
   }
 
-  function pause() {
-    clearInterval(timer);
-    timer = 0;
-    byId("play").textContent = "Play";
+  /** Rows and columns are numbered as in a trace. */
+  function drawBoard() {
+    const margin = n <= LARGEST_NUMBERED ? Math.max(0.2, n / 22) : 0;
+    byId("board").setAttribute("viewBox", `${-margin} 0 ${n + margin} ${n + margin}`);
+    for (const side of ["width", "height"]) byId("ground").setAttribute(side, String(n));
+    byId("numbers").setAttribute("font-size", String(Math.min(60, 60 * margin)));
+    for (const index of margin ? indices : []) {
+      const middle = 100 * index + 50;
+      draw("numbers", "text", { x: -55 * margin, y: middle }).textContent = String(index);
+      draw("numbers", "text", { x: middle, y: 100 * n + 55 * margin }).textContent = String(index);
+    }
+    fill("blocked", run.blocked);
   }
 
-  function play() {
-    if (shown === last) show(0);
-    // A short run gets time for each move, and a long one is over in about half a minute.
-    const period = Math.min(600, Math.max(30, 30000 / frames.length));
-    timer = setInterval(() => show(shown + Math.ceil(frames.length / 1000)), period);
-    byId("play").textContent = "Pause";
+  function drawCurve() {
+    byId("course").setAttribute("points", searched.map((_, index) => pointOf(index)).join(" "));
+    byId("measure").textContent = run.builds ? "queens placed" : "conflicts";
+    byId("highest").textContent = String(highest);
+    if (run.best === null) return;
+    byId("best").setAttribute("transform", `translate(${pointOf(run.best)})`);
+    byId("best").removeAttribute("visibility");
   }
 
-  /** @param {number} index */
-  function jump(index) {
-    pause();
-    show(index);
-  }
-
-  document.title = byId("title").textContent = run.title;
-  byId("ending").textContent = run.ending;
-  byId("board").setAttribute("viewBox", `0 0 ${n} ${n}`);
-  for (const [x, y] of run.blocked) draw("blocked", "rect", { class: "blocked", x, y, width: 1, height: 1 });
-  const queens = Array.from({ length: n }, (_, column) =>
-    draw("queens", "path", { class: givenColumns.has(column) ? "queen given" : "queen", d: run.crown }),
-  );
-  byId("costs").setAttribute("points", frames.map((_, index) => pointOf(index)).join(" "));
-  byId("highest").textContent = String(highest);
-  byId("length").textContent = frames[last].label.toLowerCase();
-  slider.max = String(last);
-  slider.oninput = () => jump(Number(slider.value));
-  byId("back").onclick = () => jump(shown - 1);
-  byId("step").onclick = () => jump(shown + 1);
-  byId("play").onclick = () => (timer ? pause() : play());
-  show(0);
+  const legend = [
+    "A queen has just come to a yellow square, and left a dotted outline.",
+    run.builds ? n <= LARGEST_NUMBERED && "Shaded squares are attacked." : "Red queens are attacked.",
+    given.size > 0 && "Blue queens are given.",
+    blocked.size > 0 && "Dark grey squares are blocked.",
+    run.toroidal && "Diagonals wrap round the edges.",
+    run.isCut && "The search was too long to keep whole, so its later steps are left out.",
+  ];
+  byId("legend").textContent = legend.filter(Boolean).join(" ");
+  drawBoard();
+  drawCurve();
+  startPlayer({ title: run.title, subtitle: run.ending, last, show });
 })();

@@ -1,87 +1,184 @@
-//! A self-contained page that replays a search, beside its cost curve.
+//! A self-contained page that replays a search for queens, beside its curve.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::Board;
 use super::svg::CROWN;
-use crate::queens::Square;
-use crate::render::html;
+use crate::queens::{Queens, Square};
+use crate::render::player::Scene;
 use crate::run::Event;
+
+const SCENE: Scene = Scene {
+    style: include_str!("replay.css"),
+    elements: include_str!("replay.html"),
+    script: include_str!("replay.js"),
+};
 
 /// Later steps are left out, and the page says so.
 const MOST_FRAMES: usize = 20_000;
+
+/// (column, row)
+type Pair = (u32, u32);
+type Placement = BTreeSet<Pair>;
 
 #[derive(Default, Clone)]
 pub(crate) struct Replay {
     pub title: String,
     pub ending: String,
+    /// Whether the search showed that there is no solution, so that no board is its best.
+    pub is_proof: bool,
+    given: Placement,
     frames: Vec<Frame>,
+    /// The queens after the last frame.
+    standing: Placement,
+    /// Whether the search places queens one by one, rather than moving those of a full board.
+    builds: bool,
     is_cut: bool,
 }
 
 #[derive(Serialize, Clone)]
+#[serde(rename_all = "camelCase")]
 struct Frame {
     label: String,
-    /// (column, row)
-    changes: Vec<(u32, u32)>,
-    cost: f64,
+    lifted: Vec<Pair>,
+    placed: Vec<Pair>,
+    /// Whether the board does not follow from the one before by a step.
+    is_jump: bool,
+    /// The conflicts, or for a search that builds, the queens.
+    score: f64,
+}
+
+fn pairs(squares: &[Square]) -> Placement {
+    squares.iter().map(|square| (square.column, square.row)).collect()
+}
+
+fn full_board(rows: &[u32]) -> Placement {
+    (0..).zip(rows.iter().copied()).collect()
 }
 
 impl Replay {
+    pub(crate) fn new(queens: &Queens) -> Self {
+        Self { given: pairs(queens.given()), ..Self::default() }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.frames.is_empty()
+    }
+
+    /// Whether it has had to leave a step out, and takes no more.
+    pub(crate) fn is_full(&self) -> bool {
+        self.is_cut
+    }
+
     pub(crate) fn record(&mut self, event: Event) {
-        if self.frames.len() == MOST_FRAMES {
-            self.is_cut = true;
-            return;
-        }
         match event {
+            Event::Note(_) => {}
+            _ if self.frames.len() >= MOST_FRAMES => self.is_cut = true,
             Event::Start { values, cost } => {
-                let label = if self.frames.is_empty() { "Start" } else { "Restart" };
-                self.frames.push(Frame::whole(label, values, cost));
+                let label = if self.is_empty() { "Start" } else { "Restart" };
+                self.jump(label, full_board(values), cost);
             }
             Event::Step { number, changes, cost } => {
-                self.frames.push(Frame {
-                    label: format!("Step {number}"),
-                    changes: changes.to_vec(),
-                    cost,
-                });
+                let mut rows: Vec<u32> = self.standing.iter().map(|&(_, row)| row).collect();
+                changes.iter().for_each(|&(column, row)| rows[column as usize] = row);
+                self.step(format!("Step {number}"), full_board(&rows), cost);
             }
-            Event::Note(_) => {}
+            Event::Partial { action, pairs } => self.build(action, pairs),
         }
     }
 
-    pub(super) fn write(&self, board: Board, out: &mut dyn Write) -> io::Result<()> {
-        let mut frames = self.frames.clone();
-        if self.is_cut || frames.is_empty() {
-            let verdict = board.queens.verify(board.rows).map_err(io::Error::other)?;
-            let label =
-                if self.is_cut { "The result (later steps are left out)" } else { "The result" };
-            frames.push(Frame::whole(
-                label,
-                board.rows,
-                (verdict.conflicts + verdict.violations) as f64,
-            ));
+    fn build(&mut self, action: &str, pairs: &[Pair]) {
+        let placement: Placement = self.given.iter().chain(pairs).copied().collect();
+        if !std::mem::replace(&mut self.builds, true) {
+            self.jump("Start", self.given.clone(), self.given.len() as f64);
+            if placement == self.given {
+                return;
+            }
         }
-        let pairs =
-            |squares: &[Square]| squares.iter().map(|it| (it.column, it.row)).collect::<Vec<_>>();
-        let data = html::script_data(&serde_json::json!({
+        let score = placement.len() as f64;
+        self.step(format!("Step {} ({action})", self.frames.len()), placement, score);
+    }
+
+    fn step(&mut self, label: String, placement: Placement, score: f64) -> &mut Frame {
+        let lifted = self.standing.difference(&placement).copied().collect();
+        let placed = placement.difference(&self.standing).copied().collect();
+        self.standing = placement;
+        self.frames.push_mut(Frame { label, lifted, placed, is_jump: false, score })
+    }
+
+    fn jump(&mut self, label: &str, placement: Placement, score: f64) {
+        self.step(label.to_owned(), placement, score).is_jump = true;
+    }
+
+    /// The first frame that is `wanted`, and its queens.
+    fn find(&self, wanted: impl Fn(&Frame, &Placement) -> bool) -> Option<(usize, Placement)> {
+        let mut standing = Placement::new();
+        for (index, frame) in self.frames.iter().enumerate() {
+            standing.retain(|pair| !frame.lifted.contains(pair));
+            standing.extend(&frame.placed);
+            if wanted(frame, &standing) {
+                return Some((index, standing));
+            }
+        }
+        None
+    }
+
+    /// Makes the last frame the search's result: its board, or without one its fullest placement.
+    /// Gives the frame at which the search reached that, if it is no solution.
+    fn end_on_best(&mut self, queens: &Queens, rows: Option<&[u32]>) -> io::Result<Option<usize>> {
+        let Some(rows) = rows else {
+            let most = self.frames.iter().map(|frame| frame.score).fold(0.0, f64::max);
+            let fullest = self.find(|frame, _| frame.score == most).filter(|_| !self.is_proof);
+            return Ok(fullest.map(|(index, placement)| self.return_to(index, placement)));
+        };
+        let verdict = queens.verify(rows).map_err(io::Error::other)?;
+        let (result, cost) = (full_board(rows), verdict.conflicts + verdict.violations);
+        let best = match self.find(|_, standing| *standing == result) {
+            Some((index, _)) => self.return_to(index, result),
+            None => {
+                self.jump(
+                    "The result",
+                    result,
+                    if self.builds { rows.len() as u64 } else { cost } as f64,
+                );
+                self.frames.len() - 1
+            }
+        };
+        Ok((cost > 0).then_some(best))
+    }
+
+    fn return_to(&mut self, index: usize, placement: Placement) -> usize {
+        if index + 1 < self.frames.len() {
+            let Frame { label, score, .. } = &self.frames[index];
+            self.jump(&format!("Back to the best, {}", label.to_lowercase()), placement, *score);
+        }
+        index
+    }
+
+    /// `rows` is the board that the search ended with, if it has one.
+    pub(crate) fn write(
+        &self,
+        queens: &Queens,
+        rows: Option<&[u32]>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let mut replay = self.clone();
+        let best = replay.end_on_best(queens, rows)?;
+        let page = SCENE.page(&serde_json::json!({
             "title": self.title,
             "ending": self.ending,
-            "n": board.rows.len(),
-            "toroidal": board.queens.is_toroidal(),
-            "given": pairs(board.queens.given()),
-            "blocked": pairs(&board.queens.every_blocked_square()),
+            "n": queens.n(),
+            "toroidal": queens.is_toroidal(),
+            "builds": self.builds,
+            "isCut": self.is_cut,
+            "best": best,
+            "given": self.given,
+            "blocked": pairs(&queens.every_blocked_square()),
             "crown": CROWN,
-            "frames": frames,
+            "frames": replay.frames,
         }))?;
-        let page = include_str!("replay.html").replace("/*SCRIPT*/", include_str!("replay.js"));
-        out.write_all(page.replace("/*DATA*/", &data).as_bytes())
-    }
-}
-
-impl Frame {
-    fn whole(label: &str, rows: &[u32], cost: f64) -> Self {
-        Self { label: label.to_owned(), changes: (0..).zip(rows.iter().copied()).collect(), cost }
+        out.write_all(page.as_bytes())
     }
 }
