@@ -66,6 +66,10 @@ pub use run::{Budget, Cost, Interrupt, Outcome, Snapshot, Status, Stop, Work};
 #[doc = include_str!("../docs/library.md")]
 struct LibraryPage;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/puzzles.md")]
+struct PuzzlesPage;
+
 #[cfg(all(doctest, feature = "experiment"))]
 #[doc = include_str!("../docs/experiments.md")]
 struct ExperimentsPage;

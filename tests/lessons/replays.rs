@@ -129,7 +129,8 @@ fn the_board_is_large_and_the_buttons_are_on_a_phones_screen() {
 #[test]
 #[ignore = "needs Chromium"]
 fn every_kind_of_search_ends_on_its_board_and_a_stopped_one_marks_it() {
-    let solved = ["--n 8 -s hill-climb:textbook", "--n 8 --fix b4 --backtrack", "--n 8 -s construct"];
+    let solved =
+        ["--n 8 -s hill-climb:textbook", "--n 8 --fix b4 --backtrack", "--n 8 -s construct"];
     for arguments in solved.into_iter().chain([FOUR_QUEENS, STOPPED]) {
         let replay = Replay::of(arguments);
         let seen = replay.after(&["End", "Home", "End"], DESKTOP);

@@ -1,0 +1,75 @@
+//! The page of exercises and the page of puzzles give the figures that their commands print.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use tempfile::tempdir;
+
+use crate::common::{Ran, qsolve, shell};
+
+fn page(name: &str) -> String {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(name);
+    fs::read_to_string(path).unwrap()
+}
+
+/// Builds the example if it is out of date, and runs it.
+fn graph(arguments: &[&str]) -> Ran {
+    let profile = if cfg!(debug_assertions) { "test" } else { "release" };
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["run", "--quiet", "--offline", "--profile", profile, "--example", "graph", "--"]);
+    cargo.args(arguments).output().unwrap().into()
+}
+
+fn output_of(command: &str) -> String {
+    match command.strip_prefix("cargo run --example graph") {
+        Some(rest) => {
+            let words = shlex::split(rest).unwrap();
+            graph(&Vec::from_iter(words.iter().skip(1).map(String::as_str))).stdout
+        }
+        None => shell(tempdir().unwrap().path(), &format!("exec 2>&1; {command}")).stdout,
+    }
+}
+
+/// In a transcript, `...` stands for anything.
+#[test]
+fn every_transcript_is_what_its_command_prints() {
+    let text = page("teaching.md") + &page("puzzles.md");
+    let blocks = text.split("```console").skip(1).filter_map(|rest| rest.split("```").next());
+    let transcripts: Vec<_> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
+    assert!(transcripts.len() > 15);
+    for transcript in transcripts {
+        let (command, shown) = transcript.split_once('\n').unwrap_or((transcript, ""));
+        let output = output_of(command);
+        let mut rest = output.as_str();
+        for piece in shown.split("...").map(str::trim) {
+            let found = rest.split_once(piece);
+            rest = found.unwrap_or_else(|| panic!("{command}: no {piece:?} in\n{output}")).1;
+        }
+    }
+}
+
+#[test]
+fn hill_climbing_fails_as_often_as_the_page_says() {
+    let text = page("teaching.md");
+    for keys in ["sideways=0", "sideways=100", "moves=swap", "pick=first"] {
+        let row = text.lines().find(|line| line.contains(&format!("(`{keys}`)"))).unwrap();
+        let stated: f64 = row.split(['|', '%']).nth(2).unwrap().trim().parse().unwrap();
+        let batch = format!("batch --n 8 -s hill-climb:textbook,restarts=0,{keys} --runs 4000");
+        let runs = qsolve(&format!("{batch} --seed 2 --json")).exits(0).json_lines();
+        let failed = runs.iter().filter(|run| run["status"] != "solved").count() as f64 / 40.0;
+        assert!((failed - stated).abs() < 3.0, "{keys}: {failed}%");
+    }
+}
+
+#[test]
+fn the_graph_example_takes_states_in_the_textbook_order_and_refuses_a_wrong_list() {
+    graph(&[])
+        .exits(0)
+        .prints("taken: s1 s2 s5 s6 s7 s3 s4 g\n")
+        .prints("taken: s1 s2 s3 s4 s5 s6 g\n");
+    graph(&["a: b; b: a; c", "a", "c"]).exits(0).prints("no path: impossible");
+    graph(&["a: b", "a", "z"]).exits(2).says("no state z");
+    graph(&["a b", "a", "b"]).exits(2).says("`a b`");
+    graph(&["a=x: b", "a", "b"]).exits(2).says("h of a");
+}
