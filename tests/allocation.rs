@@ -40,6 +40,8 @@ fn the_step_loop_does_not_allocate() {
         "beam",
         "genetic",
         "tabu",
+        "adaptive",
+        "late-acceptance",
     ] {
         let spec = format!("{name}:start=random,restarts=0").parse().unwrap();
         let allocations = |steps| {

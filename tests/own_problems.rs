@@ -3,8 +3,17 @@
 use qsolve::local::{Permutation, Problem, Progress, Strategy, Walk};
 use qsolve::{Budget, Interrupt, Search, Spec, Status, Stop};
 
-const APPLICABLE: [&str; 7] =
-    ["min-conflicts", "gradient", "hill-climb", "annealing", "beam", "genetic", "tabu"];
+const APPLICABLE: [&str; 9] = [
+    "min-conflicts",
+    "gradient",
+    "hill-climb",
+    "annealing",
+    "beam",
+    "genetic",
+    "tabu",
+    "adaptive",
+    "late-acceptance",
+];
 
 fn spec(text: &str) -> Spec {
     text.parse().unwrap()

@@ -1,12 +1,14 @@
 //! The built-in strategies, one a file. Those that keep a single state use the public API alone,
 //! under the name that it has outside, so any of them can be copied out and changed.
 
+mod adaptive;
 mod annealing;
 mod beam;
 mod crossover;
 mod genetic;
 mod gradient;
 mod hill_climb;
+mod late_acceptance;
 mod listing;
 mod min_conflicts;
 mod repair;
@@ -26,5 +28,7 @@ pub(crate) fn all<P: Problem>() -> Vec<Compiled<P>> {
         Compiled::of::<beam::Beam>(),
         Compiled::of::<genetic::Genetic>(),
         Compiled::of::<tabu::Tabu>(),
+        Compiled::of::<adaptive::Adaptive>(),
+        Compiled::of::<late_acceptance::LateAcceptance>(),
     ]
 }
