@@ -7,6 +7,7 @@ mod batch;
 mod count;
 mod exact;
 mod measure;
+mod problems;
 mod solve;
 mod tiles;
 
@@ -14,6 +15,7 @@ const GROUPS: &[(&str, fn())] = &[
     ("solve", solve::main_job),
     ("billion", solve::billion),
     ("strategies", solve::strategies),
+    ("problems", problems::run),
     ("batch", batch::run),
     ("count", count::run),
     ("exact", exact::run),

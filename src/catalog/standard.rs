@@ -18,14 +18,32 @@ mod problems {
     use crate::catalog::{Input, ProblemEntry, StrategyList};
     use crate::formats::read_instance;
     use crate::local::strategies;
+    use crate::problems::{AllInterval, Costas, MagicSquare};
     use crate::queens::Queens;
 
     /// Each problem, with the strategies `S` compiled for it.
     pub(in crate::catalog) fn problems<S: StrategyList>() -> Vec<ProblemEntry> {
-        vec![queens().entry::<S>()]
+        vec![
+            queens().entry::<S>(),
+            costas().entry::<S>(),
+            all_interval().entry::<S>(),
+            magic_square().entry::<S>(),
+        ]
     }
 
     // These are not generic, so that a user's program does not compile the built-in strategies again.
+
+    fn costas() -> Listing<Costas> {
+        Listing::of(&Costas::KIND)
+    }
+
+    fn all_interval() -> Listing<AllInterval> {
+        Listing::of(&AllInterval::KIND)
+    }
+
+    fn magic_square() -> Listing<MagicSquare> {
+        Listing::of(&MagicSquare::KIND)
+    }
 
     fn queens() -> Listing<Queens> {
         let open = |input: Input| {

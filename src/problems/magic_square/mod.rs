@@ -1,0 +1,176 @@
+//! Magic squares (CSPLib 019): the numbers from 1 to N^2, with one sum in every row, every column
+//! and both diagonals.
+//!
+//! An ordering lists the cells row by row, and counts from 0. The cost is how far all those lines
+//! are from the sum. A swap changes at most eight of them, so its delta takes constant time.
+
+mod grid;
+
+use std::error::Error;
+
+use qsolve::model::{Kind, Model, Move, Random};
+
+/// No cost exceeds the side to the fourth power, which up to here an `f64` holds exactly.
+const LONGEST_SIDE: usize = 5000;
+const MOST_FAULTS: usize = 10;
+
+pub(crate) struct MagicSquare {
+    side: usize,
+}
+
+#[derive(Clone)]
+pub(crate) struct Sums {
+    /// How far each line is above the magic sum: the rows, the columns, then the two diagonals.
+    excess: Vec<i64>,
+    /// Where each number stands.
+    cell_of: Vec<u32>,
+}
+
+impl MagicSquare {
+    pub(crate) const KIND: Kind<Self> = Kind::of_size(
+        "magic-square",
+        "Fills a square of side N with 1 to N^2 so that rows, columns and diagonals have one sum",
+        Self::new,
+    )
+    .shown(grid::show)
+    .saved_as("grid", grid::write, grid::read);
+
+    pub(super) fn new(side: usize) -> Result<Self, Box<dyn Error>> {
+        if !(1..=LONGEST_SIDE).contains(&side) {
+            return Err(format!("the side must be from 1 to {LONGEST_SIDE}, not {side}").into());
+        }
+        Ok(Self { side })
+    }
+
+    /// A cell's row, its column, and each diagonal that it is on.
+    #[inline(always)]
+    fn lines_through(&self, cell: usize) -> [Option<usize>; 4] {
+        let side = self.side;
+        let (row, column) = (cell / side, cell % side);
+        let falling = (row == column).then_some(2 * side);
+        let rising = (row + column == side - 1).then_some(2 * side + 1);
+        [Some(row), Some(side + column), falling, rising]
+    }
+
+    #[inline(always)]
+    fn nth_cell_of(&self, line: usize, nth: usize) -> usize {
+        let side = self.side;
+        let (row, column) = match line {
+            _ if line < side => (line, nth),
+            _ if line < 2 * side => (nth, line - side),
+            _ if line == 2 * side => (nth, nth),
+            _ => (nth, side - 1 - nth),
+        };
+        row * side + column
+    }
+
+    fn add(&self, sums: &mut Sums, cell: usize, amount: i64) {
+        for line in self.lines_through(cell).into_iter().flatten() {
+            sums.excess[line] += amount;
+        }
+    }
+}
+
+impl Model for MagicSquare {
+    type Cost = i64;
+    type State = Sums;
+
+    const STRATEGY: &str = "min-conflicts";
+
+    fn size(&self) -> usize {
+        self.side * self.side
+    }
+
+    fn cost(&self, square: &[u32]) -> i64 {
+        self.build(square).excess.iter().map(|excess| excess.abs()).sum()
+    }
+
+    fn target(&self) -> Option<i64> {
+        Some(0)
+    }
+
+    fn build(&self, square: &[u32]) -> Sums {
+        let magic_sum = self.side as i64 * (square.len() as i64 - 1) / 2;
+        let mut sums =
+            Sums { excess: vec![-magic_sum; 2 * self.side + 2], cell_of: vec![0; square.len()] };
+        for (cell, &number) in square.iter().enumerate() {
+            sums.cell_of[number as usize] = cell as u32;
+            self.add(&mut sums, cell, number.into());
+        }
+        sums
+    }
+
+    #[inline]
+    fn delta(&self, sums: &Sums, square: &[u32], change: Move) -> Option<f64> {
+        let (a, b) = change.ends();
+        let gain = i64::from(square[b]) - i64::from(square[a]);
+        let rise = |line: Option<usize>, gain: i64| {
+            line.map_or(0, |line| (sums.excess[line] + gain).abs() - sums.excess[line].abs())
+        };
+        let mut delta = 0;
+        for (of_a, of_b) in self.lines_through(a).into_iter().zip(self.lines_through(b)) {
+            // A line through both cells keeps its sum.
+            if of_a != of_b {
+                delta += rise(of_a, gain) + rise(of_b, -gain);
+            }
+        }
+        Some(delta as f64)
+    }
+
+    fn update(&self, sums: &mut Sums, square: &[u32], change: Move) {
+        let (a, b) = change.ends();
+        for (cell, other) in [(a, b), (b, a)] {
+            sums.cell_of[square[cell] as usize] = cell as u32;
+            self.add(sums, cell, i64::from(square[cell]) - i64::from(square[other]));
+        }
+    }
+
+    #[inline]
+    fn error(&self, sums: &Sums, _: &[u32], cell: usize) -> f64 {
+        let lines = self.lines_through(cell).into_iter().flatten();
+        lines.map(|line| sums.excess[line].abs()).sum::<i64>() as f64
+    }
+
+    /// Takes any cell of the worst line through the drawn one, and swaps in a number that brings
+    /// that line closer. Near the end a random partner would hardly ever do so.
+    #[inline]
+    fn propose(&self, sums: &Sums, square: &[u32], drawn: Move, random: &mut Random) -> Move {
+        let lines = self.lines_through(drawn.ends().0).into_iter().flatten();
+        let Some(line) = lines.max_by_key(|&line| sums.excess[line].abs()) else { return drawn };
+        let cell = self.nth_cell_of(line, random.below(self.side));
+        let number = i64::from(square[cell]);
+        let ideal = (number - sums.excess[line]).clamp(0, square.len() as i64 - 1);
+        if ideal == number {
+            return drawn;
+        }
+        let gap = (ideal - number).abs();
+        let step = if random.chance(0.5) { gap } else { 1 + random.below(gap as usize) as i64 };
+        let closer = if ideal > number { number + step } else { number - step };
+        Move::Swap(cell, sums.cell_of[closer as usize] as usize)
+    }
+
+    fn faults(&self, square: &[u32]) -> Vec<String> {
+        let n = self.side;
+        let wanted = (1..=square.len() as u64).sum::<u64>() / n as u64;
+        let rows = (0..n).map(|row| (format!("row {}", row + 1), row * n, 1));
+        let columns = (0..n).map(|column| (format!("column {}", column + 1), column, n));
+        let diagonals = [
+            ("the diagonal from the top left".to_owned(), 0, n + 1),
+            ("the diagonal from the top right".to_owned(), n - 1, n - 1),
+        ];
+        let faults = rows.chain(columns).chain(diagonals).filter_map(|(name, first, stride)| {
+            let sum: u64 = (0..n).map(|nth| u64::from(square[first + nth * stride]) + 1).sum();
+            (sum != wanted).then(|| format!("{name} adds up to {sum}, not {wanted}"))
+        });
+        faults.take(MOST_FAULTS).collect()
+    }
+
+    fn obstacle(&self) -> Option<String> {
+        let reason = "a row and a column share a cell, so their other cells would need one number";
+        (self.side == 2).then(|| reason.to_owned())
+    }
+
+    fn state_bytes(&self) -> u64 {
+        4 * self.size() as u64
+    }
+}
