@@ -157,10 +157,8 @@ impl Display for Amount {
 }
 
 /// A count and its noun, which takes an `s` where it should.
-#[cfg(feature = "experiment")]
 pub(crate) struct Counted(pub u64, pub &'static str);
 
-#[cfg(feature = "experiment")]
 impl Display for Counted {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{} {}{}", Grouped(self.0), self.1, if self.0 == 1 { "" } else { "s" })

@@ -52,11 +52,9 @@ impl Phrases {
 
     /// Adds a state of a local search, unless it is too long, and its cost.
     pub(crate) fn add_state(self, values: &[u32], cost: f64) -> Self {
-        let list = match values.len() {
-            ..=LONGEST_SPACED_LIST => Some(format!("{values:?}")),
-            ..=LONGEST_LIST => Some(format!("{values:?}").replace(' ', "")),
-            _ => None,
-        };
+        let comma = if values.len() <= LONGEST_SPACED_LIST { ", " } else { "," };
+        let list =
+            (values.len() <= LONGEST_LIST).then(|| format!("{values:?}").replace(", ", comma));
         self.add_list(list.into_iter().chain([format!("cost {cost}")]))
     }
 

@@ -116,7 +116,9 @@ impl Replay {
     fn find(&self, wanted: impl Fn(&Frame, &Placement) -> bool) -> Option<(usize, Placement)> {
         let mut standing = Placement::new();
         for (index, frame) in self.frames.iter().enumerate() {
-            standing.retain(|pair| !frame.lifted.contains(pair));
+            for pair in &frame.lifted {
+                standing.remove(pair);
+            }
             standing.extend(&frame.placed);
             if wanted(frame, &standing) {
                 return Some((index, standing));
