@@ -134,6 +134,7 @@ fn a_wrong_line_gets_the_right_one() {
         ("puzzle 123405786 astar", "puzzle 123405786 -s astar"),
         ("puzzle --n 3", "puzzle --random 3"),
         ("batch 8 tabu --runs 2", "batch --n 8 -s tabu --runs 2"),
+        ("8 -stabu", "--n 8 -stabu"),
         ("river dfs", "river -s dfs"),
     ] {
         qsolve(typed).exits(2).says(&format!("try: qsolve {meant}\n"));

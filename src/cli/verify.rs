@@ -74,7 +74,8 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
     args.threads.start()?;
     let inputs = inputs(&args.board);
     if let [_, _, ..] = inputs[..]
-        && let Some(stray) = inputs.iter().find(|input| !Source::is_file(input))
+        && let Some(stray) =
+            inputs.iter().find(|it| !Source::is_file(it) && !it.contains([' ', ',']))
         && args.problem.rules.are_given()
     {
         let advice = "here --fix and --block take their squares as one word, as in --fix \"b4 d5\"";

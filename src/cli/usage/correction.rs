@@ -104,7 +104,7 @@ struct Corrector<'a> {
     correction: Correction,
 }
 
-impl Corrector<'_> {
+impl<'a> Corrector<'a> {
     fn take(&mut self, word: String) {
         let is_flag = word.starts_with('-') && word != "-";
         let is_file = Path::new(&word).is_file();
@@ -116,7 +116,7 @@ impl Corrector<'_> {
             if wants_value(flag) && !has_value {
                 self.take_value(flag);
             }
-        } else if is_operand && !may_be_stray {
+        } else if is_operand && !may_be_stray || self.is_run_together(&word) {
             self.correction.words.push(word);
         } else if let Some(fault) = self.correct(&word) {
             self.correction.faults.push(fault);
@@ -130,6 +130,16 @@ impl Corrector<'_> {
                 _ => format!("unexpected argument {word}"),
             });
         }
+    }
+
+    /// Whether a word is a short flag with its value, such as `-stabu` but not `-seed`.
+    fn is_run_together(&self, word: &str) -> bool {
+        word.get(..2).and_then(|start| flag(self.command, start)).is_some_and(wants_value)
+            && resolve(word, &self.long_flags()).is_none()
+    }
+
+    fn long_flags(&self) -> Vec<&'a str> {
+        self.command.get_arguments().filter_map(Arg::get_long).collect()
     }
 
     fn take_value(&mut self, flag: &Arg) {
@@ -155,7 +165,7 @@ impl Corrector<'_> {
     fn correct(&mut self, word: &str) -> Option<String> {
         let bare = word.trim_start_matches('-');
         let (name, value) = bare.split_once('=').map_or((bare, None), |(a, b)| (a, Some(b)));
-        let flags: Vec<_> = self.command.get_arguments().filter_map(Arg::get_long).collect();
+        let flags = self.long_flags();
         let has_strategies = flags.contains(&"strategy");
         let is_flag = bare != word;
 

@@ -75,7 +75,7 @@ impl Line {
         if self.is_right() {
             print::command("try", self.words());
         } else {
-            let command = self.correction.command.as_deref();
+            let command = self.correction.command.as_deref().filter(|name| *name != "help");
             print::command("see", [&*self.program].into_iter().chain(command).chain(["--help"]));
         }
         Exit::Usage

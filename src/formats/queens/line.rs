@@ -35,7 +35,7 @@ pub(super) fn split_comment(line: &str) -> (&str, &str) {
     let has_digit = |text: &str| text.contains(|c: char| c.is_ascii_digit());
     let is_square = marks::is_drawing(&tokens(line))
         && (line.trim_start().starts_with(char::is_numeric) || !has_digit(comment))
-        && !(comment.trim().is_empty() && !text.contains('Q'));
+        && (!comment.trim().is_empty() || text.contains('Q'));
     // `#(1 3 0 2)` is a vector in Lisp.
     if is_square
         || numbers_a_board
