@@ -62,7 +62,7 @@ pub use catalog::{Search, Spec};
 pub use error::{Error, Result};
 pub use run::{Budget, Cost, Interrupt, Outcome, Snapshot, Status, Stop, Work};
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "cli"))]
 #[doc = include_str!("../docs/library.md")]
 struct LibraryPage;
 

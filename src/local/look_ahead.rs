@@ -1,28 +1,27 @@
 //! Choosing many moves at once, while thousands of variables are in conflict.
 //!
-//! On a large problem one move at a time spends its life waiting for memory. Here a group of
-//! variables goes through each stage together, and each stage starts to fetch what the next will
-//! read. A sweep does that on all threads, on a state that stands still, and then makes the chosen
+//! On a large problem one move at a time spends its life waiting for memory. Here several variables
+//! are under way at once, and each starts to fetch what it will read when its turn comes again.
+//! A sweep does that on all threads, on a state that stands still, and then makes the chosen
 //! moves in a fixed order, each only if it is still as good as it looked.
-
-use rayon::prelude::*;
 
 use super::Problem;
 use super::position::Position;
 use crate::Stop;
+use crate::machine::{each_in_parallel, prefetch};
 use crate::model::{Move, Random};
 use crate::run::{Meter, seeds};
 
-/// Variables that go through the stages together.
-const GROUP: usize = 64;
+/// Variables that are under way at once: about as many as a core can wait for.
+const GROUP: usize = 16;
 /// Variables that are worth handing to another thread.
-const TASK: usize = 4 * GROUP;
+const TASK: usize = 512;
 /// A sweep takes one variable in this many, so that few of its moves spoil each other.
 const VARIABLES_FOR_EACH_SWEPT: usize = 128;
 /// What a longer sweep reads would leave the cache before its moves are made.
-const LONGEST_SWEEP: usize = 1 << 14;
+const LONGEST_SWEEP: usize = 1 << 13;
 /// How many moves ahead the memory of a chosen move is fetched.
-const FETCH_DISTANCE: usize = 8;
+pub(super) const FETCH_DISTANCE: usize = 8;
 
 /// How a [sweep](super::Walk::sweep) tries the moves of one variable.
 #[derive(Debug, Clone, Copy)]
@@ -55,6 +54,9 @@ pub struct Sweep {
     pub made: u64,
 }
 
+/// Whether a strategy takes a move with this delta.
+pub(super) type Accepts<'a> = dyn Fn(f64, &mut Random) -> bool + Sync + 'a;
+
 /// The lists that looking ahead uses again and again.
 #[derive(Default)]
 pub(super) struct LookAhead {
@@ -67,8 +69,9 @@ pub(super) struct LookAhead {
 
 impl LookAhead {
     pub(super) fn bytes(variables: u64) -> u64 {
-        let each = 2 * size_of::<(Move, f64)>() + 2 * size_of::<u32>();
-        (sweep_length(variables as usize) * each) as u64
+        let each = 2 * size_of::<(Move, f64)>() + size_of::<Move>() + size_of::<u32>();
+        // The lists of a task are as long for a small sweep.
+        (sweep_length(variables as usize).next_multiple_of(TASK) * each) as u64
     }
 
     pub(super) fn forget(&mut self) {
@@ -85,6 +88,8 @@ fn sweep_length(variables: usize) -> usize {
 struct Task {
     /// The suspects to look at; afterwards, those that are conflicted and have found no move.
     variables: Vec<u32>,
+    /// A uniformly random move of each that is conflicted.
+    drawn: Vec<Move>,
     chosen: Vec<(Move, f64)>,
     tried: u64,
     evaluations: u64,
@@ -95,8 +100,21 @@ struct Task {
 struct Trial {
     variable: usize,
     candidate: Move,
-    best: Move,
-    lowest: f64,
+    /// Whether the problem has had its say on the candidate, and its memory is on its way.
+    is_proposed: bool,
+    /// The lowest of the moves that are being compared, with its delta.
+    best: (Move, f64),
+    tried: u32,
+    /// How many of those are being compared.
+    compared: u32,
+}
+
+impl Trial {
+    #[inline(always)]
+    fn new(drawn: Move) -> Self {
+        let (variable, best) = (drawn.ends().0, (drawn, f64::INFINITY));
+        Self { variable, candidate: drawn, is_proposed: false, best, tried: 0, compared: 0 }
+    }
 }
 
 impl<P: Problem> Position<'_, P> {
@@ -157,7 +175,7 @@ impl<P: Problem> Position<'_, P> {
     pub(super) fn choose_ahead(
         &mut self,
         sampling: Sampling,
-        accepts: &(impl Fn(f64, &mut Random) -> bool + Sync),
+        accepts: &Accepts,
         meter: &mut Meter,
     ) -> Result<u64, Stop> {
         self.ahead.chosen.clear();
@@ -172,15 +190,11 @@ impl<P: Problem> Position<'_, P> {
             let length = self.sweep_length().min(self.suspects.len());
             let mut tasks = self.deal_tasks(affordable.min(length as u64) as usize);
             let seed = self.random.next_u64();
-            let work = |(index, task): (usize, &mut Task)| {
+            each_in_parallel(&mut tasks, &|index, task| {
                 let random = &mut seeds::generator(seed.wrapping_add(index as u64));
+                self.draw_for(task, random);
                 self.try_moves(task, sampling, accepts, random);
-            };
-            if let [task] = &mut tasks[..] {
-                work((0, task));
-            } else {
-                tasks.par_iter_mut().enumerate().with_max_len(1).for_each(work);
-            }
+            });
             for task in &tasks {
                 tried += task.tried;
                 meter.charge(task.evaluations);
@@ -199,6 +213,7 @@ impl<P: Problem> Position<'_, P> {
         self.ahead.chosen.reserve(longest);
         tasks.resize_with(longest.div_ceil(TASK), || Task {
             variables: Vec::with_capacity(TASK),
+            drawn: Vec::with_capacity(TASK),
             chosen: Vec::with_capacity(TASK),
             tried: 0,
             evaluations: 0,
@@ -214,65 +229,118 @@ impl<P: Problem> Position<'_, P> {
         tasks
     }
 
+    /// Lists a random move of each of the task's variables that is conflicted, and drops the others.
+    fn draw_for(&self, task: &mut Task, random: &mut Random) {
+        let Self { problem, state, neighbourhood, .. } = self;
+        task.drawn.clear();
+        for (index, &variable) in task.variables.iter().enumerate() {
+            if let Some(&much_later) = task.variables.get(index + 2 * GROUP) {
+                prefetch(self.values(), much_later as usize);
+            }
+            if let Some(&later) = task.variables.get(index + GROUP) {
+                problem.prefetch_blame(state, later as usize);
+            }
+            if self.is_conflicted(variable as usize) {
+                let drawn = neighbourhood.draw(variable as usize, self.values(), random);
+                problem.prefetch_improve(state, drawn);
+                task.drawn.push(drawn);
+            }
+        }
+        task.variables.clear();
+    }
+
+    /// Goes round a group of trials, with one move of each at a turn. One that ends makes room for the next.
     fn try_moves(
         &self,
         task: &mut Task,
         sampling: Sampling,
-        accepts: &impl Fn(f64, &mut Random) -> bool,
+        accepts: &Accepts,
         random: &mut Random,
     ) {
-        let Self { problem, state, neighbourhood, .. } = self;
-        let values = self.values();
-        task.variables
-            .iter()
-            .for_each(|&variable| problem.prefetch_blame(state, variable as usize));
-        let idle = Move::Swap(0, 0);
-        let mut trials = [Trial { variable: 0, candidate: idle, best: idle, lowest: 0.0 }; TASK];
-        let mut open = 0;
-        for variable in task.variables.drain(..).map(|variable| variable as usize) {
-            if self.is_conflicted(variable) {
-                let candidate = neighbourhood.draw(variable, values, random);
-                problem.prefetch_improve(state, candidate);
-                trials[open] = Trial { variable, candidate, best: idle, lowest: f64::INFINITY };
-                open += 1;
-            }
+        let (mut trials, mut open) = ([Trial::new(Move::Swap(0, 0)); GROUP], 0);
+        let mut waiting = task.drawn.iter().copied();
+        for drawn in waiting.by_ref().take(GROUP) {
+            trials[open] = Trial::new(drawn);
+            open += 1;
         }
-
         task.chosen.clear();
-        let (mut tried, mut evaluations) = (0, 0);
-        for round in 1..=sampling.most.next_multiple_of(sampling.compared) {
-            for trial in &mut trials[..open] {
-                let (proposed, looks) = problem.improve(state, trial.candidate, random);
-                problem.prefetch_delta(state, proposed);
-                trial.candidate = proposed;
-                evaluations += looks;
-            }
-            for trial in &mut trials[..open] {
-                if !trial.candidate.changes_nothing(values)
-                    && let Some(delta) = problem.quick_delta(state, trial.candidate)
-                    && delta < trial.lowest
-                {
-                    (trial.best, trial.lowest) = (trial.candidate, delta);
+        let (mut tried, mut looks, mut turn) = (0, 0, 0);
+        while open > 0 {
+            turn = if turn + 1 < open { turn + 1 } else { 0 };
+            let trial = &mut trials[turn];
+            tried += u64::from(trial.is_proposed);
+            if trial.is_proposed
+                && let Some(is_accepted) = self.judge(trial, sampling, accepts, random)
+            {
+                if is_accepted {
+                    task.chosen.push(trial.best);
+                } else {
+                    task.variables.push(trial.variable as u32);
                 }
-                trial.candidate = neighbourhood.after(trial.variable, trial.candidate);
+                let Some(drawn) = waiting.next() else {
+                    open -= 1;
+                    trials.swap(turn, open);
+                    continue;
+                };
+                *trial = Trial::new(drawn);
             }
-            tried += open as u64;
-            if round % sampling.compared == 0 {
-                open = retire_accepted(&mut trials[..open], &mut task.chosen, |delta| {
-                    accepts(delta, random)
-                });
-            }
-            if open == 0 {
-                break;
-            }
+            let (proposed, evaluations) =
+                self.problem.improve(&self.state, trial.candidate, random);
+            self.problem.prefetch_delta(&self.state, proposed);
+            // If it is turned down, the search goes on from there.
+            self.problem.prefetch_improve(&self.state, proposed);
+            (trial.candidate, trial.is_proposed) = (proposed, true);
+            looks += evaluations;
         }
-        task.variables.extend(trials[..open].iter().map(|trial| trial.variable as u32));
-        (task.tried, task.evaluations) = (tried, evaluations + tried);
+        (task.tried, task.evaluations) = (tried, tried + looks);
+    }
+
+    /// Evaluates a trial's move. If that ends the trial, it tells whether the best move is accepted;
+    /// if not, the trial goes on from the next partner.
+    #[inline(always)]
+    fn judge(
+        &self,
+        trial: &mut Trial,
+        sampling: Sampling,
+        accepts: &Accepts,
+        random: &mut Random,
+    ) -> Option<bool> {
+        if !trial.candidate.changes_nothing(self.values())
+            && let Some(delta) = self.problem.quick_delta(&self.state, trial.candidate)
+            && delta < trial.best.1
+        {
+            trial.best = (trial.candidate, delta);
+        }
+        (trial.tried, trial.compared) = (trial.tried + 1, trial.compared + 1);
+        if trial.compared == sampling.compared {
+            let is_accepted = accepts(trial.best.1, random);
+            if is_accepted || trial.tried >= sampling.most {
+                return Some(is_accepted);
+            }
+            (trial.best.1, trial.compared) = (f64::INFINITY, 0);
+        }
+        trial.candidate = self.neighbourhood.after(trial.variable, trial.candidate);
+        None
     }
 
     /// How many moves the latest [`choose_ahead`](Self::choose_ahead) chose.
     pub(super) fn chosen_ahead(&self) -> usize {
         self.ahead.chosen.len()
+    }
+
+    /// Starts to fetch the memory of moves that will be judged soon. `upcoming` gives the move that
+    /// is so many turns away.
+    #[inline(always)]
+    pub(super) fn prefetch_upcoming(&self, upcoming: impl Fn(usize) -> Option<Move>) {
+        // Which counters a move reads depends on its values, so those come first.
+        if let Some((a, b)) = upcoming(2 * FETCH_DISTANCE).map(Move::ends) {
+            prefetch(self.values(), a);
+            prefetch(self.values(), b);
+        }
+        if let Some(near) = upcoming(FETCH_DISTANCE) {
+            self.problem.prefetch_blame(&self.state, near.ends().0);
+            self.problem.prefetch_delta(&self.state, near);
+        }
     }
 
     /// A chosen move, unless those made since have made it worse than it looked.
@@ -282,39 +350,12 @@ impl<P: Problem> Position<'_, P> {
         index: usize,
         meter: &mut Meter,
     ) -> Result<Option<Move>, Stop> {
-        let Self { problem, state, ahead, .. } = self;
-        if let Some(&(far, _)) = ahead.chosen.get(index + 2 * FETCH_DISTANCE) {
-            problem.prefetch_blame(state, far.ends().0);
-            problem.prefetch_improve(state, far);
-        }
-        if let Some(&(near, _)) = ahead.chosen.get(index + FETCH_DISTANCE) {
-            problem.prefetch_delta(state, near);
-        }
-        let (chosen, looked) = ahead.chosen[index];
+        self.prefetch_upcoming(|turns| self.ahead.chosen.get(index + turns).map(|&(it, _)| it));
+        let (chosen, looked) = self.ahead.chosen[index];
         let is_confirmed = self.delta(chosen, meter)? <= looked;
         if !is_confirmed {
             self.suspects.insert(chosen.ends().0);
         }
         Ok(is_confirmed.then_some(chosen))
     }
-}
-
-/// Moves the trials whose best move is accepted to `chosen`, and tells how many are left in front.
-#[inline(always)]
-fn retire_accepted(
-    trials: &mut [Trial],
-    chosen: &mut Vec<(Move, f64)>,
-    mut accepts: impl FnMut(f64) -> bool,
-) -> usize {
-    let mut open = 0;
-    for index in 0..trials.len() {
-        let trial = trials[index];
-        if trial.lowest.is_finite() && accepts(trial.lowest) {
-            chosen.push((trial.best, trial.lowest));
-        } else {
-            trials[open] = Trial { lowest: f64::INFINITY, ..trial };
-            open += 1;
-        }
-    }
-    open
 }

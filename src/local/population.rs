@@ -5,14 +5,17 @@
 //! problem while thousands of its variables are in conflict: a generation then changes so much that
 //! whole states are copied, and no account is kept of where they differ.
 
+use std::iter::zip;
 use std::ops::Range;
-
-use rayon::prelude::*;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::position::{Position, RESERVED};
 use super::{Problem, Sampling, Shape, Start, Walk};
 use crate::Stop;
-use crate::run::{Meter, Work};
+use crate::machine::each_in_parallel;
+use crate::run::Meter;
 
 /// A generation with fewer evaluations than this is over before other threads could wake.
 const PARALLEL_FROM: u64 = 1 << 14;
@@ -51,10 +54,23 @@ impl Differences {
 
     /// Lists the variables on which two members do differ, in order.
     pub(super) fn between(&self, a: &[u32], b: &[u32], list: &mut Vec<u32>) {
+        const BLOCK: usize = 256;
         let differs = |&at: &u32| a[at as usize] != b[at as usize];
         list.clear();
         match self {
-            Self::Anywhere => list.extend((0..a.len() as u32).filter(differs)),
+            Self::Anywhere => {
+                // Without a branch, which would often be guessed wrong.
+                for (first, (a, b)) in
+                    (0..).step_by(BLOCK).zip(zip(a.chunks(BLOCK), b.chunks(BLOCK)))
+                {
+                    let (mut found, mut count) = ([0; BLOCK], 0);
+                    for (offset, (a, b)) in zip(a, b).enumerate() {
+                        found[count % BLOCK] = first + offset as u32;
+                        count += usize::from(a != b);
+                    }
+                    list.extend(&found[..count]);
+                }
+            }
             Self::At(loci) => list.extend(loci.iter().copied().filter(differs)),
         }
     }
@@ -77,18 +93,13 @@ impl<'a, P: Problem, Own: Send + Sync> Population<'a, P, Own> {
     ) -> Result<Self, Stop> {
         let variables = walk.position.variables();
         let is_unrelated = walk.origin() == Start::Random && !strides;
-        let randoms: Vec<_> = (0..size).map(|_| walk.position.random.branch()).collect();
-        let (position, meter) = (&walk.position, &walk.meter);
-        let copy = |random| {
-            meter.fork().poll()?;
-            Ok(Box::new(Member { position: position.copy(random), own: own() }))
-        };
-        let members: Result<Vec<_>, Stop> = if variables as u64 >= PARALLEL_FROM {
-            randoms.into_par_iter().map(copy).collect()
-        } else {
-            randoms.into_iter().map(copy).collect()
-        };
-        let mut members = members?;
+        let mut slots: Vec<_> = (0..size).map(|_| (walk.position.random.branch(), None)).collect();
+        each(&mut slots, &mut walk.meter, variables as u64, &|_, (random, slot), _| {
+            *slot =
+                Some(Box::new(Member { position: walk.position.copy(random.clone()), own: own() }));
+            Ok(())
+        })?;
+        let mut members: Vec<_> = slots.into_iter().filter_map(|(_, member)| member).collect();
         let mut loci = Vec::with_capacity(variables.min(RESERVED));
         if is_unrelated {
             for member in &mut members[1..] {
@@ -152,14 +163,12 @@ impl<'a, P: Problem, Own: Send + Sync> Population<'a, P, Own> {
     }
 
     fn differing_from(&self, values: &[u32]) -> Vec<u32> {
-        let differing = |member: &Member<P, Own>| {
-            let mut list = Vec::new();
-            Differences::Anywhere.between(member.position.values(), values, &mut list);
-            list
-        };
-        let mut loci: Vec<u32> =
-            self.members.par_iter().flat_map_iter(|it| differing(it)).collect();
-        loci.par_sort_unstable();
+        let mut lists = vec![Vec::new(); self.members.len()];
+        each_in_parallel(&mut lists, &|index, list| {
+            Differences::Anywhere.between(self.members[index].position.values(), values, list);
+        });
+        let mut loci = lists.concat();
+        loci.sort();
         loci.dedup();
         loci
     }
@@ -170,36 +179,38 @@ pub(super) fn starts_in_crowd<P: Problem>(walk: &Walk<P>) -> bool {
     walk.origin() != Start::Greedy && walk.position.is_crowded()
 }
 
+/// What is done to a member, given its index and a meter of its own.
+type Work<'a, T> = dyn Fn(usize, &mut T, &mut Meter) -> Result<(), Stop> + Sync + 'a;
+
 /// Runs `work` on each of some members, in parallel if `evaluations` for each make that worthwhile.
 /// Each has its own random numbers and an equal share of the budget, so threads change nothing.
 pub(super) fn each<T: Send>(
     members: &mut [T],
     meter: &mut Meter,
     evaluations: u64,
-    work: impl Fn(usize, &mut T, &mut Meter) -> Result<(), Stop> + Sync,
+    work: &Work<T>,
 ) -> Result<(), Stop> {
     let size = members.len() as u64;
     let is_large = size.saturating_mul(evaluations) >= PARALLEL_FROM;
     let (parent, share) = (&*meter, meter.evaluations_left() / size.max(1));
-    let run = |(index, member)| {
+    let (spent, stop) = (AtomicU64::new(0), OnceLock::new());
+    let run = |index, member: &mut T| {
         let mut meter = parent.fork();
         meter.allow(0, share);
         // A fork may never count enough to look at the clock by itself.
         let polled = if is_large { meter.poll() } else { Ok(()) };
-        (polled.and_then(|()| work(index, member, &mut meter)), meter.work)
+        if let Err(cause) = polled.and_then(|()| work(index, member, &mut meter)) {
+            let _ = stop.set(cause);
+        }
+        spent.fetch_add(meter.work.evaluations, Relaxed);
     };
-    let join = |(first, mut work): (Result<(), Stop>, Work), (second, more)| {
-        work += more;
-        (first.and(second), work)
-    };
-    let nothing = || (Ok(()), Work::default());
-    let (result, work) = if is_large {
-        members.par_iter_mut().enumerate().map(run).reduce(nothing, join)
+    if is_large {
+        each_in_parallel(members, &run);
     } else {
-        members.iter_mut().enumerate().map(run).fold(nothing(), join)
-    };
-    meter.charge(work.evaluations);
-    result.and_then(|()| meter.evaluate(0))
+        members.iter_mut().enumerate().for_each(|(index, member)| run(index, member));
+    }
+    meter.charge(spent.into_inner());
+    stop.into_inner().map_or_else(|| meter.evaluate(0), Err)
 }
 
 /// Takes `count` suspects of a crowd, from a random one on, and makes a move of each that lowers

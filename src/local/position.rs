@@ -115,15 +115,18 @@ impl<'a, P: Problem> Position<'a, P> {
         }
         let delta = match self.problem.quick_delta(&self.state, candidate) {
             Some(delta) => delta,
-            None => {
-                meter.evaluate(self.variables() as u64 - 1)?;
-                self.problem.delta_by_trying(&mut self.state, candidate)
-            }
+            None => self.delta_by_trying(candidate, meter)?,
         };
         if delta.is_nan() { Err(DEFECT) } else { Ok(delta) }
     }
 
-    #[inline(always)]
+    #[inline(never)]
+    fn delta_by_trying(&mut self, candidate: Move, meter: &mut Meter) -> Result<f64, Stop> {
+        meter.evaluate(self.variables() as u64 - 1)?;
+        Ok(self.problem.delta_by_trying(&mut self.state, candidate))
+    }
+
+    #[inline]
     pub(super) fn apply(&mut self, chosen: Move) {
         if chosen.changes_nothing(self.values()) {
             return;
@@ -176,7 +179,7 @@ impl<'a, P: Problem> Position<'a, P> {
         self.rescan_due = self.variables() <= DRAWN_EVENLY_UP_TO;
     }
 
-    #[inline(always)]
+    #[inline]
     fn suspect_if_conflicted(&mut self, moved: usize) {
         if !self.rescan_due && self.is_conflicted(moved) {
             self.suspects.insert(moved);
@@ -223,11 +226,11 @@ impl<'a, P: Problem> Position<'a, P> {
         conflicted.unwrap_or_else(|| self.random.below(variables))
     }
 
-    #[inline(always)]
+    #[inline]
     fn draw_conflicted(&mut self) -> Option<usize> {
         if self.rescan_due {
             for _ in 0..LUCKY_DRAWS {
-                let variable = self.random_variable(Scope::All);
+                let variable = self.random.below(self.problem.values(&self.state).len());
                 if self.is_conflicted(variable) {
                     return Some(variable);
                 }
@@ -245,7 +248,7 @@ impl<'a, P: Problem> Position<'a, P> {
     }
 
     /// A move of this variable that the problem thinks well of.
-    #[inline(always)]
+    #[inline]
     pub(super) fn promising_move_of(&mut self, variable: usize, meter: &mut Meter) -> Move {
         if self.neighbourhood.assigns()
             && self.random.below(2) == 0

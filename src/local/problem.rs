@@ -115,7 +115,7 @@ pub(crate) trait Proposals: Landscape {
     /// Starts to fetch what [`improve`](Self::improve) will read.
     fn prefetch_improve(&self, _: &Self::State, _drawn: Move) {}
 
-    /// Starts to fetch what a delta will read beyond those two.
+    /// Starts to fetch what a delta will read beyond what `blame` does.
     fn prefetch_delta(&self, _: &Self::State, _candidate: Move) {}
 
     /// Under assignment, a value that no variable has. Sampling would rarely find one.

@@ -125,11 +125,11 @@ impl Beam {
     ) -> Result<(), Stop> {
         let (spread, meter) = (lines.spread(), &mut walk.meter);
         let (parents, twins) = lines.members.split_at_mut(self.width);
-        population::each(twins, meter, spread, |index, twin, meter| {
+        population::each(twins, meter, spread, &|index, twin, meter| {
             lines.differences.copy(&parents[index].position, &mut twin.position, meter);
             Ok(())
         })?;
-        population::each(&mut lines.members, meter, spread, |_, line, meter| {
+        population::each(&mut lines.members, meter, spread, &|_, line, meter| {
             let count = line.position.suspects.len() / 2;
             population::stride(&mut line.position, count, meter)
         })?;
@@ -162,23 +162,28 @@ impl Beam {
         walk: &mut Walk<P>,
     ) -> Result<(), Stop> {
         let evaluations = self.sample.unwrap_or(walk.neighbours());
-        population::each(&mut lines.members, &mut walk.meter, evaluations, |parent, line, meter| {
-            let Member { position, own: shortlist } = &mut **line;
-            let (cost, mut cutoff) = (position.cost(), f64::INFINITY);
-            shortlist.clear();
-            position.survey(self.scope, self.sample, meter, |position, step, delta| {
-                let score = self.score(cost + delta, &mut position.random);
-                if score <= cutoff {
-                    let tie_break = position.random.next_u64() as u32;
-                    shortlist.push(Successor { score, tie_break, parent: parent as u32, step });
-                    if shortlist.len() == 2 * length {
-                        cutoff = keep_best(shortlist, length);
+        population::each(
+            &mut lines.members,
+            &mut walk.meter,
+            evaluations,
+            &|parent, line, meter| {
+                let Member { position, own: shortlist } = &mut **line;
+                let (cost, mut cutoff) = (position.cost(), f64::INFINITY);
+                shortlist.clear();
+                position.survey(self.scope, self.sample, meter, |position, step, delta| {
+                    let score = self.score(cost + delta, &mut position.random);
+                    if score <= cutoff {
+                        let tie_break = position.random.next_u64() as u32;
+                        shortlist.push(Successor { score, tie_break, parent: parent as u32, step });
+                        if shortlist.len() == 2 * length {
+                            cutoff = keep_best(shortlist, length);
+                        }
                     }
-                }
-            })?;
-            keep_best(shortlist, length);
-            Ok(())
-        })
+                })?;
+                keep_best(shortlist, length);
+                Ok(())
+            },
+        )
     }
 }
 

@@ -6,13 +6,17 @@
 use std::ops::Range;
 
 use crate::Stop;
+use crate::local::look_ahead::FETCH_DISTANCE;
 use crate::local::population::Differences;
 use crate::local::position::{Position, RESERVED};
 use crate::local::{Key, Move, Problem, Settings, Shape};
+use crate::machine::prefetch;
 use crate::run::Meter;
 
 /// Stands for a value's holder once its cycle has been looked at.
 const VISITED: u32 = u32::MAX;
+/// Among millions of variables a longer cycle is dear to try, and is made of many unrelated moves.
+const LONGEST_CYCLE_IN_A_CROWD: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Crossover {
@@ -100,8 +104,8 @@ impl Crossover {
                 scratch.holders[child.values()[locus as usize] as usize] = locus;
             }
         }
-        let keeps_trail = matches!(differences, Differences::At(_));
-        let mut mating = Mating { child, father, scratch, keeps_trail, meter };
+        let is_in_crowd = matches!(differences, Differences::Anywhere);
+        let mut mating = Mating { child, father, scratch, is_in_crowd, meter };
         match self {
             Self::OnePoint => {
                 let cut = mating.random_cut();
@@ -120,7 +124,7 @@ struct Mating<'m, 'a, 'b, P: Problem> {
     child: &'m mut Position<'a, P>,
     father: &'m [u32],
     scratch: &'m mut Scratch,
-    keeps_trail: bool,
+    is_in_crowd: bool,
     meter: &'m mut Meter<'b>,
 }
 
@@ -157,16 +161,39 @@ impl<P: Problem> Mating<'_, '_, '_, P> {
         Ok(())
     }
 
-    fn take_cycles(&mut self, only_gains: bool) -> Result<(), Stop> {
-        for index in 0..self.scratch.loci.len() {
-            let first = self.scratch.loci[index] as usize;
-            let holder = self.scratch.holders[self.father[first] as usize];
-            if self.child.neighbourhood.assigns() || holder != VISITED {
-                self.take_cycle(first, only_gains)?;
+    /// As [`taking`](Self::taking), unless the variable's cycle has been looked at.
+    fn taking_anew(&self, variable: usize) -> Option<Move> {
+        let is_visited = self.scratch.holders[self.father[variable] as usize] == VISITED;
+        (self.child.neighbourhood.assigns() || !is_visited).then(|| self.taking(variable))
+    }
+
+    /// A cycle can only be a gain if it moves a conflicted variable.
+    fn keep_conflicted_loci(&mut self) {
+        let (child, loci, mut kept) = (&*self.child, &mut self.scratch.loci, 0);
+        for index in 0..loci.len() {
+            if let Some(&later) = loci.get(index + 2 * FETCH_DISTANCE) {
+                child.problem.prefetch_blame(&child.state, later as usize);
             }
-            if !self.keeps_trail {
+            loci[kept] = loci[index];
+            kept += usize::from(child.is_conflicted(loci[index] as usize));
+        }
+        loci.truncate(kept);
+    }
+
+    fn take_cycles(&mut self, only_gains: bool) -> Result<(), Stop> {
+        if only_gains {
+            self.keep_conflicted_loci();
+        }
+        for index in 0..self.scratch.loci.len() {
+            let locus = |turns: usize| self.scratch.loci.get(index + turns).map(|&it| it as usize);
+            if self.is_in_crowd {
+                if let Some(far) = locus(3 * FETCH_DISTANCE) {
+                    prefetch(&self.scratch.holders, self.father[far] as usize);
+                }
+                self.child.prefetch_upcoming(|turns| self.taking_anew(locus(turns)?));
                 self.child.trail.clear();
             }
+            self.take_cycle(self.scratch.loci[index] as usize, only_gains)?;
         }
         Ok(())
     }
@@ -176,25 +203,29 @@ impl<P: Problem> Mating<'_, '_, '_, P> {
     fn take_cycle(&mut self, first: usize, only_gains: bool) -> Result<(), Stop> {
         let (before, unchanged) = (self.child.cost(), self.child.trail.len());
         let (given_up, mut variable) = (self.child.values()[first], first);
+        let longest = if self.is_in_crowd { LONGEST_CYCLE_IN_A_CROWD } else { RESERVED };
         self.scratch.undo.clear();
-        loop {
-            let taking = self.taking(variable);
+        while self.scratch.undo.len() < longest
+            && let Some(taking) = self.taking_anew(variable)
+        {
             self.scratch.holders[self.father[variable] as usize] = VISITED;
             let after = self.child.cost() + self.child.delta(taking, self.meter)?;
             variable = taking.ends().1;
-            if variable != first && self.father[variable] != given_up {
-                self.scratch.undo.push(taking);
+            if variable == first || self.father[variable] == given_up {
+                self.scratch.holders[given_up as usize] = VISITED;
+                let is_kept =
+                    if only_gains { after < before } else { self.child.random.chance(0.5) };
+                if !is_kept {
+                    break;
+                }
                 self.child.apply(taking);
-                continue;
+                return Ok(());
             }
-            self.scratch.holders[given_up as usize] = VISITED;
-            if if only_gains { after < before } else { self.child.random.chance(0.5) } {
-                self.child.apply(taking);
-            } else {
-                self.scratch.undo.iter().rev().for_each(|&swap| self.child.apply(swap));
-                self.child.trail.truncate(unchanged);
-            }
-            return Ok(());
+            self.scratch.undo.push(taking);
+            self.child.apply(taking);
         }
+        self.scratch.undo.iter().rev().for_each(|&swap| self.child.apply(swap));
+        self.child.trail.truncate(unchanged);
+        Ok(())
     }
 }

@@ -12,6 +12,9 @@ const CLIMB_TRIES: u64 = 32;
 /// In a crowd of conflicts, a climb takes one suspect in this many. Siblings then mend different
 /// conflicts, and crossover brings their gains together.
 const SUSPECTS_FOR_EACH_CLIMBED: usize = 4;
+/// Nor does it take more than one variable in this many, or the differences between two parents would
+/// join up into one long cycle, of which nothing could be taken by itself.
+const VARIABLES_FOR_EACH_CLIMBED: usize = 200;
 
 pub(crate) struct Genetic {
     size: usize,
@@ -125,7 +128,7 @@ impl Genetic {
             self.trace_population(&members[..self.size], walk);
         }
         let (parents, children) = members.split_at_mut(self.breeders);
-        population::each(children, &mut walk.meter, evaluations, |_, child, meter| {
+        population::each(children, &mut walk.meter, evaluations, &|_, child, meter| {
             let random = &mut child.position.random;
             let first = random.below(self.breeders);
             let second = (first + 1 + random.below(self.breeders - 1)) % self.breeders;
@@ -170,7 +173,9 @@ impl Genetic {
             position.apply(mutation);
             Ok(())
         } else if matches!(differences, Differences::Anywhere) {
-            population::stride(position, position.suspects.len() / SUSPECTS_FOR_EACH_CLIMBED, meter)
+            let count = (position.suspects.len() / SUSPECTS_FOR_EACH_CLIMBED)
+                .min(position.variables() / VARIABLES_FOR_EACH_CLIMBED);
+            population::stride(position, count, meter)
         } else {
             climb(position, meter)
         }

@@ -5,6 +5,8 @@ use qsolve::local::{Key, LocalSearch, Move, Problem, Sampling, Settings, Stall, 
 
 /// Moves are sampled and compared this many at a time, so that their cache misses overlap.
 const HANDFUL: usize = 4;
+/// A sweep overlaps the misses of different variables, so it gains by judging sooner.
+const COMPARED_IN_A_SWEEP: u64 = 2;
 
 pub(crate) struct MinConflicts;
 
@@ -30,7 +32,7 @@ impl LocalSearch for MinConflicts {
         let sample =
             settings.optional_whole("sample").filter(|&sample| sample < walk.choices() as u64);
         if let Some(sample) = sample.filter(|_| noise == 0.0) {
-            let sampling = Sampling::new(sample.min(HANDFUL as u64), sample);
+            let sampling = Sampling::new(sample.min(COMPARED_IN_A_SWEEP), sample);
             while walk.sweep(sampling, |delta, _| delta < 0.0)?.made > 0 {}
         }
         let mut stall = Stall::new(settings, 2 * walk.values().len() as u64 + 20);

@@ -4,6 +4,7 @@ mod choosing;
 mod lifecycle;
 
 use super::best::Best;
+use super::look_ahead::Accepts;
 use super::position::{DEFECT, Position};
 use super::{Problem, Sampling, Setup, Sweep};
 use crate::Stop;
@@ -109,7 +110,7 @@ impl<'a, P: Problem> Walk<'a, P> {
     }
 
     /// Makes a move. This counts as a step.
-    #[inline(always)]
+    #[inline]
     pub fn apply(&mut self, chosen: Move) -> Result<(), Stop> {
         self.admit(chosen)?;
         self.step(|position, _| position.apply(chosen))
@@ -137,11 +138,16 @@ impl<'a, P: Problem> Walk<'a, P> {
         sampling: Sampling,
         accepts: impl Fn(f64, &mut Random) -> bool + Sync,
     ) -> Result<Sweep, Stop> {
-        let tried = self.position.choose_ahead(sampling, &accepts, &mut self.meter)?;
+        self.sweep_by(sampling, &accepts)
+    }
+
+    #[inline(never)]
+    fn sweep_by(&mut self, sampling: Sampling, accepts: &Accepts) -> Result<Sweep, Stop> {
+        let tried = self.position.choose_ahead(sampling, accepts, &mut self.meter)?;
         let mut made = 0;
         for index in 0..self.position.chosen_ahead() {
             if let Some(chosen) = self.position.confirm(index, &mut self.meter)? {
-                self.step(|position, _| position.apply(chosen))?;
+                self.apply(chosen)?;
                 made += 1;
             }
         }

@@ -68,7 +68,7 @@ impl Counters {
     #[inline(always)]
     pub(super) fn is_taken(&self, line: usize) -> bool {
         match self.density {
-            Density::Dense => self.byte(line) != 0,
+            Density::Dense => self.bytes()[line] != 0,
             Density::Sparse => self.words[line / 64] >> (line % 64) & 1 == 1,
         }
     }
@@ -76,38 +76,36 @@ impl Counters {
     #[inline(always)]
     pub(super) fn count(&self, line: usize) -> u64 {
         match self.density {
-            Density::Dense if self.byte(line) < u8::MAX => u64::from(self.byte(line)),
+            Density::Dense if self.bytes()[line] < u8::MAX => u64::from(self.bytes()[line]),
             _ => self.count_with_overflow(line),
         }
     }
 
-    /// How many steps from `line` here, and from `theirs` in `other`, lead to the first two lines
-    /// that are both free; [`WINDOW`] or more if none are that near.
-    #[inline(always)]
-    pub(super) fn first_free_in_both(
-        &self,
-        line: usize,
-        other: &Self,
-        theirs: usize,
-    ) -> Option<usize> {
-        const ONES: u128 = u128::MAX / 0xff;
-        let taken = self.window(line)? | other.window(theirs)?;
-        Some(match self.density {
-            Density::Sparse => taken.trailing_ones(),
-            // Subtracting 1 from each byte sets the top bit of the first that was zero.
-            Density::Dense => (taken.wrapping_sub(ONES) & !taken & ONES << 7).trailing_zeros() / 8,
-        } as usize)
+    /// A bit for each of at least [`WINDOW`] neighbouring lines, set if it holds a queen.
+    pub(super) fn taken_from(&self, line: usize) -> u32 {
+        if self.density == Density::Sparse
+            && let Some(&[low, high]) = self.words[line / 64..].first_chunk()
+        {
+            return ((u128::from(high) << 64 | u128::from(low)) >> (line % 64)) as u32;
+        }
+        (0..WINDOW).fold(0, |taken, step| taken | u32::from(self.is_taken(line + step)) << step)
     }
 
-    /// The bits or the bytes of the lines from this one on.
+    /// Whether every line's byte is its whole count.
     #[inline(always)]
-    fn window(&self, line: usize) -> Option<u128> {
-        let bytes: &[u8] = bytemuck::must_cast_slice(&self.words);
-        if self.density == Density::Dense {
-            return Some(u128::from_le_bytes(*bytes.get(line..)?.first_chunk()?));
-        }
-        let &[low, high] = self.words.get(line / 64..)?.first_chunk()?;
-        Some((u128::from(high) << 64 | u128::from(low)) >> (line % 64))
+    pub(super) fn has_no_overflow(&self) -> bool {
+        self.overflow.is_empty()
+    }
+
+    /// The bytes of dense counters.
+    #[inline(always)]
+    pub(super) fn bytes(&self) -> &[u8] {
+        bytemuck::must_cast_slice(&self.words)
+    }
+
+    #[inline(always)]
+    pub(super) fn bytes_mut(&mut self) -> &mut [u8] {
+        bytemuck::must_cast_slice_mut(&mut self.words)
     }
 
     #[inline(always)]
@@ -119,7 +117,7 @@ impl Counters {
     #[inline(always)]
     pub(super) fn difference(&self, [a, b]: [usize; 2], [c, d]: [usize; 2]) -> i64 {
         if self.density == Density::Dense && self.overflow.is_empty() {
-            let cell = |line: usize| i64::from(self.byte(line));
+            let cell = |line: usize| i64::from(self.bytes()[line]);
             return cell(a) + cell(b) - cell(c) - cell(d);
         }
         let count = |line| self.count_with_overflow(line) as i64;
@@ -131,7 +129,7 @@ impl Counters {
     pub(super) fn add(&mut self, line: usize) -> u64 {
         let before = self.count(line);
         match self.density {
-            Density::Dense if before < u64::from(u8::MAX) => *self.byte_mut(line) += 1,
+            Density::Dense if before < u64::from(u8::MAX) => self.bytes_mut()[line] += 1,
             Density::Sparse if before == 0 => self.words[line / 64] |= 1 << (line % 64),
             _ => self.spill(line),
         }
@@ -143,27 +141,17 @@ impl Counters {
     pub(super) fn remove(&mut self, line: usize) -> u64 {
         let before = self.count(line);
         match self.density {
-            Density::Dense if before <= u64::from(u8::MAX) => *self.byte_mut(line) -= 1,
+            Density::Dense if before <= u64::from(u8::MAX) => self.bytes_mut()[line] -= 1,
             Density::Sparse if before == 1 => self.words[line / 64] &= !(1 << (line % 64)),
             _ => self.unspill(line),
         }
         before - 1
     }
 
-    #[inline(always)]
-    fn byte(&self, line: usize) -> u8 {
-        bytemuck::must_cast_slice(&self.words)[line]
-    }
-
-    #[inline(always)]
-    fn byte_mut(&mut self, line: usize) -> &mut u8 {
-        &mut bytemuck::must_cast_slice_mut(&mut self.words)[line]
-    }
-
     #[inline(never)]
     fn count_with_overflow(&self, line: usize) -> u64 {
         let (held, most) = match self.density {
-            Density::Dense => (self.byte(line), u8::MAX),
+            Density::Dense => (self.bytes()[line], u8::MAX),
             Density::Sparse => (u8::from(self.is_taken(line)), 1),
         };
         let beyond = if held == most { self.overflow.get(&line) } else { None };

@@ -1,6 +1,6 @@
 //! Queens as a problem for local search.
 
-use super::counters::Density;
+use super::counters::{Density, WINDOW};
 use super::layout::Layout;
 use super::placement::{COMPLETED_UP_TO, Placement};
 use super::{Board, stripes};
@@ -54,9 +54,9 @@ impl Landscape for Queens {
     fn bytes(&self, setup: &Setup) -> u64 {
         let (n, lines) = (self.n() as u64, Layout::diagonal_count(self.n()));
         let counters = 2 * self.density(setup).bytes(lines) as u64;
-        // The stripes' own bit sets, and dense counters for a start that is cut short.
+        // A start has two bit sets of its own, and takes dense counters if it is cut short.
         let completion = if self.n() <= COMPLETED_UP_TO { 4 * n } else { 0 };
-        let placement = if self.density(setup) == Density::Sparse { n / 4 + completion } else { 0 };
+        let placement = n / 4 + if self.density(setup) == Density::Sparse { completion } else { 0 };
         let row_use = if setup.assigns() { 6 * n } else { 0 };
         let answer = if self.given().is_empty() { 0 } else { 8 * n };
         4 * n + counters + placement + row_use + answer + 20 * self.blocked().len() as u64
@@ -101,7 +101,7 @@ impl Landscape for Queens {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn apply(&self, board: &mut Board, chosen: Move) {
         match chosen {
             Move::Swap(a, b) => board.swap(a, b),
@@ -135,21 +135,22 @@ impl Proposals for Queens {
 
     #[inline(always)]
     fn prefetch_blame(&self, board: &Board, variable: usize) {
-        board.prefetch(variable, board.rows[variable]);
+        board.prefetch([(variable, board.rows[variable])]);
     }
 
     #[inline(always)]
     fn prefetch_improve(&self, board: &Board, drawn: Move) {
-        let (a, b) = drawn.ends();
-        board.prefetch(b, board.rows[a]);
-        prefetch(&board.rows, b);
+        let (a, first) = drawn.ends();
+        let partners = [first, (first + WINDOW).min(board.rows.len() - 1)];
+        board.prefetch(partners.map(|partner| (partner, board.rows[a])));
+        partners.into_iter().for_each(|partner| prefetch(&board.rows, partner));
     }
 
     #[inline(always)]
     fn prefetch_delta(&self, board: &Board, candidate: Move) {
         if let Move::Swap(a, b) = candidate {
-            board.prefetch(a, board.rows[b]);
-            board.prefetch(b, board.rows[b]);
+            let (row_a, row_b) = (board.rows[a], board.rows[b]);
+            board.prefetch([(a, row_b), (b, row_b), (b, row_a)]);
         }
     }
 

@@ -9,7 +9,7 @@ use crate::queens::{Queens, Square};
 pub(super) struct Layout {
     pub n: usize,
     /// The last row if N were rounded up to whole words, which aligns tiles with their diagonals.
-    last_row: usize,
+    pub last_row: usize,
     is_toroidal: bool,
     /// The column of each variable, where some columns are given.
     open_columns: Option<Vec<u32>>,

@@ -4,6 +4,7 @@ mod counters;
 mod landscape;
 mod layout;
 mod placement;
+mod plain;
 mod probe;
 mod stripes;
 #[cfg(test)]
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 use self::counters::{Counters, Density, WINDOW};
 use self::layout::Layout;
+use self::plain::Plain;
 use crate::Result;
 use crate::local::LazySet;
 use crate::machine::memory;
@@ -28,6 +30,8 @@ pub(crate) struct Board {
     row_use: Option<RowUse>,
     /// Attacking pairs, plus queens on blocked squares.
     cost: u64,
+    /// The layout's last row, where the board is [`Plain`] for as long as no counter overflows.
+    plain_last_row: Option<usize>,
 }
 
 #[derive(Clone)]
@@ -52,6 +56,8 @@ impl Board {
                 empty: LazySet::new(n)?,
             }),
         };
+        let has_rules = !layout.is_plain() || layout.has_blocks();
+        let is_plain = !has_rules && !rows_may_repeat && density == Density::Dense;
         // The stripes need room for every column.
         let mut rows = memory::zeros(n)?;
         rows.truncate(layout.variables());
@@ -61,8 +67,17 @@ impl Board {
             falling: Counters::new(Layout::diagonal_count(n), density)?,
             row_use,
             cost: 0,
+            plain_last_row: is_plain.then_some(layout.last_row),
             layout: Arc::new(layout),
         })
+    }
+
+    /// The quick twin of the methods below, where it applies.
+    #[inline(always)]
+    fn plain(&self) -> Option<Plain<&[u8]>> {
+        let fits = self.rising.has_no_overflow() && self.falling.has_no_overflow();
+        let last_row = self.plain_last_row.filter(|_| fits)?;
+        Some(Plain { rising: self.rising.bytes(), falling: self.falling.bytes(), last_row })
     }
 
     /// How many queens stand on the two diagonals through a square.
@@ -87,12 +102,28 @@ impl Board {
     /// How many queens attack this one, and one more if her square is blocked.
     #[inline(always)]
     fn attackers(&self, variable: usize) -> u64 {
+        match self.plain() {
+            Some(plain) => plain.queens_through((variable, self.rows[variable])) as u64 - 2,
+            None => self.attackers_under_rules(variable),
+        }
+    }
+
+    #[inline(never)]
+    fn attackers_under_rules(&self, variable: usize) -> u64 {
         self.threats(self.layout.column(variable), self.rows[variable]) - self.own_lines()
     }
 
     /// For two different variables.
     #[inline(always)]
     fn swap_delta(&self, a: usize, b: usize) -> i64 {
+        match self.plain() {
+            Some(plain) => plain.swap_delta((a, self.rows[a]), (b, self.rows[b])),
+            None => self.swap_delta_under_rules(a, b),
+        }
+    }
+
+    #[inline(never)]
+    fn swap_delta_under_rules(&self, a: usize, b: usize) -> i64 {
         let layout = &*self.layout;
         let (column_a, column_b, row_a, row_b) =
             (layout.column(a), layout.column(b), self.rows[a], self.rows[b]);
@@ -100,8 +131,7 @@ impl Board {
         let (new_a, new_b) = (layout.diagonals(column_a, row_b), layout.diagonals(column_b, row_a));
         let rising = self.rising.difference([new_a.0, new_b.0], [old_a.0, old_b.0]);
         let falling = self.falling.difference([new_a.1, new_b.1], [old_a.1, old_b.1]);
-        // Two queens on one diagonal share another after the swap. The old counts held that pair
-        // twice, and the new ones lack it.
+        // As on a plain board, but on a torus two queens may share both diagonals.
         let shared = i64::from(old_a.0 == old_b.0) + i64::from(old_a.1 == old_b.1);
         rising
             + falling
@@ -114,25 +144,43 @@ impl Board {
     /// safe; the last of them if there is none.
     #[inline(always)]
     fn safe_partner(&self, variable: usize, first: usize) -> Option<usize> {
-        if !self.layout.is_plain() || first + WINDOW > self.rows.len() {
+        if first + WINDOW > self.rows.len() {
             return None;
         }
-        let (rising, falling) = self.layout.diagonals(first, self.rows[variable]);
-        Some(
-            first + self.rising.first_free_in_both(rising, &self.falling, falling)?.min(WINDOW - 1),
-        )
+        let square = (first, self.rows[variable]);
+        let steps = match self.plain() {
+            Some(plain) => plain.steps_to_safety(square),
+            None => self.steps_to_safety_under_rules(square),
+        };
+        Some(first + steps?.min(WINDOW - 1))
     }
 
-    /// Starts to fetch the counters of the diagonals that a row crosses in a variable's column.
+    #[inline(never)]
+    fn steps_to_safety_under_rules(&self, (column, row): (usize, u32)) -> Option<usize> {
+        let (rising, falling) =
+            self.layout.is_plain().then(|| self.layout.diagonals(column, row))?;
+        Some((self.rising.taken_from(rising) | self.falling.taken_from(falling)).trailing_ones()
+            as usize)
+    }
+
+    /// Starts to fetch the counters of the diagonals through these (variable, row) pairs.
     #[inline(always)]
-    fn prefetch(&self, variable: usize, row: u32) {
+    fn prefetch<const COUNT: usize>(&self, squares: [(usize, u32); COUNT]) {
+        match self.plain() {
+            Some(plain) => squares.into_iter().for_each(|square| plain.prefetch(square)),
+            None => squares.into_iter().for_each(|square| self.prefetch_under_rules(square)),
+        }
+    }
+
+    #[inline(never)]
+    fn prefetch_under_rules(&self, (variable, row): (usize, u32)) {
         let (rising, falling) = self.layout.diagonals(self.layout.column(variable), row);
         self.rising.prefetch(rising);
         self.falling.prefetch(falling);
     }
 
     /// For a row other than the variable's own.
-    #[inline]
+    #[inline(never)]
     fn row_delta(&self, variable: usize, row: u32) -> i64 {
         let column = self.layout.column(variable);
         (self.threats(column, row) + self.own_lines()) as i64
@@ -142,11 +190,19 @@ impl Board {
     #[inline(always)]
     fn swap(&mut self, a: usize, b: usize) {
         let (row_a, row_b) = (self.rows[a], self.rows[b]);
-        self.set(a, row_b);
-        self.set(b, row_a);
+        if let Some(last_row) = self.plain().map(|plain| plain.last_row)
+            && let (rising, falling) = (self.rising.bytes_mut(), self.falling.bytes_mut())
+            && let Some(delta) = (Plain { rising, falling, last_row }).swap((a, row_a), (b, row_b))
+        {
+            self.cost = self.cost.wrapping_add_signed(delta);
+            (self.rows[a], self.rows[b]) = (row_b, row_a);
+        } else {
+            self.set(a, row_b);
+            self.set(b, row_a);
+        }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn set(&mut self, variable: usize, row: u32) {
         let column = self.layout.column(variable);
         self.lift(variable, column, self.rows[variable]);
@@ -207,7 +263,7 @@ impl Clone for Board {
             rising: self.rising.clone(),
             falling: self.falling.clone(),
             row_use: self.row_use.clone(),
-            cost: self.cost,
+            ..*self
         }
     }
 

@@ -1,5 +1,7 @@
 //! Filling a board: greedily, at random, or from a user's rows.
 
+use std::iter::zip;
+
 use super::Board;
 use super::counters::{Counters, Density};
 use super::layout::Layout;
@@ -7,6 +9,7 @@ use super::stripes::Stripes;
 use crate::Stop;
 use crate::local::{LazySet, Start, shuffle};
 use crate::queens::Queens;
+use crate::queens::bits::ones_of_word;
 use crate::run::Meter;
 use crate::run::seeds::Random;
 
@@ -105,19 +108,23 @@ impl Placement<'_, '_> {
         self.count_in()
     }
 
-    /// Enters every variable's row in the counters, and makes each a suspect.
+    /// Enters every variable's row in the counters.
     fn count_in(&mut self) -> Result<(), Stop> {
-        self.suspects.fill();
-        let Board { layout, rows, rising, falling, row_use, cost } = self.board;
+        let Board { layout, rows, rising, falling, row_use, cost, .. } = self.board;
         if rows.len() <= QUEENS_BETWEEN_POLLS || row_use.is_some() || layout.has_blocks() {
             self.each_variable("counting", |this, variable| this.put(variable))?;
         } else {
+            let layout = &**layout;
             let diagonals = |variable| layout.diagonals(layout.column(variable), rows[variable]);
             let (up, down) = rayon::join(
                 || count_lines(rising, rows.len(), |variable| diagonals(variable).0, self.meter),
                 || count_lines(falling, rows.len(), |variable| diagonals(variable).1, self.meter),
             );
-            *cost += up? + down?;
+            let (up, down) = (up?, down?);
+            *cost += up.pairs + down.pairs;
+            for (index, (up, down)) in zip(up.latecomers, down.latecomers).enumerate() {
+                ones_of_word(index, up | down).for_each(|variable| self.suspects.insert(variable));
+            }
         }
         self.meter.charge(self.board.rows.len() as u64);
         Ok(())
@@ -225,22 +232,36 @@ impl Placement<'_, '_> {
     }
 }
 
-/// Adds each of so many queens to her line, and tells how many pairs then share one.
+/// The queens that share a line of one direction.
+struct Clashes {
+    pairs: u64,
+    /// A bit for each queen that found an earlier one on her line.
+    latecomers: Vec<u64>,
+}
+
+/// Adds each of so many queens to her line.
 fn count_lines(
     counters: &mut Counters,
     queens: usize,
     line_of: impl Fn(usize) -> usize,
     meter: &Meter,
-) -> Result<u64, Stop> {
+) -> Result<Clashes, Stop> {
     let (mut pairs, mut clock) = (0, meter.fork());
-    for first in (0..queens).step_by(QUEENS_BETWEEN_POLLS) {
-        stop_unless_small(clock.poll(), queens, meter)?;
-        for queen in first..queens.min(first + QUEENS_BETWEEN_POLLS) {
-            counters.prefetch(line_of((queen + FETCH_DISTANCE).min(queens - 1)));
-            pairs += counters.add(line_of(queen));
+    let mut latecomers = Vec::with_capacity(queens.div_ceil(64));
+    for first in (0..queens).step_by(64) {
+        if first % QUEENS_BETWEEN_POLLS == 0 {
+            stop_unless_small(clock.poll(), queens, meter)?;
         }
+        let mut word = 0;
+        for queen in first..queens.min(first + 64) {
+            counters.prefetch(line_of((queen + FETCH_DISTANCE).min(queens - 1)));
+            let earlier = counters.add(line_of(queen));
+            pairs += earlier;
+            word |= u64::from(earlier > 0) << (queen % 64);
+        }
+        latecomers.push(word);
     }
-    Ok(pairs)
+    Ok(Clashes { pairs, latecomers })
 }
 
 /// Passes a stop on, unless the start is worth completing first. The meter will repeat it.

@@ -66,6 +66,7 @@ impl Stripe<'_> {
             if let Some(next) = tiles.get(current + 1) {
                 self.fetch(next, next_word);
                 [0, 16, 32, 48, 63].into_iter().for_each(|column| prefetch(next.rows, column));
+                prefetch(std::slice::from_ref(next.taken), 0);
             }
             let tile = &mut tiles[current];
             let filled = self.fill(tile, first_word);
@@ -91,13 +92,13 @@ impl Stripe<'_> {
     #[inline(always)]
     fn fill(&mut self, tile: &mut Tile, mut first: usize) -> u64 {
         let (words, allowed) = (self.taken_rows.len(), TRIES.min(self.probes_left));
-        let mut filling =
-            Filling { open: tile.open, rows: [0; 65], dice: self.random.next_u64(), probes: 0 };
+        let mut filling = Filling { open: tile.open, rows: [0; 65], dice: 0, probes: 0 };
         for _ in 0..words.max(TRIES as usize) {
             self.fetch(tile, first + STRETCH);
             let length = STRETCH.min(words - first);
             // 64 rows and 64 columns meet in 127 diagonals of each kind: two words.
             let falling_first = self.falling_origin + tile.index + 1 - first - length;
+            filling.dice = self.random.next_u64();
             filling.probe_stretch(
                 (self.top + 64 * first) as u32,
                 &mut self.taken_rows[first..][..length],
@@ -120,13 +121,13 @@ struct Filling {
     open: u64,
     /// The last place takes the rows that found no square, which spares a branch.
     rows: [u32; 65],
+    /// Random bits, which are drawn afresh for each stretch.
     dice: u64,
     probes: u64,
 }
 
 impl Filling {
-    /// Gives a random free row of each word a random safe column, if it has one. The falling
-    /// diagonals run against the rows.
+    /// Probes a stretch of any length up to [`STRETCH`].
     #[inline(always)]
     fn probe_stretch(
         &mut self,
@@ -135,55 +136,74 @@ impl Filling {
         rising: &mut [u64],
         falling: &mut [u64],
     ) {
-        let (mut open, mut dice, mut probes) = (self.open, self.dice, self.probes);
+        let length = taken_rows.len();
+        if let (Ok(taken_rows), Ok(rising), Ok(falling)) =
+            ((&mut *taken_rows).try_into(), (&mut *rising).try_into(), (&mut *falling).try_into())
+        {
+            return self.probe_whole(top, taken_rows, rising, falling);
+        }
+        // A short one is padded with rows that are taken.
+        let (mut rows, mut up, mut down) =
+            ([u64::MAX; STRETCH], [0; STRETCH + 1], [0; STRETCH + 1]);
+        rows[..length].copy_from_slice(taken_rows);
+        up[..=length].copy_from_slice(rising);
+        down[STRETCH - length..].copy_from_slice(falling);
+        self.probe_whole(top, &mut rows, &mut up, &mut down);
+        taken_rows.copy_from_slice(&rows[..length]);
+        rising.copy_from_slice(&up[..=length]);
+        falling.copy_from_slice(&down[STRETCH - length..]);
+    }
+
+    /// Gives a random free row of each word a random safe column, if it has one. The falling
+    /// diagonals run against the rows. With lengths that are fixed, no index needs a check.
+    #[inline(always)]
+    fn probe_whole(
+        &mut self,
+        top: u32,
+        taken_rows: &mut [u64; STRETCH],
+        rising: &mut [u64; STRETCH + 1],
+        falling: &mut [u64; STRETCH + 1],
+    ) {
+        let (mut open, mut dice) = (self.open, self.dice);
         // Neighbouring words share diagonals. With the even ones first, no probe waits for a store.
         let listed = u64::from(with_free_rows(taken_rows));
         let mut listed = listed & 0x5555_5555 | (listed & 0xaaaa_aaaa) << STRETCH;
+        self.probes += u64::from(listed.count_ones());
         while listed != 0 && open != 0 {
             let word = listed.trailing_zeros() as usize % STRETCH;
             listed &= listed - 1;
-            dice = next_dice(dice);
-            let row_bit = random_bit(!taken_rows[word], (dice >> 58) as u32);
-            let row = row_bit.trailing_zeros() % 64;
-            let (up, down) = (pair_at(rising, word), pair_at(falling, taken_rows.len() - 1 - word));
+            let die = roll(&mut dice);
+            let row = (!taken_rows[word]).rotate_right(die).trailing_zeros().wrapping_add(die) % 64;
+            let (up, down) = (pair_at(rising, word), pair_at(falling, STRETCH - 1 - word));
             let safe = open & !(window(up, row) | window(down, 63 - row));
-            let queen = random_bit(safe, (dice >> 52) as u32);
+            let queen = random_bit(safe, roll(&mut dice));
             mark(up, row, queen);
             mark(down, 63 - row, queen);
             open ^= queen;
-            taken_rows[word] |= if safe != 0 { row_bit } else { 0 };
+            taken_rows[word] |= u64::from(safe != 0) << row;
             self.rows[queen.trailing_zeros() as usize] = top + 64 * word as u32 + row;
-            probes += 1;
         }
-        (self.open, self.dice, self.probes) = (open, dice, probes);
+        self.probes -= u64::from(listed.count_ones());
+        self.open = open;
     }
 }
 
 /// A bit for each word that has a free row. Late on most have none, and this spares wrong guesses.
 #[inline(always)]
-fn with_free_rows(words: &[u64]) -> u32 {
-    let list = |words: &[u64]| {
-        words
-            .iter()
-            .enumerate()
-            .fold(0, |list, (at, &word)| list | u32::from(word != u64::MAX) << at)
-    };
-    match words.first_chunk::<STRETCH>() {
-        Some(whole) => list(whole),
-        None => list(words),
-    }
+fn with_free_rows(words: &[u64; STRETCH]) -> u32 {
+    words.iter().enumerate().fold(0, |list, (at, &word)| list | u32::from(word != u64::MAX) << at)
 }
 
 #[inline(always)]
-fn pair_at(words: &mut [u64], at: usize) -> &mut [u64; 2] {
+fn pair_at(words: &mut [u64; STRETCH + 1], at: usize) -> &mut [u64; 2] {
     words[at..].first_chunk_mut().expect("a stretch's diagonals reach a word past its end")
 }
 
-/// Knuth's linear generator, whose top bits are its best. It stretches one random word over a whole
-/// tile, more cheaply than the run's own generator would.
+/// A number whose lowest six bits are random. Turning one random word is cheaper than drawing anew.
 #[inline(always)]
-fn next_dice(dice: u64) -> u64 {
-    dice.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1)
+fn roll(dice: &mut u64) -> u32 {
+    *dice = dice.rotate_right(7);
+    *dice as u32
 }
 
 /// The first set bit from a random place on, round the word; 0 if there is none.

@@ -189,6 +189,24 @@ fn a_large_random_start_is_counted_as_the_verifier_counts_it() {
 }
 
 #[test]
+fn the_quick_swaps_of_a_plain_board_hold_where_a_counter_outgrows_its_byte() {
+    let (queens, random) = (Queens::new(290).unwrap(), &mut seeds::generator(1));
+    let diagonal = Vec::from_iter(0..290);
+    let (mut board, _) =
+        started(&queens, MoveKind::Swap, Start::Given(&diagonal), 0, &Budget::new());
+    let swaps: Vec<_> = (0..60).map(|_| (random.below(145), 145 + random.below(145))).collect();
+    let mut was_plain = Vec::new();
+    for &(a, b) in swaps.iter().chain(swaps.iter().rev()) {
+        assert_eq!(board.swap_delta(a, b), board.swap_delta_under_rules(a, b));
+        board.swap(a, b);
+        assert_eq!(board.cost, recount(&queens, &board));
+        was_plain.push(board.plain().is_some());
+    }
+    was_plain.dedup();
+    assert_eq!(was_plain, [false, true, false]);
+}
+
+#[test]
 fn threads_do_not_change_the_placement() {
     let queens = Queens::new(300_001).unwrap();
     let on = |threads| {
