@@ -16,6 +16,8 @@ const GROUPS: &[(&str, fn())] = &[
     ("billion", solve::billion),
     ("strategies", solve::strategies),
     ("problems", problems::run),
+    ("random", solve::random_starts),
+    ("huge-random", solve::huge_random_start),
     ("batch", batch::run),
     ("count", count::run),
     ("exact", exact::run),

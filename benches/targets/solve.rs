@@ -1,6 +1,7 @@
 //! The main job, and the local searches.
 
 use std::fmt::Write;
+use std::process::Command;
 
 use qsolve::queens::Queens;
 use qsolve::{Budget, Search};
@@ -31,18 +32,18 @@ pub(crate) fn main_job() {
             3.0,
         );
     }
-    report_memory(1e8);
+    report_memory(1e8, "greedy", 5.5);
 }
 
 pub(crate) fn billion() {
     let (billion, tenth) = (on_two_threads(3, "--n 1e9"), on_two_threads(5, "--n 1e8"));
     within("N = 1e9 against 10 times N = 1e8", billion, 10.0 * tenth, 1.5);
-    report_memory(1e9);
+    report_memory(1e9, "greedy", 5.5);
 }
 
-fn report_memory(n: f64) {
-    if let Some(bytes) = peak_memory(&qsolve(&format!("--n {n:e} --threads 2"))) {
-        println!("N = {n:e} holds {:.2} bytes a queen, target 5.5", bytes / n);
+fn report_memory(n: f64, start: &str, at_most: f64) {
+    if let Some(bytes) = peak_memory(&qsolve(&format!("--n {n:e} --start {start} --threads 2"))) {
+        println!("N = {n:e} holds {:.2} bytes a queen, target {at_most}", bytes / n);
     }
 }
 
@@ -66,19 +67,52 @@ pub(crate) fn strategies() {
             10.0,
         );
     }
-    for (n, name, at_most) in [
-        ("1e6", "min-conflicts", 5.0),
-        ("1e6", "gradient", 30.0),
-        ("1e6", "hill-climb", 30.0),
-        ("1e6", "annealing", 30.0),
-        ("1e4", "beam", 50.0),
-        ("1e4", "genetic", 50.0),
-    ] {
-        let time = on_two_threads(5, &format!("--n {n} -s {name}:start=random"));
-        within(&format!("N = {n}, {name}:start=random"), time, reference, at_most);
-    }
+    let [race, alone] =
+        in_turns(7, [&|| qsolve("--n 1e7 --race --threads 2"), &|| qsolve("--n 1e7 --threads 2")]);
+    within("N = 1e7, --race against min-conflicts", race, alone, 2.0);
     within("N = 1e6, half given, reading included", completion(), reference, 20.0);
     evaluation_rates();
+}
+
+fn from_random(n: f64, strategy: &str, threads: usize) -> Command {
+    qsolve(&format!("--n {n:e} {strategy} --start random --threads {threads}"))
+}
+
+/// Repairs from random starts, where the strategy does all the work.
+pub(crate) fn random_starts() {
+    let at_a_million = [("min-conflicts", 1.0), ("beam", 25.0), ("genetic", 25.0)];
+    let at_ten_million = [
+        ("min-conflicts", 0.5),
+        ("gradient", 1.5),
+        ("hill-climb", 1.5),
+        ("annealing", 1.5),
+        ("beam", 15.0),
+        ("genetic", 15.0),
+    ];
+    for (n, runs, targets) in [(1e6, 9, &at_a_million[..]), (1e7, 3, &at_ten_million)] {
+        let reference = seconds(runs, baseline("solve", n as u64));
+        for &(name, at_most) in targets {
+            let runs = if at_most < 10.0 { runs } else { runs / 3 };
+            let time = seconds(runs, from_random(n, &format!("-s {name}"), 2));
+            within(&format!("N = {n:e}, {name}"), time, reference, at_most);
+        }
+    }
+    for (n, name) in [(1e7, "min-conflicts"), (1e6, "beam"), (1e6, "genetic")] {
+        let on = |threads| from_random(n, &format!("-s {name}"), threads);
+        let [two, one] = in_turns(3, [&|| on(2), &|| on(1)]);
+        faster(&format!("N = {n:e}, {name}, 2 threads against 1"), two, one, 1.4);
+    }
+    let [race, alone] = in_turns(
+        9,
+        [&|| from_random(1e6, "--race", 2), &|| from_random(1e6, "--min-conflicts", 1)],
+    );
+    within("N = 1e6, --race against min-conflicts on 1 thread", race, alone, 3.0);
+}
+
+pub(crate) fn huge_random_start() {
+    let time = seconds(1, from_random(1e8, "--min-conflicts", 2));
+    within("N = 1e8, min-conflicts", time, seconds(1, baseline("solve", 100_000_000)), 0.5);
+    report_memory(1e8, "random", 12.0);
 }
 
 /// Completes a solution of which about half of the queens are given, in a CSPLib file.

@@ -5,6 +5,9 @@
 //! A sweep does that on all threads, on a state that stands still, and then makes the chosen
 //! moves in a fixed order, each only if it is still as good as it looked.
 
+mod task;
+
+use self::task::Task;
 use super::Problem;
 use super::position::Position;
 use crate::Stop;
@@ -15,11 +18,11 @@ use crate::run::{Meter, seeds};
 /// Variables that are under way at once: about as many as a core can wait for.
 const GROUP: usize = 16;
 /// Variables that are worth handing to another thread.
-const TASK: usize = 512;
+const TASK: usize = 256;
 /// A sweep takes one variable in this many, so that few of its moves spoil each other.
 const VARIABLES_FOR_EACH_SWEPT: usize = 128;
-/// What a longer sweep reads would leave the cache before its moves are made.
-const LONGEST_SWEEP: usize = 1 << 13;
+/// Work for 64 threads. What a longer sweep reads would leave the cache before its moves are made.
+const LONGEST_SWEEP: usize = 64 * TASK;
 /// How many moves ahead the memory of a chosen move is fetched.
 pub(super) const FETCH_DISTANCE: usize = 8;
 
@@ -81,40 +84,6 @@ impl LookAhead {
 
 fn sweep_length(variables: usize) -> usize {
     (variables / VARIABLES_FOR_EACH_SWEPT).min(LONGEST_SWEEP).next_multiple_of(GROUP)
-}
-
-/// One thread's share of a sweep. The alignment keeps threads off each other's cache lines.
-#[repr(align(128))]
-struct Task {
-    /// The suspects to look at; afterwards, those that are conflicted and have found no move.
-    variables: Vec<u32>,
-    /// A uniformly random move of each that is conflicted.
-    drawn: Vec<Move>,
-    chosen: Vec<(Move, f64)>,
-    tried: u64,
-    evaluations: u64,
-}
-
-/// A variable that is still looking for its move.
-#[derive(Clone, Copy)]
-struct Trial {
-    variable: usize,
-    candidate: Move,
-    /// Whether the problem has had its say on the candidate, and its memory is on its way.
-    is_proposed: bool,
-    /// The lowest of the moves that are being compared, with its delta.
-    best: (Move, f64),
-    tried: u32,
-    /// How many of those are being compared.
-    compared: u32,
-}
-
-impl Trial {
-    #[inline(always)]
-    fn new(drawn: Move) -> Self {
-        let (variable, best) = (drawn.ends().0, (drawn, f64::INFINITY));
-        Self { variable, candidate: drawn, is_proposed: false, best, tried: 0, compared: 0 }
-    }
 }
 
 impl<P: Problem> Position<'_, P> {
@@ -211,13 +180,7 @@ impl<P: Problem> Position<'_, P> {
         let mut tasks = std::mem::take(&mut self.ahead.tasks);
         let longest = self.sweep_length();
         self.ahead.chosen.reserve(longest);
-        tasks.resize_with(longest.div_ceil(TASK), || Task {
-            variables: Vec::with_capacity(TASK),
-            drawn: Vec::with_capacity(TASK),
-            chosen: Vec::with_capacity(TASK),
-            tried: 0,
-            evaluations: 0,
-        });
+        tasks.resize_with(longest.div_ceil(TASK), Task::new);
         for (index, task) in tasks.iter_mut().enumerate() {
             task.variables.clear();
             for _ in 0..count.saturating_sub(index * TASK).min(TASK) {
@@ -227,100 +190,6 @@ impl<P: Problem> Position<'_, P> {
             }
         }
         tasks
-    }
-
-    /// Lists a random move of each of the task's variables that is conflicted, and drops the others.
-    fn draw_for(&self, task: &mut Task, random: &mut Random) {
-        let Self { problem, state, neighbourhood, .. } = self;
-        task.drawn.clear();
-        for (index, &variable) in task.variables.iter().enumerate() {
-            if let Some(&much_later) = task.variables.get(index + 2 * GROUP) {
-                prefetch(self.values(), much_later as usize);
-            }
-            if let Some(&later) = task.variables.get(index + GROUP) {
-                problem.prefetch_blame(state, later as usize);
-            }
-            if self.is_conflicted(variable as usize) {
-                let drawn = neighbourhood.draw(variable as usize, self.values(), random);
-                problem.prefetch_improve(state, drawn);
-                task.drawn.push(drawn);
-            }
-        }
-        task.variables.clear();
-    }
-
-    /// Goes round a group of trials, with one move of each at a turn. One that ends makes room for the next.
-    fn try_moves(
-        &self,
-        task: &mut Task,
-        sampling: Sampling,
-        accepts: &Accepts,
-        random: &mut Random,
-    ) {
-        let (mut trials, mut open) = ([Trial::new(Move::Swap(0, 0)); GROUP], 0);
-        let mut waiting = task.drawn.iter().copied();
-        for drawn in waiting.by_ref().take(GROUP) {
-            trials[open] = Trial::new(drawn);
-            open += 1;
-        }
-        task.chosen.clear();
-        let (mut tried, mut looks, mut turn) = (0, 0, 0);
-        while open > 0 {
-            turn = if turn + 1 < open { turn + 1 } else { 0 };
-            let trial = &mut trials[turn];
-            tried += u64::from(trial.is_proposed);
-            if trial.is_proposed
-                && let Some(is_accepted) = self.judge(trial, sampling, accepts, random)
-            {
-                if is_accepted {
-                    task.chosen.push(trial.best);
-                } else {
-                    task.variables.push(trial.variable as u32);
-                }
-                let Some(drawn) = waiting.next() else {
-                    open -= 1;
-                    trials.swap(turn, open);
-                    continue;
-                };
-                *trial = Trial::new(drawn);
-            }
-            let (proposed, evaluations) =
-                self.problem.improve(&self.state, trial.candidate, random);
-            self.problem.prefetch_delta(&self.state, proposed);
-            // If it is turned down, the search goes on from there.
-            self.problem.prefetch_improve(&self.state, proposed);
-            (trial.candidate, trial.is_proposed) = (proposed, true);
-            looks += evaluations;
-        }
-        (task.tried, task.evaluations) = (tried, tried + looks);
-    }
-
-    /// Evaluates a trial's move. If that ends the trial, it tells whether the best move is accepted;
-    /// if not, the trial goes on from the next partner.
-    #[inline(always)]
-    fn judge(
-        &self,
-        trial: &mut Trial,
-        sampling: Sampling,
-        accepts: &Accepts,
-        random: &mut Random,
-    ) -> Option<bool> {
-        if !trial.candidate.changes_nothing(self.values())
-            && let Some(delta) = self.problem.quick_delta(&self.state, trial.candidate)
-            && delta < trial.best.1
-        {
-            trial.best = (trial.candidate, delta);
-        }
-        (trial.tried, trial.compared) = (trial.tried + 1, trial.compared + 1);
-        if trial.compared == sampling.compared {
-            let is_accepted = accepts(trial.best.1, random);
-            if is_accepted || trial.tried >= sampling.most {
-                return Some(is_accepted);
-            }
-            (trial.best.1, trial.compared) = (f64::INFINITY, 0);
-        }
-        trial.candidate = self.neighbourhood.after(trial.variable, trial.candidate);
-        None
     }
 
     /// How many moves the latest [`choose_ahead`](Self::choose_ahead) chose.
