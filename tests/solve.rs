@@ -52,6 +52,18 @@ fn json_has_the_promised_fields_and_its_seed_repeats_the_run() {
 }
 
 #[test]
+fn json_names_the_problem_its_costs_and_every_key() {
+    let run = qsolve("-n 300 --annealing --start random --seed 18446744073709551615 --json")
+        .exits(0)
+        .json();
+    assert!(run["problem"] == "queens" && run["seed_text"] == "18446744073709551615");
+    assert!(run["cost"] == 0 && run["start_cost"] == run["start_conflicts"]);
+    assert!(run["uphill"].is_u64() && run["sideways"].as_u64() > Some(0));
+    let keys = &run["keys"];
+    assert!(keys["start"] == "random" && keys["cooling"] == 0.95 && keys["textbook"] == false);
+}
+
+#[test]
 fn wrong_usage_exits_2_and_says_what_is_right() {
     for n in ["0", "-8", "8.5", "eight", "4000000001", "1e30"] {
         qsolve(&format!("--n {n}")).exits(2).says("from 1 to 4,000,000,000");
@@ -200,6 +212,14 @@ mod machine {
                 shell(folder.path(), &format!("ulimit -v 1000000; qsolve {arguments} --threads 2"));
             ran.exits(4).says("needs").says("are available");
         }
+    }
+
+    #[test]
+    fn many_walkers_that_run_out_of_time_stay_within_their_estimate() {
+        let race = "qsolve --n 1e6 --walkers 32 --time-limit 1ms --threads 2 --json";
+        let ran = shell(&std::env::temp_dir(), &format!("ulimit -v 600000; {race}"));
+        assert_eq!(ran.exits(3).json()["stop_reason"], "time_limit");
+        shell(&std::env::temp_dir(), &format!("ulimit -v 300000; {race}")).exits(4).says("needs");
     }
 
     #[test]

@@ -100,8 +100,8 @@ impl Model for AllInterval {
             state.uses[cut.now] -= 1;
         }
         let (first, last) = change.ends();
-        for place in first..=last {
-            state.place_of[series[place] as usize] = place as u32;
+        for (place, &number) in (first..).zip(&series[first..=last]) {
+            state.place_of[number as usize] = place as u32;
         }
     }
 

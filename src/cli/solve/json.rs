@@ -10,8 +10,6 @@ use crate::local::Settings;
 use crate::{Status, Stop};
 
 const LISTED_UP_TO: usize = 10_000;
-/// JavaScript rounds whole numbers beyond this.
-const LARGEST_EXACT: u64 = 1 << 53;
 
 #[derive(Serialize)]
 pub(super) struct Json<'a> {
@@ -22,8 +20,8 @@ pub(super) struct Json<'a> {
     strategy: &'a str,
     keys: &'a Settings,
     seed: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    seed_text: Option<String>,
+    /// JavaScript rounds a number beyond 2^53.
+    seed_text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     target: Option<Number>,
     cost: Option<Number>,
@@ -69,7 +67,7 @@ impl<'a> Summary<'a> {
             strategy: &outcome.strategy,
             keys: &outcome.keys,
             seed: outcome.seed,
-            seed_text: (outcome.seed > LARGEST_EXACT).then(|| outcome.seed.to_string()),
+            seed_text: outcome.seed.to_string(),
             target: self.target.map(Number),
             cost: outcome.cost.map(Number),
             start_cost: outcome.start_cost.map(Number),
