@@ -3,7 +3,7 @@
 use qsolve::local::{Permutation, Problem, Progress, Strategy, Walk};
 use qsolve::{Budget, Interrupt, Search, Spec, Status, Stop};
 
-const APPLICABLE: [&str; 9] = [
+const APPLICABLE: [&str; 10] = [
     "min-conflicts",
     "gradient",
     "hill-climb",
@@ -13,6 +13,7 @@ const APPLICABLE: [&str; 9] = [
     "tabu",
     "adaptive",
     "late-acceptance",
+    "iterated",
 ];
 
 fn spec(text: &str) -> Spec {

@@ -3,12 +3,15 @@
 
 mod adaptive;
 mod annealing;
+mod bans;
 mod beam;
 mod crossover;
+mod elite;
 mod genetic;
 mod gradient;
 mod hill_climb;
 mod late_acceptance;
+mod iterated;
 mod listing;
 mod min_conflicts;
 mod repair;
@@ -30,5 +33,6 @@ pub(crate) fn all<P: Problem>() -> Vec<Compiled<P>> {
         Compiled::of::<tabu::Tabu>(),
         Compiled::of::<adaptive::Adaptive>(),
         Compiled::of::<late_acceptance::LateAcceptance>(),
+        Compiled::of::<iterated::Iterated>(),
     ]
 }

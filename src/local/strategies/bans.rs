@@ -1,0 +1,98 @@
+//! The memory of tabu search: which variable may not return to which value, and until when.
+
+use qsolve::local::{Move, Problem, Shape, Walk};
+use rustc_hash::FxHashMap;
+
+/// Up to this many variables, bans are kept in a table of all (variable, value) pairs.
+const TABLED_UP_TO: usize = 256;
+
+/// A variable, and a value that it has or might have.
+pub(super) type Pair = (usize, u32);
+
+pub(super) struct Bans {
+    now: u64,
+    /// The time at which the ban on each pair ends.
+    ends: Ends,
+}
+
+enum Ends {
+    Table {
+        ends: Vec<u64>,
+        values: usize,
+    },
+    /// Holds at least the bans that still last, and never grows.
+    Map(FxHashMap<Pair, u64>),
+}
+
+impl Bans {
+    /// No ban may last longer than `longest` steps.
+    pub(super) fn new<P: Problem>(walk: &Walk<P>, longest: u64) -> Self {
+        let (variables, values) = (walk.values().len(), value_count(walk));
+        let ends = if variables.saturating_mul(values) <= TABLED_UP_TO.pow(2) {
+            Ends::Table { ends: vec![0; variables * values], values }
+        } else {
+            let room = 8 * (longest as usize + 1);
+            Ends::Map(FxHashMap::with_capacity_and_hasher(room, Default::default()))
+        };
+        Self { now: 0, ends }
+    }
+
+    pub(super) fn bytes(shape: Shape, longest: u64) -> u64 {
+        let pairs = shape.variables.saturating_mul(shape.values);
+        8 * pairs.min(TABLED_UP_TO.pow(2) as u64) + 512 * (longest + 1)
+    }
+
+    #[inline(always)]
+    pub(super) fn holds(&self, pair @ (variable, value): Pair) -> bool {
+        match &self.ends {
+            Ends::Table { ends, values } => ends[variable * values + value as usize] > self.now,
+            Ends::Map(ends) => ends.get(&pair).is_some_and(|&end| end > self.now),
+        }
+    }
+
+    /// Lets one step pass.
+    #[inline]
+    pub(super) fn tick(&mut self) {
+        self.now += 1;
+    }
+
+    /// Bans a pair for the next `tenure` steps. At most two may be added between ticks.
+    #[inline]
+    pub(super) fn add(&mut self, pair @ (variable, value): Pair, tenure: u64) {
+        let (now, end) = (self.now, self.now + tenure);
+        match &mut self.ends {
+            Ends::Table { ends, values } => ends[variable * *values + value as usize] = end,
+            Ends::Map(ends) => {
+                if ends.len() == ends.capacity() {
+                    ends.retain(|_, &mut end| end > now);
+                }
+                ends.insert(pair, end);
+            }
+        }
+    }
+}
+
+/// A number above every value that a variable can come to have.
+pub(super) fn value_count<P: Problem>(walk: &Walk<P>) -> usize {
+    let highest = walk.values().iter().max().map_or(0, |&value| value as usize);
+    let assigns = |choice| matches!(walk.nth_move_of(0, choice), Some(Move::Assign(..)));
+    if (0..2).any(assigns) { walk.choices() } else { highest + 1 }
+}
+
+/// The pairs that a move would bring about at its two ends.
+#[inline(always)]
+pub(super) fn arrivals(change: Move, values: &[u32]) -> [Pair; 2] {
+    let (a, b) = change.ends();
+    match change {
+        Move::Assign(_, value) => [(a, value); 2],
+        Move::Insert(..) => [(a, values[if a < b { a + 1 } else { a - 1 }]), (b, values[a])],
+        _ => [(a, values[b]), (b, values[a])],
+    }
+}
+
+/// The pairs that a move would give up at its two ends.
+#[inline(always)]
+pub(super) fn departures(change: Move, values: &[u32]) -> [Pair; 2] {
+    let (a, b) = change.ends();
+    [(a, values[a]), (b, values[b])]
+}
