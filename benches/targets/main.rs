@@ -8,6 +8,7 @@ mod count;
 mod exact;
 mod measure;
 mod problems;
+mod qap;
 mod solve;
 mod tiles;
 
@@ -21,6 +22,7 @@ const GROUPS: &[(&str, fn())] = &[
     ("batch", batch::run),
     ("count", count::run),
     ("exact", exact::run),
+    ("qap", qap::run),
     ("tiles", tiles::run),
 ];
 

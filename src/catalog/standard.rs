@@ -18,13 +18,14 @@ mod problems {
     use crate::catalog::{Input, ProblemEntry, StrategyList};
     use crate::formats::read_instance;
     use crate::local::strategies;
-    use crate::problems::{AllInterval, Costas, MagicSquare};
+    use crate::problems::{AllInterval, Costas, MagicSquare, Qap};
     use crate::queens::Queens;
 
     /// Each problem, with the strategies `S` compiled for it.
     pub(in crate::catalog) fn problems<S: StrategyList>() -> Vec<ProblemEntry> {
         vec![
             queens().entry::<S>(),
+            qap().entry::<S>(),
             costas().entry::<S>(),
             all_interval().entry::<S>(),
             magic_square().entry::<S>(),
@@ -32,6 +33,10 @@ mod problems {
     }
 
     // These are not generic, so that a user's program does not compile the built-in strategies again.
+
+    fn qap() -> Listing<Qap> {
+        Listing::of(&Qap::KIND)
+    }
 
     fn costas() -> Listing<Costas> {
         Listing::of(&Costas::KIND)

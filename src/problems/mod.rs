@@ -4,9 +4,11 @@
 mod all_interval;
 mod costas;
 mod magic_square;
+mod qap;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use all_interval::AllInterval;
 pub(crate) use costas::Costas;
 pub(crate) use magic_square::MagicSquare;
+pub(crate) use qap::Qap;
