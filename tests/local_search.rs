@@ -7,17 +7,8 @@ use qsolve::queens::{Queens, Square};
 use qsolve::{Budget, Outcome, Search, Spec, Status, Stop};
 use rayon::prelude::*;
 
-const STRATEGIES: [&str; 9] = [
-    "min-conflicts",
-    "gradient",
-    "repair",
-    "hill-climb",
-    "annealing",
-    "beam",
-    "genetic",
-    "tabu",
-    "iterated",
-];
+const STRATEGIES: [&str; 8] =
+    ["min-conflicts", "gradient", "repair", "hill-climb", "annealing", "beam", "genetic", "tabu"];
 
 /// Far more than any test needs, so that a fault fails rather than hangs.
 fn ample() -> Budget {

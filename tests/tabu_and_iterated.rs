@@ -230,3 +230,17 @@ fn a_population_starts_at_random_and_then_from_crosses_of_its_minima() {
     assert!(shares.len() > 5 && shares[..3].iter().all(|&count| count < 15), "{shares:?}");
     assert!(shares[3..].iter().all(|&count| count > 45), "{shares:?}");
 }
+
+#[test]
+fn every_form_of_iterated_solves_small_boards() {
+    for keys in ["growth=1", "textbook", "population=4,directed=0.5", "population=4,moves=assign"] {
+        for n in 4..=30 {
+            let (queens, spec) =
+                (Queens::new(n).unwrap(), format!("iterated:{keys}").parse().unwrap());
+            let budget = Budget::new().max_evaluations(100_000_000);
+            let outcome =
+                Search::new(&queens).strategy(&spec).seed(1).budget(budget).run().unwrap();
+            assert_eq!(outcome.status(), Status::Solved, "{keys} at N = {n}");
+        }
+    }
+}
