@@ -220,7 +220,7 @@ fn a_directed_kick_climbs_far_less_than_a_random_one() {
 
 #[test]
 fn a_population_starts_at_random_and_then_from_crosses_of_its_minima() {
-    let states = states(60, "iterated:sample=all,population=4,patience=1,accept=1", 500, 1);
+    let states = states(60, "iterated:sample=all,population=4,kick=6,patience=1,accept=1", 500, 1);
     let jumps = (1..states.len()).filter(|&at| changed(&states[at - 1], &states[at]).len() > 2);
     let inherited = |at: usize| {
         let minima: Vec<_> = states[..at].iter().filter(|order| steepest(order) >= 0).collect();
