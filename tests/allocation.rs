@@ -42,7 +42,7 @@ fn the_step_loop_does_not_allocate() {
         "tabu",
         "adaptive",
         "late-acceptance",
-        "iterated:directed=0.5",
+        "iterated",
     ] {
         let spec = format!("{name}:start=random,restarts=0").parse().unwrap();
         let allocations = |steps| {

@@ -84,11 +84,12 @@ fn replay_tabu(states: &[Order], tenure: usize, ends_that_ban: usize) -> (usize,
             returns.count() >= ends_that_ban
         };
         let record_below = record - cost(from);
-        let allowed =
-            swaps(from.len()).filter(|&it| delta(from, it) < record_below || !is_banned(it));
-        let best = allowed.min_by_key(|&swap| delta(from, swap)).unwrap();
-        assert_eq!(changed(from, to), [best.0, best.1], "step {step}");
-        diverted += usize::from(delta(from, best) > steepest(from));
+        let is_allowed = |swap| delta(from, swap) < record_below || !is_banned(swap);
+        let [a, b] = changed(from, to)[..] else { panic!("step {step} is no swap") };
+        let (best, made) = ((a, b), delta(from, (a, b)));
+        let better: Vec<_> = swaps(from.len()).filter(|&swap| delta(from, swap) < made).collect();
+        assert!(is_allowed(best) && !better.iter().copied().any(is_allowed), "step {step}");
+        diverted += usize::from(!better.is_empty());
         aspired += usize::from(is_banned(best));
         left_at.extend([best.0, best.1].map(|place| ((place, from[place]), step)));
     }
