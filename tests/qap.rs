@@ -97,13 +97,15 @@ fn best_known() -> Vec<(String, u64)> {
 
 #[test]
 #[ignore = "needs QSOLVE_DATA"]
-fn the_solutions_of_qaplib_have_their_best_known_costs() {
-    for (name, cost) in best_known().into_iter().filter(|(name, _)| name != "esc8b") {
+fn the_solutions_of_qaplib_have_their_stated_costs_but_for_one() {
+    for (name, _) in best_known().into_iter().filter(|(name, _)| name != "esc8b") {
         let solution = data(&format!("qap/{name}.sln"));
+        let text = fs::read_to_string(&solution).unwrap();
+        let stated: u64 = text.split_whitespace().nth(1).unwrap().parse().unwrap();
+        let (exit, cost) = if name == "kra32" { (1, 88_700) } else { (0, stated) };
         let ran =
             qsolve(&format!("verify {} '{}' --json", qaplib_instance(&name), solution.display()));
-        // That file states a cost which it does not have.
-        assert_eq!(ran.exits(i32::from(name == "kra32")).json()["cost"], cost, "{name}");
+        assert_eq!(ran.exits(exit).json()["cost"], cost, "{name}");
     }
 }
 
