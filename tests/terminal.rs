@@ -24,6 +24,7 @@ fn every_table_and_listing_fits_the_window() {
         "puzzle 182043765 --compare",
         "puzzle 867254301 -s astar --heuristic linear-conflict",
         "puzzle --random 5x5 --in-stages --seed 1 --quiet",
+        "--problem magic-square --n 24 --max-steps 10",
         "river",
         "cube --n 7 --max-steps 100",
         "dominate --n 8",

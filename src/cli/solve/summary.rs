@@ -77,7 +77,9 @@ impl<'a> Summary<'a> {
         // A square takes two characters, and the coordinates as much as two squares.
         let drawn = DRAWN_UP_TO.min((terminal_width() / 2).saturating_sub(2));
         let longest = if self.queens().is_some() { drawn } else { SHOWN_UP_TO };
-        self.outcome.best.as_deref().filter(|answer| answer.len() <= longest)
+        let fits = |text: String| text.lines().all(|line| line.chars().count() <= terminal_width());
+        let answer = self.outcome.best.as_deref().filter(|answer| answer.len() <= longest);
+        answer.filter(|answer| self.instance.show(answer).is_none_or(fits))
     }
 
     pub(super) fn hint(&self, style: Style) {
