@@ -5,6 +5,7 @@ use std::io::Cursor;
 use serde::Serialize;
 
 use super::flags::Style;
+use super::input::Place;
 use super::{Exit, print};
 use crate::catalog::Instance;
 use crate::experiment::records::Number;
@@ -31,12 +32,6 @@ struct Verdict<'a> {
     /// Where the answer stands, if there are several.
     #[serde(flatten)]
     place: Option<Place<'a>>,
-}
-
-#[derive(Serialize)]
-struct Place<'a> {
-    file: &'a str,
-    line: u64,
 }
 
 /// Reads the one answer that a search starts from.
@@ -135,11 +130,7 @@ fn read_any_format(
 
 impl Verdict<'_> {
     fn words(&self) -> String {
-        let place = match self.place {
-            Some(Place { file: "-", line }) => format!("line {line}: "),
-            Some(Place { file, line }) => format!("{file}, line {line}: "),
-            None => String::new(),
-        };
+        let place = self.place.as_ref().map(Place::prefix).unwrap_or_default();
         let word = if self.valid { "valid" } else { "not valid" };
         let cost = self.cost.as_ref().map(|cost| format!(", cost {}", Amount(cost.0)));
         let mut text = format!("{place}{word}: {} of size {}", self.problem, self.n);

@@ -28,3 +28,19 @@ pub(super) fn read<T>(
     notes.into_sentences().iter().for_each(|note| style.note(format_args!("note: {file}{note}")));
     Ok(read)
 }
+
+/// Where one of several boards or answers begins. A text that is no file is called `-`.
+#[derive(serde::Serialize)]
+pub(super) struct Place<'a> {
+    pub file: &'a str,
+    pub line: u64,
+}
+
+impl Place<'_> {
+    pub(super) fn prefix(&self) -> String {
+        match self {
+            Self { file: "-", line } => format!("line {line}: "),
+            Self { file, line } => format!("{file}, line {line}: "),
+        }
+    }
+}

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::flags::{Style, Threads};
-use super::input::{inputs, read};
+use super::input::{Place, inputs, read};
 use super::problem::{Choice, Problem};
 use super::{Exit, answers, print};
 use crate::catalog::Catalog;
@@ -52,12 +52,6 @@ struct Judgement<'a> {
     /// Where the board stands, if there are several.
     #[serde(flatten)]
     place: Option<Place<'a>>,
-}
-
-#[derive(Serialize)]
-struct Place<'a> {
-    file: &'a str,
-    line: u64,
 }
 
 /// Reads the one board that a search starts from.
@@ -156,11 +150,7 @@ fn judge(
 
 impl Judgement<'_> {
     fn words(&self) -> String {
-        let place = match self.place {
-            Some(Place { file: "-", line }) => format!("line {line}: "),
-            Some(Place { file, line }) => format!("{file}, line {line}: "),
-            None => String::new(),
-        };
+        let place = self.place.as_ref().map(Place::prefix).unwrap_or_default();
         let queens = Counted(self.n as u64, "queen");
         if self.valid {
             return paragraph(&format!("{place}valid: {queens}, and none attacks another"));
