@@ -75,7 +75,7 @@ impl Model for MagicSquare {
     type Cost = i64;
     type State = Sums;
 
-    const STRATEGY: &str = "min-conflicts";
+    const STRATEGY: &str = "min-conflicts:sample=8";
 
     fn size(&self) -> usize {
         self.side * self.side
