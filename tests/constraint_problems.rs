@@ -46,6 +46,7 @@ fn a_magic_square_is_read_as_people_write_it() {
     verify("2 7 6\n9 5 1\n4 3 8\n").exits(0);
     verify("Lo Shu\r\n| 2 | 7 | 6 |\r\n|---|---|---|\r\n| 9 | 5 | 1 |\r\n| 4 | 3 | 8 |").exits(0);
     verify("[[1, 6, 5],\n [8, 4, 0],\n [3, 2, 7]]").exits(0).says("counts from 0");
+    verify("\"2\",\"7\",\"6\"\n9.0,5.0,1.0\n4e0,3e0,8e0").exits(0);
     verify("[[2, 7, 6], [9, 5, 1], [4, 3, 8]]").exits(0);
     verify(&qsolve("--problem magic-square --n 3").exits(0).stdout).exits(0).says("line 1");
 
@@ -53,7 +54,8 @@ fn a_magic_square_is_read_as_people_write_it() {
     verify("9 5 1\n2 7 6\n4 3 8").exits(1).prints("from the top left adds up to 24");
     verify("5 5 5\n5 5 5\n5 5 5").exits(1).prints("5 is there twice");
     verify("2 7 6\n9 5 1\n4 3 18").exits(1).prints("18 is not from 1 to 9");
-    verify("2 7 6\n9 5 1").exits(2);
+    verify("2 7 6\n9 5 1").exits(2).says("needs 3 rows of whole numbers, not 2");
+    verify("2 7 6\n9 NA 1\n4 3 8").exits(2).says("line 2");
     verify("2 7 6\n9 5 1\n4 3 8\n4 3 8").exits(2);
 }
 

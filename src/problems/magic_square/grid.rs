@@ -25,17 +25,24 @@ pub(super) fn read(problem: &MagicSquare, text: &str) -> Result<Option<Reading>,
     // In a nested list, one line may hold several rows.
     for (line_number, row) in lines.flat_map(|(at, line)| line.split(']').map(move |row| (at, row)))
     {
-        let words = row.split(|c: char| c.is_whitespace() || ",;|[".contains(c));
-        match words.filter(|word| !word.is_empty()).map(str::parse).collect::<Result<Vec<u32>, _>>()
-        {
-            Ok(found) if found.is_empty() || found.len() == problem.side => numbers.extend(found),
-            Ok(_) => return Ok(None),
-            Err(_) if row.contains(|c: char| c.is_ascii_digit()) => skipped.push(line_number),
+        let words = row.split(|c: char| c.is_whitespace() || ",;|[\"".contains(c));
+        match words.filter(|word| !word.is_empty()).map(whole).collect::<Option<Vec<_>>>() {
+            Some(found) if found.is_empty() || found.len() == problem.side => numbers.extend(found),
+            Some(_) => return Ok(None),
+            None if row.contains(|c: char| c.is_ascii_digit()) => skipped.push(line_number),
             // A title or a rule.
-            Err(_) => {}
+            None => {}
         }
     }
     let cells = problem.side * problem.side;
+    if (1..cells).contains(&numbers.len()) {
+        let (side, rows) = (problem.side, numbers.len() / problem.side);
+        let cause = skipped.last().map(|line| format!("; line {line} holds something else"));
+        let cause = cause.unwrap_or_default();
+        return Err(
+            format!("the square needs {side} rows of whole numbers, not {rows}{cause}").into()
+        );
+    }
     if numbers.len() != cells {
         return Ok(None);
     }
@@ -52,6 +59,12 @@ pub(super) fn read(problem: &MagicSquare, text: &str) -> Result<Option<Reading>,
     }
     reading.faults.extend(misplaced_number(&numbers, first));
     Ok(Some(reading))
+}
+
+/// A spreadsheet may write 7 as `7.0` or `7e0`.
+fn whole(word: &str) -> Option<u32> {
+    let number: f64 = word.parse().ok()?;
+    (f64::from(number as u32) == number).then_some(number as u32)
 }
 
 /// Why the numbers are not those from `first` on, each once, in the file's own counting.
