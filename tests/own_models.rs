@@ -5,8 +5,18 @@ use std::sync::Mutex;
 use qsolve::model::{Model, Move, MoveKind};
 use qsolve::{Budget, Outcome, Search, Stop};
 
-const APPLICABLE: [&str; 7] =
-    ["min-conflicts", "gradient", "hill-climb", "annealing", "beam", "genetic", "tabu"];
+const APPLICABLE: [&str; 10] = [
+    "min-conflicts",
+    "gradient",
+    "hill-climb",
+    "annealing",
+    "beam",
+    "genetic",
+    "tabu",
+    "adaptive",
+    "iterated",
+    "late-acceptance",
+];
 
 /// The cost is the number of neighbours that do not count up, so the best ordering is known.
 #[derive(Default)]

@@ -53,7 +53,7 @@ impl Journal {
         records::read_numbered(journal.source(whole)?, Seeds::Exact, |record, line| {
             last_record_line = Some(line);
             schedule.add(&record, line)?;
-            journal.layout.keys.extend(record.keys.keys().cloned());
+            journal.layout.keys.extend(record.keys.0.keys().cloned());
             earlier(record)
         })?;
         if let Some((line, cause)) = schedule.doubt() {

@@ -93,7 +93,7 @@ const GROWTH: u64 = 8;
 
 /// A race that is decided by counted work, and so ends the same way every time. A local search and
 /// a complete one take turns, each from its beginning, with ever more evaluations. The local one
-/// has its last turn at `most` of them.
+/// has its last turn at `most` of them. The complete one is a round ahead, as it is sure to end.
 pub(crate) fn alternate<'m>(
     entrants: [&Entrant; 2],
     [first, most]: [u64; 2],
@@ -109,6 +109,7 @@ pub(crate) fn alternate<'m>(
                 continue;
             }
             let is_unlimited = index == 1 && !is_in[0];
+            let allowance = if index == 0 { allowance } else { allowance.saturating_mul(GROWTH) };
             let has_more = !is_unlimited && meter.evaluations_left() > allowance;
             let mut turn = meter.again();
             turn.allow(u64::MAX, if is_unlimited { u64::MAX } else { allowance });

@@ -34,7 +34,7 @@ impl Merged {
             let mut stored = Ok(());
             let read = records::read_numbered(Source::open(file)?, Seeds::Exact, |record, line| {
                 let order = census.add(&record, Origin { file, line })?;
-                for key in record.keys.keys() {
+                for key in record.keys.0.keys() {
                     if !keys.contains(key) {
                         keys.insert(key.clone());
                     }

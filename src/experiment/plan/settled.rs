@@ -1,15 +1,13 @@
 //! A plan whose instances are read and whose strategies are checked.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
-
-use serde_json::Value;
 
 use super::InstanceName;
 use crate::catalog::{Input, Instance, Options, ProblemEntry};
 use crate::experiment::grid::Grid;
-use crate::experiment::records::{self, Limits, Pairing, QUEENS, Record};
+use crate::experiment::records::{self, Keys, Limits, Pairing, QUEENS, Record};
 use crate::files::Source;
 use crate::run::{ENGINE_VERSION, Shard, seeds};
 use crate::{Budget, Error, Outcome, Result, Spec, Stop};
@@ -63,13 +61,15 @@ impl Subject {
 pub(crate) struct Cell {
     pub subject: Arc<Subject>,
     pub strategy: Spec,
+    keys: Keys,
     pub(super) hash: u64,
 }
 
 impl Cell {
     pub(super) fn new(subject: Arc<Subject>, strategy: Spec) -> Self {
         let hash = seeds::derive_from_text(subject.hash, &strategy.to_string());
-        Self { subject, strategy, hash }
+        let keys = serde_json::to_value(&strategy.settings).and_then(serde_json::from_value);
+        Self { subject, strategy, keys: keys.expect("settings are an object"), hash }
     }
 
     /// The bytes that a run needs, or why the strategy does not apply.
@@ -102,11 +102,6 @@ impl Cell {
     pub(in crate::experiment) fn instance_hash(&self) -> Option<String> {
         let Subject { instance, file, .. } = &*self.subject;
         file.as_ref().map(|_| format!("i{:012x}", instance.fingerprint))
-    }
-
-    fn keys(&self) -> BTreeMap<String, Value> {
-        let object = serde_json::to_value(&self.strategy.settings).and_then(serde_json::from_value);
-        object.expect("settings are an object")
     }
 }
 
@@ -218,7 +213,7 @@ impl SettledPlan {
             extends: None,
             plan_seed: Some(self.seed),
             qsolve: Some(env!("CARGO_PKG_VERSION").to_owned()),
-            keys: cell.keys(),
+            keys: cell.keys.clone(),
         };
         record.completed()
     }

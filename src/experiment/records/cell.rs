@@ -1,7 +1,7 @@
 //! A record from named cells of text, as spreadsheets and data frames save them. The type of each
 //! of [`Record`]'s fields says how its cell is read.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use serde::de::value::{Error, MapDeserializer};
 use serde::de::{Error as _, IntoDeserializer, Visitor};
@@ -29,7 +29,7 @@ pub(super) fn record(cells: &[(&str, &str)], seeds: Seeds) -> Result<Record, Str
     let mut record = Record::deserialize(fields).map_err(|cause| cause.to_string())?;
     for cell in cells {
         if let Some(key) = cell.name.strip_prefix(KEY_PREFIX) {
-            record.keys.insert(key.to_owned(), cell.key_value());
+            Arc::make_mut(&mut record.keys.0).insert(key.to_owned(), cell.key_value());
         }
     }
     record.plan.iter_mut().for_each(|id| id.make_ascii_lowercase());

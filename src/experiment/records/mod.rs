@@ -12,6 +12,7 @@ mod write;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize, Serializer};
@@ -131,7 +132,7 @@ pub struct Record {
     pub(crate) qsolve: Option<String>,
     /// The value of each of the strategy's keys, defaults too.
     #[serde(default)]
-    pub(crate) keys: BTreeMap<String, Value>,
+    pub(crate) keys: Keys,
 }
 
 /// Where a record stands in its batch.
@@ -263,6 +264,22 @@ fn check_version(version: u64) -> Result<(), String> {
         return Err(format!("the record is of version {version}, which needs a newer qsolve"));
     }
     Ok(())
+}
+
+/// Each key's value. All runs of one strategy share them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Keys(pub Arc<BTreeMap<String, Value>>);
+
+impl Serialize for Keys {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(out)
+    }
+}
+
+impl<'de> Deserialize<'de> for Keys {
+    fn deserialize<D: serde::Deserializer<'de>>(text: D) -> Result<Self, D::Error> {
+        BTreeMap::deserialize(text).map(|keys| Self(Arc::new(keys)))
+    }
 }
 
 /// Whole nanoseconds, which print in few digits and read back exactly.

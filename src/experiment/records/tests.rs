@@ -21,7 +21,7 @@ fn records_in(text: impl Into<Vec<u8>>) -> Result<Vec<Record>> {
 }
 
 fn written(records: &[Record], format: Format) -> String {
-    let keys = records.iter().flat_map(|record| record.keys.keys().cloned()).collect();
+    let keys = records.iter().flat_map(|record| record.keys.0.keys().cloned()).collect();
     let layout = Layout { format, keys };
     let mut text = layout.header().into_bytes();
     records.iter().for_each(|record| layout.write(record, &mut text).unwrap());

@@ -180,7 +180,7 @@ impl Board {
     }
 
     /// For a row other than the variable's own.
-    #[inline(never)]
+    #[inline]
     fn row_delta(&self, variable: usize, row: u32) -> i64 {
         let column = self.layout.column(variable);
         (self.threats(column, row) + self.own_lines()) as i64

@@ -35,6 +35,8 @@ pub(super) struct State {
     queens: Vec<u32>,
     /// For each square, the queens that attack it or stand on it.
     coverers: Vec<u32>,
+    /// The XOR of their squares, which names the queen where there is only one.
+    covered_from: Vec<u32>,
     attacks: u64,
     bare: u64,
 }
@@ -64,7 +66,7 @@ impl FixedCountProblem<'_> {
 impl State {
     pub(super) fn empty(grid: Grid) -> Self {
         let (coverers, bare) = (vec![0; grid.squares()], grid.squares() as u64);
-        Self { queens: Vec::new(), coverers, attacks: 0, bare }
+        Self { queens: Vec::new(), covered_from: coverers.clone(), coverers, attacks: 0, bare }
     }
 
     fn add(&mut self, grid: Grid, queen: u32) {
@@ -72,12 +74,14 @@ impl State {
         grid.cover(queen as usize, |square| {
             self.bare -= u64::from(self.coverers[square] == 0);
             self.coverers[square] += 1;
+            self.covered_from[square] ^= queen;
         });
     }
 
     fn remove(&mut self, grid: Grid, queen: u32) {
         grid.cover(queen as usize, |square| {
             self.coverers[square] -= 1;
+            self.covered_from[square] ^= queen;
             self.bare += u64::from(self.coverers[square] == 0);
         });
         self.attacks -= u64::from(self.coverers[queen as usize]);
@@ -114,7 +118,7 @@ impl Landscape for FixedCountProblem<'_> {
     }
 
     fn bytes(&self, _: &Setup) -> u64 {
-        4 * (self.queens + self.grid.squares()) as u64
+        4 * (self.queens + 2 * self.grid.squares()) as u64
     }
 
     fn allocate(&self, _: &Setup) -> Result<State> {
@@ -157,13 +161,14 @@ impl Landscape for FixedCountProblem<'_> {
         let Move::Assign(queen, to) = candidate else { return None };
         let (from, to) = (state.queens[queen] as usize, to as usize);
         // The queen covers her own square, and perhaps the one she moves to.
-        let others_on =
-            |square| state.coverers[square] - u32::from(self.grid.are_in_line(from, square));
-        let mut delta = i64::from(others_on(to)) - i64::from(state.coverers[from] - 1);
+        let met = state.coverers[to] - u32::from(self.grid.are_in_line(from, to));
+        let mut delta = i64::from(met) - i64::from(state.coverers[from] - 1);
         if self.variation == Variation::Dominate {
-            let is_bare = |square: usize| state.coverers[square] < 2 && others_on(square) == 0;
+            let is_bare_without_her = |square: usize| {
+                state.coverers[square] <= u32::from(state.covered_from[square] as usize == from)
+            };
             self.grid.cover(from, |square| delta += i64::from(state.coverers[square] == 1));
-            self.grid.cover(to, |square| delta -= i64::from(is_bare(square)));
+            self.grid.cover(to, |square| delta -= i64::from(is_bare_without_her(square)));
         }
         Some(delta as f64)
     }
