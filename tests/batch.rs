@@ -143,7 +143,9 @@ fn a_single_runs_json_can_be_reported_on() {
 fn every_shipped_plan_runs() {
     for plan in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/plans")).unwrap() {
         let plan = plan.unwrap().path();
-        qsolve(&format!("batch '{}' --n 6 --runs 1", plan.display())).exits(0).prints("ERT");
+        qsolve(&format!("batch '{}' --runs 1 --max-evaluations 2000", plan.display()))
+            .exits(0)
+            .prints("ERT");
     }
 }
 

@@ -194,7 +194,8 @@ fn a_large_model_with_independent_moves_is_swept_alike_on_any_number_of_threads(
             (outcome.stop, outcome.best, outcome.work)
         };
         let alone = on(1);
-        assert!(alone.0 == Stop::Solved && alone == on(3), "{name}");
+        assert_eq!(alone.0, Stop::Solved, "{name}: {:?}", alone.2);
+        assert!(alone == on(3), "{name}");
     }
 }
 

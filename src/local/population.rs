@@ -176,7 +176,8 @@ impl<'a, P: Problem, Own: Send + Sync> Population<'a, P, Own> {
 
 /// Whether the walk starts in a crowd of conflicts, which members could repair in strides.
 pub(super) fn starts_in_crowd<P: Problem>(walk: &Walk<P>) -> bool {
-    walk.origin() != Start::Greedy && walk.position.is_crowded()
+    let is_greedy = P::HAS_GREEDY_START && walk.origin() == Start::Greedy;
+    !is_greedy && walk.position.is_crowded()
 }
 
 /// What is done to a member, given its index and a meter of its own.

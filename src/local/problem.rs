@@ -20,6 +20,9 @@ pub trait Problem:
 pub(crate) trait Landscape: Sync {
     type State: Clone + Send + Sync;
 
+    /// Whether a greedy start is any better than a random one.
+    const HAS_GREEDY_START: bool = false;
+
     fn variables(&self) -> usize;
 
     /// How many values a variable can take.

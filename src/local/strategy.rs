@@ -78,7 +78,7 @@ impl Shape {
             variables: problem.variables() as u64,
             values: problem.domain() as u64,
             has_claims: P::HAS_CLAIMS,
-            starts_greedily: setup.first_start == Start::Greedy,
+            starts_greedily: P::HAS_GREEDY_START && setup.first_start == Start::Greedy,
             state_bytes: Walk::bytes(problem, setup),
         }
     }

@@ -39,6 +39,8 @@ impl Queens {
 impl Landscape for Queens {
     type State = Board;
 
+    const HAS_GREEDY_START: bool = true;
+
     fn variables(&self) -> usize {
         self.n().saturating_sub(self.given().len())
     }
