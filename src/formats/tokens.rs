@@ -80,7 +80,7 @@ fn punctuation(character: char) -> Option<Kind> {
 }
 
 pub(super) fn tokens(line: &str) -> Vec<Token<'_>> {
-    let (mut tokens, mut rest) = (Vec::new(), line);
+    let (mut tokens, mut rest) = (Vec::with_capacity(line.len().min(16)), line);
     while let Some(first) = rest.chars().next() {
         let (kind, length) = match punctuation(first) {
             _ if rest.starts_with("=>") || rest.starts_with("->") => (Some(Kind::Label), 2),

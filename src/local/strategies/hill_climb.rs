@@ -117,6 +117,7 @@ struct Found {
     pick: Pick,
     better: Lottery,
     level: Lottery,
+    /// No higher delta is of interest: 0, or for the steepest pick the lowest so far.
     lowest: f64,
 }
 
@@ -128,12 +129,11 @@ impl Found {
     #[inline(always)]
     fn offer(&mut self, candidate: Move, delta: f64, random: &mut Random) {
         match self.pick {
-            _ if delta > 0.0 => {}
+            _ if delta > self.lowest => {}
             _ if delta == 0.0 => self.level.offer(candidate, 1.0, random),
             // The first better move of a random order is any better move, with equal chances.
             Pick::First => self.better.offer(candidate, 1.0, random),
             Pick::Weighted => self.better.offer(candidate, -delta, random),
-            Pick::Steepest if delta > self.lowest => {}
             Pick::Steepest => {
                 if delta < self.lowest {
                     (self.lowest, self.better) = (delta, Lottery::default());
