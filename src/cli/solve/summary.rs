@@ -5,7 +5,7 @@ use crate::cli::flags::Style;
 use crate::cli::problem::Rules;
 use crate::notation::{Amount, Counted, Grouped, Seconds};
 use crate::queens::Queens;
-use crate::render::board::Board;
+use crate::render::board::ShownBoard;
 use crate::render::board::text::Drawing;
 use crate::render::report::shortened;
 use crate::render::table::{paragraph, phrases, table, terminal_width};
@@ -27,8 +27,8 @@ impl<'a> Summary<'a> {
         self.instance.get()
     }
 
-    pub(super) fn board(&self) -> Option<Board<'a>> {
-        Some(Board { queens: self.queens()?, rows: self.outcome.best.as_deref()? })
+    pub(super) fn board(&self) -> Option<ShownBoard<'a>> {
+        Some(ShownBoard { queens: self.queens()?, rows: self.outcome.best.as_deref()? })
     }
 
     /// What an answer is called.

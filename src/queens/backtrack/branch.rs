@@ -4,7 +4,7 @@
 //! lines tie, and the choice among them decides the size of the tree, so there each square is
 //! weighed by the harm that its queen would do to other short lines.
 
-use super::board::{Board, Column, Row, Square};
+use super::partial::{Column, PartialBoard, Row, Square};
 use crate::queens::bits;
 use crate::run::seeds::Random;
 
@@ -47,14 +47,14 @@ pub(super) struct Chooser {
 
 /// Numbers the two diagonals through a square, below 4N. On a torus those N apart are one.
 #[inline(always)]
-fn diagonals_through(square: Square, board: &Board) -> [usize; 2] {
+fn diagonals_through(square: Square, board: &PartialBoard) -> [usize; 2] {
     let (n, x, y) = (board.n(), square.column.x as usize, square.row.y as usize);
     let wrapped = |line: usize| if board.is_toroidal() && line >= n { line - n } else { line };
     [wrapped(n - x + y), 2 * n + wrapped(x + y)]
 }
 
 impl Chooser {
-    pub(super) fn new(board: &Board) -> Self {
+    pub(super) fn new(board: &PartialBoard) -> Self {
         Self {
             candidates: Vec::new(),
             columns: vec![Line::default(); board.open_columns().len()],
@@ -64,7 +64,7 @@ impl Chooser {
     }
 
     /// The board has been propagated and has an open column.
-    pub(super) fn choose(&mut self, board: &Board, random: &mut Random) -> Square {
+    pub(super) fn choose(&mut self, board: &PartialBoard, random: &mut Random) -> Square {
         if !self.gather(board) {
             return random_square_of_shortest_line(board, random);
         }
@@ -75,7 +75,7 @@ impl Chooser {
     }
 
     /// Lists the free squares and counts those of each line. Gives up on a roomy board.
-    fn gather(&mut self, board: &Board) -> bool {
+    fn gather(&mut self, board: &PartialBoard) -> bool {
         let open = board.open_columns();
         // Half the squares of a small board count as roomy, so that its seeds differ too.
         let limit = open.len() * ROOMY.min(open.len() / 2);
@@ -108,7 +108,7 @@ impl Chooser {
 
     /// Sums along every line the harm in losing its squares, and keeps as candidates only the
     /// squares of lines that have at most `longest`.
-    fn add_up_harm(&mut self, board: &Board, longest: u32) {
+    fn add_up_harm(&mut self, board: &PartialBoard, longest: u32) {
         let harm = |line: &Line| HARM[(line.squares as usize).min(HARM.len() - 1)];
         self.clear_diagonals(board);
         let mut kept = 0;
@@ -129,7 +129,7 @@ impl Chooser {
     }
 
     /// On a large board that is nearly full, only the few diagonals that will be used are cleared.
-    fn clear_diagonals(&mut self, board: &Board) {
+    fn clear_diagonals(&mut self, board: &PartialBoard) {
         if self.diagonals.len() <= CLEARED_AT_ONCE {
             return self.diagonals.fill(0);
         }
@@ -141,7 +141,7 @@ impl Chooser {
     }
 
     /// Turns each candidate's harm from that in losing its square into that done by its queen.
-    fn weigh_candidates(&mut self, board: &Board) {
+    fn weigh_candidates(&mut self, board: &PartialBoard) {
         for candidate in &mut self.candidates {
             let column = &mut self.columns[candidate.square.column.slot as usize];
             let row = &mut self.rows[candidate.square.row.slot as usize];
@@ -174,7 +174,7 @@ fn tree_after(harm: u32) -> f32 {
     f32::from_bits(1f32.to_bits() - (harm.min(100 * 256) << 15))
 }
 
-fn random_square_of_shortest_line(board: &Board, random: &mut Random) -> Square {
+fn random_square_of_shortest_line(board: &PartialBoard, random: &mut Random) -> Square {
     let open = board.open_columns();
     let count = |column: Column| -> usize {
         board.free(column).iter().map(|mask| mask.count_ones() as usize).sum()

@@ -1,16 +1,16 @@
 //! `backtrack`: complete search on bitmasks, for plain, toroidal and constrained boards.
 
-mod board;
 mod branch;
-mod lane;
 mod narration;
+mod partial;
 mod rounds;
+mod subtree;
 #[cfg(test)]
 mod tests;
 
-use self::board::Board;
-use self::lane::Lane;
+use self::partial::PartialBoard;
 use self::rounds::Rounds;
+use self::subtree::Subtree;
 use super::Queens;
 use crate::notation::Grouped;
 use crate::run::{Declaration, Finish, Meter, Method, Settings, seeds};
@@ -31,9 +31,9 @@ pub(crate) const METHODS: &[Method<Queens>] = &[Method {
 
 /// One step looks at every square of the open columns. Past this many, Ctrl-C would have to wait.
 const MOST_SQUARES: u64 = 1_000_000_000;
-const MOST_LANES: u64 = 32;
-/// A large board gets fewer lanes rather than more memory than this.
-const LANES_MEMORY: u64 = 128 << 20;
+const MOST_SUBTREES: u64 = 32;
+/// A large board gets fewer subtrees rather than more memory than this.
+const SUBTREES_MEMORY: u64 = 128 << 20;
 
 fn memory(queens: &Queens, _: &Settings) -> Result<u64> {
     let squares = open_columns(queens) * mask_rows(queens);
@@ -44,7 +44,7 @@ fn memory(queens: &Queens, _: &Settings) -> Result<u64> {
             Grouped(squares)
         )));
     }
-    Ok(most_lanes(queens) * lane_bytes(queens) + 4 * queens.n() as u64)
+    Ok(most_subtrees(queens) * subtree_bytes(queens) + 4 * queens.n() as u64)
 }
 
 fn open_columns(queens: &Queens) -> u64 {
@@ -57,24 +57,25 @@ fn mask_rows(queens: &Queens) -> u64 {
 }
 
 /// Two masks for each open column, and the chooser's tallies and candidates.
-fn lane_bytes(queens: &Queens) -> u64 {
+fn subtree_bytes(queens: &Queens) -> u64 {
     let rows = mask_rows(queens);
     open_columns(queens) * (16 * rows.div_ceil(64) + 640) + 32 * rows + 17 * queens.n() as u64
 }
 
-fn most_lanes(queens: &Queens) -> u64 {
-    (LANES_MEMORY / lane_bytes(queens)).clamp(1, MOST_LANES)
+fn most_subtrees(queens: &Queens) -> u64 {
+    (SUBTREES_MEMORY / subtree_bytes(queens)).clamp(1, MOST_SUBTREES)
 }
 
 fn search(queens: &Queens, _: &Settings, seed: u64, meter: &mut Meter) -> Result<Finish> {
-    let rounds = Rounds::new(Board::new(queens), seeds::generator(seed), most_lanes(queens));
+    let rounds =
+        Rounds::new(PartialBoard::new(queens), seeds::generator(seed), most_subtrees(queens));
     Ok(match rounds.run(meter) {
         Ok(winner) => Finish::solved(rows_of(queens, &winner)),
         Err(stop) => Finish::stopped(stop),
     })
 }
 
-fn rows_of(queens: &Queens, winner: &Lane) -> Vec<u32> {
+fn rows_of(queens: &Queens, winner: &Subtree) -> Vec<u32> {
     let mut rows = vec![0; queens.n()];
     queens.given().iter().for_each(|given| rows[given.column as usize] = given.row);
     winner.queens().for_each(|queen| rows[queen.column.x as usize] = queen.row.y);

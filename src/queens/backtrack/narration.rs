@@ -1,6 +1,6 @@
 //! What `backtrack` does, in words for a trace and as boards for a replay.
 
-use super::board::{Board, Square};
+use super::partial::{PartialBoard, Square};
 use crate::notation::Counted;
 use crate::queens;
 use crate::run::{Event, Meter, Phrases};
@@ -25,7 +25,7 @@ pub(super) fn tell_guess(square: Square, queens: impl Iterator<Item = Square>, m
     show("guess", queens, meter);
 }
 
-pub(super) fn tell_dead_end(board: &Board, meter: &Meter) {
+pub(super) fn tell_dead_end(board: &PartialBoard, meter: &Meter) {
     let line = board.closed_line().unwrap_or_else(|| "a line".to_owned());
     meter.trace(Event::Note(&format!("  dead end: {line} has no free square")));
 }

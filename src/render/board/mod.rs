@@ -49,12 +49,12 @@ impl Format {
 
 /// A board, with the problem that it belongs to.
 #[derive(Clone, Copy)]
-pub(crate) struct Board<'a> {
+pub(crate) struct ShownBoard<'a> {
     pub queens: &'a Queens,
     pub rows: &'a [u32],
 }
 
-impl Board<'_> {
+impl ShownBoard<'_> {
     /// Only [`Format::Html`] shows the `replay`.
     pub(crate) fn write(
         self,

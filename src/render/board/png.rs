@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::Board;
+use super::ShownBoard;
 use super::svg::CROWN;
 use crate::queens::Square;
 
@@ -23,11 +23,11 @@ const PLACED: Colour = [29.0, 36.0, 51.0];
 const GIVEN: Colour = [21.0, 101.0, 192.0];
 const ATTACKED: Colour = [198.0, 40.0, 40.0];
 
-pub(super) fn write(board: Board, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(board: ShownBoard, out: &mut dyn Write) -> io::Result<()> {
     if board.rows.len() <= CHESSBOARD_UP_TO { chessboard(board, out) } else { density(board, out) }
 }
 
-fn chessboard(board: Board, out: &mut dyn Write) -> io::Result<()> {
+fn chessboard(board: ShownBoard, out: &mut dyn Write) -> io::Result<()> {
     let n = board.rows.len();
     let size = (SIDE / n).max(SMALLEST_SQUARE);
     let (crown, is_faulty) = (crown_coverage(size), board.faulty_queens());
@@ -72,7 +72,7 @@ fn crown_coverage(size: usize) -> Vec<f64> {
 }
 
 /// The darker a cell, the more queens it holds.
-fn density(board: Board, out: &mut dyn Write) -> io::Result<()> {
+fn density(board: ShownBoard, out: &mut dyn Write) -> io::Result<()> {
     let n = board.rows.len();
     let cells = n.min(SIDE);
     let zoom = SIDE / cells;

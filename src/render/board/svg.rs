@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::Board;
+use super::ShownBoard;
 use super::text::{column_label, row_label};
 use crate::queens::Square;
 
@@ -12,7 +12,7 @@ pub(super) const CROWN: &str = "M.22 .8 .78 .8 .78 .7 .88 .28 .67 .5 .5 .17 .33 
 /// Beyond this, coordinates would be too small to read.
 const LABELLED_UP_TO: usize = 64;
 
-pub(super) fn write(board: Board, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(board: ShownBoard, out: &mut dyn Write) -> io::Result<()> {
     let n = board.rows.len();
     let pixels = (48 * n).clamp(96, 960);
     let margin = if n <= LABELLED_UP_TO { 0.75 } else { 0.0 };

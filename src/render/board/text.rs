@@ -1,13 +1,13 @@
 //! A board drawn in characters, two to a square.
 
-use super::Board;
+use super::ShownBoard;
 use crate::queens::Square;
 use crate::queens::naming::{FILES, file};
 
 /// Numbers are wider than a square, so only some columns have theirs.
 const NUMBERED_EVERY: usize = 5;
 
-impl Board<'_> {
+impl ShownBoard<'_> {
     /// The board, below a key to the marks that need one.
     pub(crate) fn drawing(self) -> Drawing {
         let is_faulty = self.faulty_queens();

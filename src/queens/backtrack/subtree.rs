@@ -1,27 +1,27 @@
 //! A depth-first search of one part of the tree, which can pause and give work away.
 
-use super::board::{Board, Square};
 use super::branch::Chooser;
 use super::narration;
+use super::partial::{PartialBoard, Square};
 use crate::Stop;
 use crate::run::Meter;
 use crate::run::seeds::Random;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Decision {
-    /// A queen; the boards without it are still to be searched by this lane.
+    /// A queen; the boards without it are still to be searched by this subtree.
     Guess,
-    /// A queen that this lane need not reconsider.
+    /// A queen that this subtree need not reconsider.
     Forced,
     /// No queen here: the other branch of a guess.
     Ban,
 }
 
-/// Aligned so that lanes on two threads share no cache line.
+/// A part of the tree, and its search so far. Those on two threads must share no cache line.
 #[derive(Clone)]
 #[repr(align(128))]
-pub(super) struct Lane {
-    board: Board,
+pub(super) struct Subtree {
+    board: PartialBoard,
     /// The path from the root. It lives on the heap, so depth costs no stack.
     trail: Vec<(Square, Decision)>,
     chooser: Chooser,
@@ -30,8 +30,8 @@ pub(super) struct Lane {
     pub is_refuted: bool,
 }
 
-impl Lane {
-    pub(super) fn new(board: Board, random: Random) -> Self {
+impl Subtree {
+    pub(super) fn new(board: PartialBoard, random: Random) -> Self {
         let chooser = Chooser::new(&board);
         Self { board, trail: Vec::new(), chooser, random, is_refuted: false }
     }
@@ -109,7 +109,7 @@ impl Lane {
         self.trail.iter().position(|&(_, decision)| decision == Decision::Guess)
     }
 
-    /// Hands the other branch of the guess at `depth`, the first on the trail, to a new lane.
+    /// Hands the other branch of the guess at `depth`, the first on the trail, to a new subtree.
     pub(super) fn split(&mut self, depth: usize) -> Self {
         let mut other = self.clone();
         other.random = self.random.branch();

@@ -28,7 +28,7 @@ pub(super) struct Square {
 pub(super) struct DeadEnd;
 
 #[derive(Clone)]
-pub(super) struct Board {
+pub(super) struct PartialBoard {
     lines: Lines,
     /// Of all words of 64 rows, those that make up the mask of a column. The words that given
     /// queens fill are left out, so that a step costs little on a large board that is nearly full.
@@ -42,7 +42,7 @@ pub(super) struct Board {
     met: Vec<[u64; 2]>,
 }
 
-impl Board {
+impl PartialBoard {
     /// The given queens must not attack each other.
     pub(super) fn new(queens: &Queens) -> Self {
         let lines = Lines::new(queens, queens.given());
