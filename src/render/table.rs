@@ -25,7 +25,7 @@ pub(crate) fn paragraph(text: &str) -> String {
     wrap(text, terminal_width()).join("\n")
 }
 
-/// Phrases with commas between them, wrapped so that a number stays with its noun.
+/// TraceLine with commas between them, wrapped so that a number stays with its noun.
 #[cfg(feature = "cli")]
 pub(crate) fn phrases(phrases: &[String]) -> String {
     let (mut lines, room) = (Vec::<String>::new(), terminal_width());

@@ -28,7 +28,7 @@ pub use settings::Settings;
 pub(crate) use settings::{Declaration, TEXTBOOK};
 pub(crate) use shard::Shard;
 pub use stop::{Status, Stop};
-pub(crate) use trace::{LONGEST_LIST, Phrases};
+pub(crate) use trace::{LONGEST_LIST, TraceLine};
 
 /// Raised whenever a seed comes to mean another run than it did. Records carry it.
 #[cfg(feature = "experiment")]

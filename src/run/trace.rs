@@ -11,13 +11,13 @@ pub(crate) const LONGEST_LIST: usize = 32;
 /// A list up to this length has room for spaces.
 const LONGEST_SPACED_LIST: usize = 12;
 
-/// Text that goes on to an indented line between phrases, rather than within one.
-pub(crate) struct Phrases {
+/// A line that is too long is continued, with an indent, between phrases, rather than within one.
+pub(crate) struct TraceLine {
     text: String,
     column: usize,
 }
 
-impl Phrases {
+impl TraceLine {
     pub(crate) fn new(opening: impl Display) -> Self {
         let text = opening.to_string();
         Self { column: text.len(), text }

@@ -6,7 +6,7 @@
 use super::step::Fate;
 use super::tree::Node;
 use super::{Order, Search, Space, Step};
-use crate::run::{Event, Meter, Phrases};
+use crate::run::{Event, Meter, TraceLine};
 
 /// A longer list of states is cut short.
 const SHOWN: usize = 12;
@@ -62,7 +62,7 @@ impl<S: Narrated> Narrator<'_, S> {
             1..=SHOWN => None,
             many => Some(format!("and {} more", many - SHOWN)),
         };
-        let taken = Phrases::new("take")
+        let taken = TraceLine::new("take")
             .add_phrase(self.space.name(state))
             .add_phrase(format_args!("{values};"));
         taken.add_phrase("frontier:").add_list(shown.chain(rest)).finish()
@@ -88,7 +88,7 @@ impl<S: Narrated> Narrator<'_, S> {
         if let Some(beyond) = listed.get_mut(SHOWN) {
             *beyond = "and more".to_owned();
         }
-        (!listed.is_empty()).then(|| Phrases::new("  rejected:").add_list(listed).finish())
+        (!listed.is_empty()).then(|| TraceLine::new("  rejected:").add_list(listed).finish())
     }
 
     /// A state, and in brackets whatever is known of it.

@@ -11,7 +11,7 @@ use crate::cli::progress::Progress;
 use crate::notation::{Amount, Grouped};
 use crate::queens::Queens;
 use crate::render::board::replay::Replay;
-use crate::run::{Event, LONGEST_LIST, Observer, Phrases, Snapshot};
+use crate::run::{Event, LONGEST_LIST, Observer, Snapshot, TraceLine};
 
 const BAR_WIDTH: usize = 24;
 
@@ -109,7 +109,7 @@ fn words(event: Event, is_queens: bool) -> Option<String> {
     let (place, takes) = if is_queens { ("column", "to row") } else { ("place", "takes") };
     match event {
         Event::Start { values, cost } => {
-            Some(Phrases::new("start:").add_state(values, cost).finish())
+            Some(TraceLine::new("start:").add_state(values, cost).finish())
         }
         Event::Step { number, changes, cost } => {
             let shown = changes.iter().take(LONGEST_LIST);
@@ -117,7 +117,7 @@ fn words(event: Event, is_queens: bool) -> Option<String> {
                 .map(|(variable, value)| format!("{place} {variable} {takes} {value}"))
                 .chain((changes.len() > LONGEST_LIST).then(|| "and more".to_owned()))
                 .chain([format!("cost {cost}")]);
-            Some(Phrases::new(format_args!("step {number}:")).add_list(parts).finish())
+            Some(TraceLine::new(format_args!("step {number}:")).add_list(parts).finish())
         }
         Event::Partial { .. } => None,
         Event::Note(note) => Some(note.to_owned()),

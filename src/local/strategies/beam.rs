@@ -6,7 +6,7 @@ use super::listing::{Listed, list};
 use crate::Stop;
 use crate::local::population::{self, Member, Population};
 use crate::local::{Key, LocalSearch, Move, Problem, Random, Scope, Settings, Shape, Stall, Walk};
-use crate::run::Phrases;
+use crate::run::TraceLine;
 
 /// Under `pick=weighted`, a successor is e times likelier than one that costs this much more.
 /// Worse successors far outnumber better ones, so a milder bias would drift uphill.
@@ -230,7 +230,7 @@ fn trace_lines<P: Problem>(
         list(walk, heading, lines, |number, line| {
             let origin = line.own.first().map(|kept| format!(", from #{}", kept.parent + 1));
             let opening = format!("  #{number}{}:", origin.unwrap_or_default());
-            Listed::of(&line.position).after(Phrases::new(opening))
+            Listed::of(&line.position).after(TraceLine::new(opening))
         });
     }
 }

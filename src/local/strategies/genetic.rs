@@ -6,7 +6,7 @@ use crate::Stop;
 use crate::local::population::{self, Differences, Member, Population};
 use crate::local::position::Position;
 use crate::local::{Key, LocalSearch, Problem, Scope, Settings, Shape, Stall, Walk};
-use crate::run::{Meter, Phrases};
+use crate::run::{Meter, TraceLine};
 
 const CLIMB_TRIES: u64 = 32;
 /// In a crowd of conflicts, a climb takes one suspect in this many. Siblings then mend different
@@ -184,7 +184,7 @@ impl Genetic {
     fn trace_population<P: Problem>(&self, ranked: &[Box<Member<P, Own>>], walk: &Walk<P>) {
         list(walk, "population, best first", ranked, |number, member| {
             let fate = if number > self.breeders { ", dropped" } else { "" };
-            Listed::of(&member.position).after(Phrases::new(format_args!("  #{number}{fate}:")))
+            Listed::of(&member.position).after(TraceLine::new(format_args!("  #{number}{fate}:")))
         });
     }
 
@@ -193,10 +193,10 @@ impl Genetic {
         let Some(birth) = &child.own.birth else { return String::new() };
         let [mother, father] = birth.parents.map(|rank| rank + 1);
         let how = self.crossover.inheritance(&child.position, &child.own.scratch);
-        let opening = Phrases::new(format_args!("  #{mother} x #{father}, {how}:"));
+        let opening = TraceLine::new(format_args!("  #{mother} x #{father}, {how}:"));
         let mut lines = vec![birth.before_mutation.after(opening)];
         if birth.has_mutated {
-            lines.push(Listed::of(&child.position).after(Phrases::new("    mutated:")));
+            lines.push(Listed::of(&child.position).after(TraceLine::new("    mutated:")));
         }
         lines.join("\n")
     }

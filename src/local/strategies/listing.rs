@@ -2,7 +2,7 @@
 
 use crate::local::position::Position;
 use crate::local::{Problem, Walk};
-use crate::run::{LONGEST_LIST, Phrases};
+use crate::run::{LONGEST_LIST, TraceLine};
 
 /// A larger population is listed in part.
 const MOST_LISTED: usize = 50;
@@ -23,7 +23,7 @@ impl Listed {
         Self { values, cost: position.cost() }
     }
 
-    pub(super) fn after(&self, opening: Phrases) -> String {
+    pub(super) fn after(&self, opening: TraceLine) -> String {
         opening.add_state(&self.values, self.cost).finish()
     }
 }

@@ -3,7 +3,7 @@
 use super::partial::{PartialBoard, Square};
 use crate::notation::Counted;
 use crate::queens;
-use crate::run::{Event, Meter, Phrases};
+use crate::run::{Event, Meter, TraceLine};
 
 /// A longer list of forced queens is cut short.
 const SHOWN: usize = 32;
@@ -16,7 +16,7 @@ pub(super) fn tell_forced(queens: Vec<Square>, count: usize, meter: &Meter) {
     let forced = queens[queens.len() - count..].iter().take(SHOWN);
     let rest = (count > SHOWN).then(|| "and more".to_owned());
     let listed = forced.map(|&square| name(square).to_string()).chain(rest);
-    meter.trace(Event::Note(&Phrases::new("  forced:").add_list(listed).finish()));
+    meter.trace(Event::Note(&TraceLine::new("  forced:").add_list(listed).finish()));
     show("forced", queens.into_iter(), meter);
 }
 
