@@ -1,123 +1,15 @@
-//! Problems and their instances with the types forgotten, at the price of one virtual call a run.
+//! An instance with its type forgotten, at the price of one virtual call a run.
 
 use std::any::Any;
 use std::sync::Arc;
 
-use super::registry::add;
-use super::{Options, Search, Spec, StrategyList};
-use crate::files::Source;
-use crate::local::{Compiled, Problem, strategies};
-use crate::model::{Kind, Model, OwnFormat, Reading};
-use crate::run::{Cost, seeds};
-use crate::{Error, Outcome, Result};
+use super::{Options, Search, Spec};
+use crate::local::{Compiled, Problem};
+use crate::model::{OwnFormat, Reading};
+use crate::run::Cost;
+use crate::{Outcome, Result};
 
-/// What an instance is made from.
-pub(crate) enum Input {
-    Size(usize),
-    File(Source),
-}
-
-type Open<T> = Box<dyn Fn(Input) -> Result<T> + Send + Sync>;
-type Show<P> = fn(&P, &[u32]) -> String;
-
-/// A problem that a catalog knows by name.
-pub(crate) struct ProblemEntry {
-    pub name: &'static str,
-    pub summary: &'static str,
-    pub takes_size: bool,
-    pub takes_file: bool,
-    /// The default strategy, with its keys.
-    pub strategy: &'static str,
-    open: Open<Instance>,
-}
-
-impl ProblemEntry {
-    pub(crate) fn open(&self, input: Input) -> Result<Instance> {
-        (self.open)(input)
-    }
-}
-
-/// A problem on its way into a catalog, while its type is still known.
-pub(super) struct Listing<P: Problem> {
-    pub name: &'static str,
-    pub summary: &'static str,
-    pub takes_size: bool,
-    pub takes_file: bool,
-    pub strategy: &'static str,
-    pub open: Open<Opened<P>>,
-    pub show: Option<Show<P>>,
-    pub format: Option<OwnFormat<P>>,
-    pub built_in: Vec<Compiled<P>>,
-}
-
-pub(super) struct Opened<P> {
-    pub problem: P,
-    pub n: usize,
-    pub fingerprint: u64,
-}
-
-impl<M: Model + 'static> Listing<M> {
-    pub(super) fn of(kind: &Kind<M>) -> Self {
-        let Kind { name, summary, of_size, of_file, show, format } = *kind;
-        let open = move |input| match (input, of_size, of_file) {
-            (Input::Size(n), Some(make), _) => {
-                let problem =
-                    make(n).map_err(|cause| Error::invalid(format!("{name}: {cause}")))?;
-                Ok(Opened { problem, n, fingerprint: n as u64 })
-            }
-            (Input::File(mut source), _, Some(read)) => {
-                let text = source.read_all()?;
-                let refused = |cause| Error::invalid(format!("{}: {cause}", source.name()));
-                let problem: M = read(&text).map_err(refused)?;
-                // Spacing and line endings do not make another instance.
-                let fingerprint = text.split_whitespace().fold(0, seeds::derive_from_text);
-                Ok(Opened { n: problem.size(), problem, fingerprint })
-            }
-            (Input::Size(_), ..) => {
-                Err(Error::invalid(format!("{name} takes an instance file, not a size")))
-            }
-            (Input::File(_), ..) => {
-                Err(Error::invalid(format!("{name} takes a size, not an instance file")))
-            }
-        };
-        Self {
-            name,
-            summary,
-            takes_size: of_size.is_some(),
-            takes_file: of_file.is_some(),
-            strategy: M::STRATEGY,
-            open: Box::new(open),
-            show,
-            format,
-            built_in: strategies::all(),
-        }
-    }
-}
-
-impl<P: Problem + Send + 'static> Listing<P> {
-    /// Adds the strategies `S` to the built-in ones, and forgets the type.
-    pub(super) fn entry<S: StrategyList>(self) -> ProblemEntry {
-        let Self {
-            name,
-            summary,
-            takes_size,
-            takes_file,
-            strategy,
-            open,
-            show,
-            format,
-            built_in: mut local,
-        } = self;
-        S::compiled().into_iter().for_each(|own| add(&mut local, own, |it| it.declaration.name));
-        let local: Arc<[_]> = local.into();
-        let open = move |input| {
-            let Opened { problem, n, fingerprint } = open(input)?;
-            let erased = Box::new(Typed { problem, local: Arc::clone(&local), show, format });
-            Ok(Instance { problem: name, strategy, n, fingerprint, erased })
-        };
-        ProblemEntry { name, summary, takes_size, takes_file, strategy, open: Box::new(open) }
-    }
-}
+pub(super) type Show<P> = fn(&P, &[u32]) -> String;
 
 /// One instance of any problem. Its costs are given as strategies see them.
 pub(crate) struct Instance {
@@ -128,7 +20,7 @@ pub(crate) struct Instance {
     pub n: usize,
     /// Tells instances of one problem apart, and stays the same from release to release.
     pub fingerprint: u64,
-    erased: Box<dyn Erased>,
+    pub(super) erased: Box<dyn Erased>,
 }
 
 /// What the verifier says of an answer.
@@ -200,11 +92,13 @@ pub(crate) trait Erased: Any + Send + Sync {
     fn read(&self, text: &str) -> Result<Option<Reading>, String>;
 }
 
-struct Typed<P: Problem> {
-    problem: P,
-    local: Arc<[Compiled<P>]>,
-    show: Option<Show<P>>,
-    format: Option<OwnFormat<P>>,
+/// What stands behind [`Erased`].
+pub(super) struct Typed<P: Problem> {
+    pub problem: P,
+    /// The local searches that a [`Spec`] may name.
+    pub local: Arc<[Compiled<P>]>,
+    pub show: Option<Show<P>>,
+    pub format: Option<OwnFormat<P>>,
 }
 
 impl<P: Problem> Typed<P> {
@@ -220,19 +114,20 @@ impl<P: Problem + Send + 'static> Erased for Typed<P> {
     }
 
     fn memory(&self, strategies: &[Spec], options: Options) -> Result<u64> {
-        self.search(strategies, options).memory()
+        self.search(strategies, options).lineup()?.memory()
     }
 
     fn entrant_names(&self, strategies: &[Spec], options: Options) -> Result<Vec<String>> {
-        self.search(strategies, options).entrant_names()
+        let search = self.search(strategies, options);
+        Ok(search.lineup()?.entrants().map(|(strategy, _)| strategy.name.clone()).collect())
     }
 
     fn target(&self) -> Option<f64> {
-        self.problem.goal()
+        self.problem.target()
     }
 
     fn obstacle(&self) -> Option<String> {
-        self.problem.impossibility()
+        self.problem.obstacle()
     }
 
     fn answer_length(&self) -> usize {
@@ -241,7 +136,7 @@ impl<P: Problem + Send + 'static> Erased for Typed<P> {
 
     fn judge(&self, answer: &[u32]) -> Result<Judgement> {
         let cost = self.problem.recount(answer)?.to_f64();
-        Ok(Judgement { cost, faults: self.problem.broken_rules(answer) })
+        Ok(Judgement { cost, faults: self.problem.faults(answer) })
     }
 
     fn show(&self, answer: &[u32]) -> Option<String> {

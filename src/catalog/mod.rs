@@ -1,12 +1,13 @@
 //! From names to a search that is ready to run.
 
 #[cfg(feature = "experiment")]
-#[cfg_attr(
-    not(feature = "cli"),
-    allow(dead_code, reason = "only commands list problems and show answers")
-)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only commands list problems"))]
+mod entry;
+#[cfg(feature = "experiment")]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only commands show answers"))]
 mod instance;
 mod launch;
+mod lineup;
 mod prepared;
 #[cfg(feature = "experiment")]
 mod registry;
@@ -15,9 +16,11 @@ mod spec;
 mod standard;
 
 #[cfg(feature = "experiment")]
-pub(crate) use instance::{Input, Instance, ProblemEntry};
+pub(crate) use entry::{Input, ProblemEntry};
+#[cfg(feature = "experiment")]
+pub(crate) use instance::Instance;
 #[cfg(feature = "cli")]
-pub(crate) use launch::MOST_ENTRANTS;
+pub(crate) use lineup::MOST_ENTRANTS;
 #[cfg(feature = "experiment")]
 pub use registry::Registry;
 #[cfg(feature = "experiment")]

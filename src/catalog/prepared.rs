@@ -11,7 +11,7 @@ pub(super) struct Prepared<'s, P: Problem> {
     problem: &'s P,
     pub name: String,
     settings: Settings,
-    goal: Option<f64>,
+    target: Option<f64>,
     engine: Engine<'s, P>,
 }
 
@@ -22,15 +22,15 @@ enum Engine<'s, P: Problem> {
 }
 
 impl<P: Problem> Search<'_, P> {
-    /// The cost at which a run ends as solved.
-    pub(super) fn goal(&self) -> Result<Option<f64>> {
-        match (self.problem.goal(), self.options.target) {
+    /// The cost at which a run ends as solved: the problem's own, or the one that was asked for.
+    pub(super) fn settled_target(&self) -> Result<Option<f64>> {
+        match (self.problem.target(), self.options.target) {
             (Some(own), Some(other)) if own != other => Err(Error::invalid(format!(
                 "this problem is solved at a cost of {own}, and takes no other target"
             ))),
             (own, other) => match own.or(other) {
-                Some(goal) if goal.is_nan() => Err(Error::invalid("the target is NaN")),
-                goal => Ok(goal),
+                Some(target) if target.is_nan() => Err(Error::invalid("the target is NaN")),
+                target => Ok(target),
             },
         }
     }
@@ -93,15 +93,24 @@ impl<P: Problem> Search<'_, P> {
         settings: Settings,
         engine: Engine<'s, P>,
     ) -> Result<Prepared<'s, P>> {
-        Ok(Prepared { problem: self.problem, name, settings, goal: self.goal()?, engine })
+        Ok(Prepared {
+            problem: self.problem,
+            name,
+            settings,
+            target: self.settled_target()?,
+            engine,
+        })
     }
 
     fn setup(&self, spec: &Spec) -> Result<Setup<'_>> {
         let chooses_moves = spec.gives("moves") && spec.settings.word("moves") != "auto";
         let setup = Setup::new(self.problem, &spec.settings, chooses_moves);
         let setup = setup.map_err(|reason| refusal(spec, &reason))?;
-        let setup =
-            Setup { goal: self.goal()?, checks_deltas: self.options.checks_deltas, ..setup };
+        let setup = Setup {
+            target: self.settled_target()?,
+            checks_deltas: self.options.checks_deltas,
+            ..setup
+        };
         let Some(answer) = self.options.from else { return Ok(setup) };
         let repeats = self.problem.check_start(answer)?;
         if repeats && chooses_moves && !setup.assigns() {
@@ -182,11 +191,10 @@ impl<'s, P: Problem> Prepared<'s, P> {
             None => best.as_deref().map(|answer| self.problem.recount(answer)).transpose()?,
         };
         if is_solved {
-            let reaches_goal =
-                cost.zip(self.goal).is_some_and(|(cost, goal)| cost.to_f64() <= goal);
-            let broken =
-                best.as_deref().map(|it| self.problem.broken_rules(it)).unwrap_or_default();
-            if !reaches_goal || !broken.is_empty() {
+            let reaches_target =
+                cost.zip(self.target).is_some_and(|(cost, target)| cost.to_f64() <= target);
+            let broken = best.as_deref().map(|it| self.problem.faults(it)).unwrap_or_default();
+            if !reaches_target || !broken.is_empty() {
                 let rule = broken.first().map(|rule| format!(": {rule}")).unwrap_or_default();
                 return Err(Error::invalid(format!(
                     "{} claimed a solution that fails verification{rule}",

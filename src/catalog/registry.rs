@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::instance::Listing;
+use super::entry::TypedEntry;
 use super::{ProblemEntry, Spec, standard};
 use crate::local::{Compiled, LocalSearch, Problem};
 use crate::model::{Kind, Model};
@@ -70,7 +70,7 @@ pub(super) fn add<T>(list: &mut Vec<T>, item: T, name: impl Fn(&T) -> &'static s
 fn check(strategy: &Declaration) -> Result<()> {
     check_name("a strategy", strategy.name)?;
     strategy.keys().try_for_each(|key| check_name("a key", key.name))?;
-    let defaults = strategy.settle(&[]).and_then(|_| strategy.settle(&[(TEXTBOOK, None)]));
+    let defaults = strategy.resolve(&[]).and_then(|_| strategy.resolve(&[(TEXTBOOK, None)]));
     defaults
         .map(drop)
         .map_err(|cause| Error::invalid(format!("a default of {}: {cause}", strategy.name)))
@@ -118,7 +118,7 @@ impl ProblemList for () {
 impl<Earlier: ProblemList, M: Model + Send + 'static> ProblemList for (Earlier, Kind<M>) {
     fn entries<S: StrategyList>(&self) -> Vec<ProblemEntry> {
         let mut all = self.0.entries::<S>();
-        all.push(Listing::of(&self.1).entry::<S>());
+        all.push(TypedEntry::of(&self.1).erase::<S>());
         all
     }
 }

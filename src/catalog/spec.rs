@@ -39,7 +39,7 @@ impl Spec {
             .map(|&(key, value)| (key, value.map(|it| aliases::value(key, it))))
             .collect();
         let name = declaration.name;
-        let settings = declaration.settle(&meant);
+        let settings = declaration.resolve(&meant);
         let settings = settings.map_err(|cause| Error::invalid(format!("{name}: {cause}")))?;
         let mut text = name.to_owned();
         for (index, (key, value)) in given.into_iter().enumerate() {

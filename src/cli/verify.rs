@@ -11,7 +11,7 @@ use crate::files::Source;
 use crate::formats::{self, Placement, ReadBoard};
 use crate::notation::{Counted, Quoted};
 use crate::queens::naming::Naming;
-use crate::queens::{Queens, Verdict, crowded};
+use crate::queens::{Queens, Verdict, irregular};
 use crate::render::table::paragraph;
 use crate::{Error, Result};
 
@@ -126,7 +126,7 @@ fn judge(
 ) -> Result<Judgement<'static>> {
     let (verdict, empty_columns) = match placement {
         Placement::Rows(rows) => (queens.verify(rows)?, Vec::new()),
-        Placement::Squares { queens: squares, .. } => crowded::verify(queens, squares),
+        Placement::Squares { queens: squares, .. } => irregular::verify(queens, squares),
     };
     let Verdict { conflicts, violations, .. } = verdict;
     let naming = if verdict.is_valid() { Naming::default() } else { naming() };

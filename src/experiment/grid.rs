@@ -1,5 +1,7 @@
 //! The order of a batch's runs, and how shards share them.
 
+use num_integer::gcd;
+
 use rustc_hash::FxHashMap;
 
 use crate::run::Shard;
@@ -78,10 +80,6 @@ impl RunSet {
         let candidates = self.words.keys().flat_map(|word| word * 64..(word + 1) * 64);
         candidates.filter(|&index| self.contains(index))
     }
-}
-
-fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 #[cfg(test)]

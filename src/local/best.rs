@@ -1,4 +1,4 @@
-//! The best state so far. A large state is too dear to copy at each gain, so it is kept as "the
+//! The best state so far. A large state is too costly to copy at each gain, so it is kept as "the
 //! current state with its trail undone", and only copied out when the trail grows long.
 
 use super::Problem;

@@ -1,14 +1,14 @@
 //! A set of indices that is cheap to add to and to draw from. Members that have ceased to belong
 //! are only dropped when they are met.
 //!
-//! A few members are listed, and drawn at random. A crowd is only kept as bits, and drawn in turn:
-//! a long list would take much memory, and each random draw from it would wait for that memory.
+//! A sparse set lists its members, and draws them at random. A dense one keeps only bits, and draws
+//! in order: a long list would take much memory, and each random draw would wait for it.
 
 use crate::Result;
 use crate::machine::memory;
 use crate::run::seeds::Random;
 
-/// More members than this are a crowd, until half as many are left.
+/// A set with more members than this is dense, until half as many are left.
 const MOST_LISTED: usize = 1 << 12;
 
 #[derive(Debug, Default)]
@@ -16,10 +16,10 @@ pub(crate) struct LazySet {
     bound: usize,
     len: usize,
     bits: Vec<u64>,
-    is_crowded: bool,
-    /// Every member, unless they are a crowd.
+    is_dense: bool,
+    /// Every member, unless the set is dense.
     listed: Vec<u32>,
-    /// Where the next turn in a crowd begins.
+    /// Where a dense set looks for its next member.
     cursor: usize,
 }
 
@@ -43,8 +43,8 @@ impl LazySet {
     }
 
     #[inline]
-    pub(crate) fn is_crowded(&self) -> bool {
-        self.is_crowded
+    pub(crate) fn is_dense(&self) -> bool {
+        self.is_dense
     }
 
     #[inline]
@@ -55,7 +55,7 @@ impl LazySet {
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = usize> {
         let mut next = 0;
         (0..self.len).map(move |place| {
-            if !self.is_crowded {
+            if !self.is_dense {
                 return self.listed[place] as usize;
             }
             let member = self.first_from(next);
@@ -71,8 +71,8 @@ impl LazySet {
         }
         self.flip(index);
         self.len += 1;
-        self.is_crowded |= self.len > MOST_LISTED;
-        if !self.is_crowded {
+        self.is_dense |= self.len > MOST_LISTED;
+        if !self.is_dense {
             self.listed.push(index as u32);
         }
     }
@@ -83,36 +83,36 @@ impl LazySet {
         if let Some(partial) = self.bits.get_mut(self.bound / 64) {
             *partial = (1 << (self.bound % 64)) - 1;
         }
-        (self.len, self.is_crowded) = (self.bound, self.bound > MOST_LISTED);
+        (self.len, self.is_dense) = (self.bound, self.bound > MOST_LISTED);
         self.listed.clear();
-        if !self.is_crowded {
+        if !self.is_dense {
             self.listed.extend(0..self.bound as u32);
         }
     }
 
     pub(crate) fn clear(&mut self) {
-        if self.is_crowded {
+        if self.is_dense {
             self.bits.fill(0);
         } else {
             self.listed.iter().for_each(|&index| self.bits[index as usize / 64] = 0);
         }
         self.listed.clear();
-        (self.len, self.is_crowded) = (0, false);
+        (self.len, self.is_dense) = (0, false);
     }
 
-    /// A member that still belongs: a random one, or from a crowd the next in turn.
+    /// A member that still belongs: a random one, or from a dense set the next in order.
     #[inline]
     pub(crate) fn draw(
         &mut self,
         random: &mut Random,
         belongs: impl Fn(usize) -> bool,
     ) -> Option<usize> {
-        while self.is_crowded {
-            let index = self.next_in_turn();
+        while self.is_dense {
+            let index = self.next_in_order();
             if belongs(index) {
                 return Some(index);
             }
-            self.remove_from_crowd(index);
+            self.remove_dense(index);
             self.list_if_few();
         }
         while self.len > 0 {
@@ -128,34 +128,34 @@ impl LazySet {
         None
     }
 
-    /// The next member of a crowd. All come once before any comes again.
+    /// The next member of a dense set. All come once before any comes again.
     #[inline]
-    pub(crate) fn next_in_turn(&mut self) -> usize {
+    pub(crate) fn next_in_order(&mut self) -> usize {
         let index = self.first_from(self.cursor);
         self.cursor = index + 1;
         index
     }
 
-    /// Makes the turns go on from this index.
-    pub(crate) fn turn_to(&mut self, index: usize) {
+    /// Makes a dense set go on from this index.
+    pub(crate) fn seek(&mut self, index: usize) {
         self.cursor = index;
     }
 
     /// Call [`list_if_few`](Self::list_if_few) before the next draw.
     #[inline]
-    pub(crate) fn remove_from_crowd(&mut self, member: usize) {
-        debug_assert!(self.is_crowded && self.contains(member));
+    pub(crate) fn remove_dense(&mut self, member: usize) {
+        debug_assert!(self.is_dense && self.contains(member));
         self.flip(member);
         self.len -= 1;
     }
 
     #[inline]
     pub(crate) fn list_if_few(&mut self) {
-        if self.is_crowded && self.len <= MOST_LISTED / 2 {
+        if self.is_dense && self.len <= MOST_LISTED / 2 {
             let mut listed = std::mem::take(&mut self.listed);
             listed.clear();
             listed.extend(self.iter().map(|member| member as u32));
-            (self.listed, self.is_crowded) = (listed, false);
+            (self.listed, self.is_dense) = (listed, false);
         }
     }
 
@@ -167,7 +167,7 @@ impl LazySet {
             return index + rest.trailing_zeros() as usize;
         }
         let mut words = (index / 64 + 1..self.bits.len()).chain(0..self.bits.len());
-        let word = words.find(|&word| self.bits[word] != 0).expect("a crowd has members");
+        let word = words.find(|&word| self.bits[word] != 0).expect("a dense set has members");
         64 * word + self.bits[word].trailing_zeros() as usize
     }
 
@@ -188,9 +188,9 @@ impl Clone for LazySet {
 
     fn clone_from(&mut self, other: &Self) {
         self.clear();
-        if other.is_crowded {
+        if other.is_dense {
             self.bits.copy_from_slice(&other.bits);
-            (self.len, self.is_crowded) = (other.len, true);
+            (self.len, self.is_dense) = (other.len, true);
         } else {
             other.iter().for_each(|member| self.insert(member));
         }
@@ -206,7 +206,7 @@ mod tests {
     use crate::run::seeds;
 
     #[test]
-    fn it_holds_what_a_plain_set_does_as_it_becomes_a_crowd_and_ceases_to_be() {
+    fn it_holds_what_a_plain_set_does_as_it_becomes_dense_and_sparse_again() {
         let (bound, random) = (3 * MOST_LISTED + 5, &mut seeds::generator(1));
         let (mut set, mut plain) = (LazySet::new(bound).unwrap(), BTreeSet::new());
         for count in [100, 2 * MOST_LISTED] {
@@ -214,13 +214,13 @@ mod tests {
                 set.insert(index);
                 plain.insert(index);
             }
-            assert_eq!(set.is_crowded(), count > 100);
+            assert_eq!(set.is_dense(), count > 100);
             assert_eq!(set.clone().iter().collect::<BTreeSet<_>>(), plain);
         }
         plain.retain(|index| index % 100 == 0);
         let drawn = (0..5000).filter_map(|_| set.draw(random, |index| index % 100 == 0));
         assert_eq!(drawn.collect::<BTreeSet<_>>(), plain);
-        assert_eq!((set.is_crowded(), set.len()), (false, plain.len()));
+        assert_eq!((set.is_dense(), set.len()), (false, plain.len()));
         set.fill();
         assert!(set.iter().eq(0..bound));
     }

@@ -2,13 +2,13 @@
 //! moves through a [`Walk`]; a problem of your own is a [`Permutation`] or a
 //! [`Model`](crate::model::Model).
 
+mod adapter;
 mod best;
 mod curve;
 mod driver;
 mod lazy_set;
 mod look_ahead;
 mod neighbourhood;
-mod ordering;
 mod population;
 mod position;
 mod problem;

@@ -12,8 +12,8 @@ pub(super) struct Neighbourhood {
 }
 
 impl Neighbourhood {
-    pub(super) fn new(kinds: &'static [MoveKind], variables: usize, values: usize) -> Self {
-        let width = if kinds == [MoveKind::Assign] { values } else { variables };
+    pub(super) fn new(kinds: &'static [MoveKind], variables: usize, domain: usize) -> Self {
+        let width = if kinds == [MoveKind::Assign] { domain } else { variables };
         Self { kinds, variables, width }
     }
 

@@ -19,8 +19,8 @@ use crate::run::Meter;
 
 /// A generation with fewer evaluations than this is over before other threads could wake.
 const PARALLEL_FROM: u64 = 1 << 14;
-/// How a member in a crowd tries the moves of each variable.
-const TRIES_A_TURN: u64 = 32;
+/// How many moves of each variable a member tries in a sweep.
+const TRIES_A_VARIABLE: u64 = 32;
 
 pub(super) struct Member<'a, P: Problem, Own> {
     pub position: Position<'a, P>,
@@ -84,15 +84,15 @@ pub(super) struct Population<'a, P: Problem, Own> {
 
 impl<'a, P: Problem, Own: Send + Sync> Population<'a, P, Own> {
     /// Members are copies of the walk's state, or after a random start unrelated. Those that repair
-    /// a crowd in `strides` are always copies: unrelated states of that size have nothing to share.
+    /// in `sweeps` are always copies: unrelated states of that size have nothing to share.
     pub(super) fn new(
         walk: &mut Walk<'a, P>,
         size: usize,
-        strides: bool,
+        sweeps: bool,
         own: impl Fn() -> Own + Sync,
     ) -> Result<Self, Stop> {
         let variables = walk.position.variables();
-        let is_unrelated = walk.origin() == Start::Random && !strides;
+        let is_unrelated = walk.origin() == Start::Random && !sweeps;
         let mut slots: Vec<_> = (0..size).map(|_| (walk.position.random.branch(), None)).collect();
         each(&mut slots, &mut walk.meter, variables as u64, &|_, (random, slot), _| {
             *slot =
@@ -108,7 +108,7 @@ impl<'a, P: Problem, Own: Send + Sync> Population<'a, P, Own> {
             }
             loci.extend(0..variables as u32);
         }
-        let differences = if strides { Differences::Anywhere } else { Differences::At(loci) };
+        let differences = if sweeps { Differences::Anywhere } else { Differences::At(loci) };
         let mut population = Self { members, differences };
         if population.members.iter().any(|member| member.position.is_solved()) {
             population.end_generation(walk, 0..size)?;
@@ -116,13 +116,13 @@ impl<'a, P: Problem, Own: Send + Sync> Population<'a, P, Own> {
         Ok(population)
     }
 
-    /// Whether members repair a crowd of conflicts, many moves at a time.
-    pub(super) fn is_striding(&self) -> bool {
+    /// Whether members repair their conflicts many moves at a time.
+    pub(super) fn is_sweeping(&self) -> bool {
         matches!(self.differences, Differences::Anywhere)
     }
 
     /// How many variables the members may differ on.
-    pub(super) fn spread(&self) -> u64 {
+    pub(super) fn differing(&self) -> u64 {
         match &self.differences {
             Differences::Anywhere => self.members[0].position.variables() as u64,
             Differences::At(loci) => loci.len() as u64,
@@ -140,7 +140,7 @@ impl<'a, P: Problem, Own: Send + Sync> Population<'a, P, Own> {
         let Differences::At(loci) = &mut self.differences else {
             self.members.iter_mut().for_each(|member| member.position.trail.clear());
             walk.jump_to(&self.members[leader].position)?;
-            if !walk.position.is_crowded() {
+            if !walk.position.can_sweep() {
                 self.differences = Differences::At(self.differing_from(walk.values()));
             }
             return Ok(());
@@ -174,14 +174,14 @@ impl<'a, P: Problem, Own: Send + Sync> Population<'a, P, Own> {
     }
 }
 
-/// Whether the walk starts in a crowd of conflicts, which members could repair in strides.
-pub(super) fn starts_in_crowd<P: Problem>(walk: &Walk<P>) -> bool {
+/// Whether the walk starts with so many conflicts that members could repair them in sweeps.
+pub(super) fn starts_with_sweeps<P: Problem>(walk: &Walk<P>) -> bool {
     let is_greedy = P::HAS_GREEDY_START && walk.origin() == Start::Greedy;
-    !is_greedy && walk.position.is_crowded()
+    !is_greedy && walk.position.can_sweep()
 }
 
 /// What is done to a member, given its index and a meter of its own.
-type Work<'a, T> = dyn Fn(usize, &mut T, &mut Meter) -> Result<(), Stop> + Sync + 'a;
+type Job<'a, T> = dyn Fn(usize, &mut T, &mut Meter) -> Result<(), Stop> + Sync + 'a;
 
 /// Runs `work` on each of some members, in parallel if `evaluations` for each make that worthwhile.
 /// Each has its own random numbers and an equal share of the budget, so threads change nothing.
@@ -189,7 +189,7 @@ pub(super) fn each<T: Send>(
     members: &mut [T],
     meter: &mut Meter,
     evaluations: u64,
-    work: &Work<T>,
+    work: &Job<T>,
 ) -> Result<(), Stop> {
     let size = members.len() as u64;
     let is_large = size.saturating_mul(evaluations) >= PARALLEL_FROM;
@@ -197,7 +197,7 @@ pub(super) fn each<T: Send>(
     let (spent, stop) = (AtomicU64::new(0), OnceLock::new());
     let run = |index, member: &mut T| {
         let mut meter = parent.fork();
-        meter.allow(0, share);
+        meter.allow_evaluations(share);
         // A fork may never count enough to look at the clock by itself.
         let polled = if is_large { meter.poll() } else { Ok(()) };
         if let Err(cause) = polled.and_then(|()| work(index, member, &mut meter)) {
@@ -214,19 +214,19 @@ pub(super) fn each<T: Send>(
     stop.into_inner().map_or_else(|| meter.evaluate(0), Err)
 }
 
-/// Takes `count` suspects of a crowd, from a random one on, and makes a move of each that lowers
+/// Takes `count` of many suspects, from a random one on, and makes a move of each that lowers
 /// the cost, if it finds one.
-pub(super) fn stride<P: Problem>(
+pub(super) fn sweep<P: Problem>(
     position: &mut Position<P>,
     count: usize,
     meter: &mut Meter,
 ) -> Result<(), Stop> {
     let from = position.random.below(position.variables());
-    position.suspects.turn_to(from);
+    position.suspects.seek(from);
     for _ in 0..count.div_ceil(position.sweep_length()) {
-        let sampling = Sampling::new(1, TRIES_A_TURN);
+        let sampling = Sampling::new(1, TRIES_A_VARIABLE);
         if position.choose_ahead(sampling, &|delta, _| delta < 0.0, meter)? == 0 {
-            return if position.is_crowded() { Err(Stop::EvaluationLimit) } else { Ok(()) };
+            return if position.can_sweep() { Err(Stop::EvaluationLimit) } else { Ok(()) };
         }
         for index in 0..position.chosen_ahead() {
             if let Some(chosen) = position.confirm(index, meter)? {

@@ -28,7 +28,7 @@ pub(super) struct Position<'a, P: Problem> {
     /// (variable, earlier value) for every change since the owner last cleared it.
     pub trail: Vec<(u32, u32)>,
     pub ahead: LookAhead,
-    goal: f64,
+    target: f64,
     /// Whether a conflicted variable may be missing from the suspects of a small problem.
     rescan_due: bool,
 }
@@ -44,7 +44,7 @@ impl<'a, P: Problem> Position<'a, P> {
             suspects: LazySet::new(variables)?,
             trail: Vec::with_capacity(trail_room(variables)),
             ahead: LookAhead::default(),
-            goal: setup.goal.unwrap_or(f64::NEG_INFINITY),
+            target: setup.target.unwrap_or(f64::NEG_INFINITY),
             rescan_due: false,
         })
     }
@@ -69,7 +69,7 @@ impl<'a, P: Problem> Position<'a, P> {
             suspects: self.suspects.clone(),
             trail: Vec::with_capacity(trail_room(self.variables())),
             ahead: LookAhead::default(),
-            goal: self.goal,
+            target: self.target,
             rescan_due: self.rescan_due,
         }
     }
@@ -94,17 +94,17 @@ impl<'a, P: Problem> Position<'a, P> {
 
     #[inline(always)]
     pub(super) fn cost(&self) -> f64 {
-        self.problem.current_cost(&self.state)
+        self.problem.cost(&self.state)
     }
 
     #[inline(always)]
     pub(super) fn is_solved(&self) -> bool {
-        self.cost() <= self.goal
+        self.cost() <= self.target
     }
 
     #[inline(always)]
     pub(super) fn is_conflicted(&self, variable: usize) -> bool {
-        self.problem.blame(&self.state, variable) > 0.0
+        self.problem.error(&self.state, variable) > 0.0
     }
 
     #[inline(always)]
@@ -238,7 +238,7 @@ impl<'a, P: Problem> Position<'a, P> {
             self.rescan_if_due();
         }
         let Self { problem, state, .. } = self;
-        self.suspects.draw(&mut self.random, |variable| problem.blame(state, variable) > 0.0)
+        self.suspects.draw(&mut self.random, |variable| problem.error(state, variable) > 0.0)
     }
 
     /// A move that changes this variable, each as likely as any other.
@@ -257,7 +257,7 @@ impl<'a, P: Problem> Position<'a, P> {
             return Move::Assign(variable, value);
         }
         let drawn = self.uniform_move_of(variable);
-        let (proposed, evaluations) = self.problem.improve(&self.state, drawn, &mut self.random);
+        let (proposed, evaluations) = self.problem.propose(&self.state, drawn, &mut self.random);
         if proposed.changes_nothing(self.values()) || meter.evaluate(evaluations).is_err() {
             // The meter will repeat its refusal when the move is evaluated.
             return drawn;

@@ -51,19 +51,19 @@ pub(crate) trait Landscape: Sync {
     fn values<'s>(&self, state: &'s Self::State) -> &'s [u32];
 
     /// NaN, here and in a delta, says that there is a [defect](Answers::defect).
-    fn current_cost(&self, state: &Self::State) -> f64;
+    fn cost(&self, state: &Self::State) -> f64;
 
     /// How much of the cost a variable is to blame for.
-    fn blame(&self, state: &Self::State, variable: usize) -> f64;
+    fn error(&self, state: &Self::State, variable: usize) -> f64;
 
     /// How much a move that changes something would raise the cost, if one look tells.
     fn quick_delta(&self, state: &Self::State, candidate: Move) -> Option<f64>;
 
     /// The same for any move, by making it and taking it back.
     fn delta_by_trying(&self, state: &mut Self::State, candidate: Move) -> f64 {
-        let (before, undo) = (self.current_cost(state), candidate.undoing(self.values(state)));
+        let (before, undo) = (self.cost(state), candidate.undoing(self.values(state)));
         self.apply(state, candidate);
-        let after = self.current_cost(state);
+        let after = self.cost(state);
         self.apply(state, undo);
         after - before
     }
@@ -97,12 +97,12 @@ pub(crate) trait Proposals: Landscape {
 
     /// Given a uniformly random move, one that is likelier to be good, and the evaluations that it
     /// took to find.
-    fn improve(&self, _: &Self::State, drawn: Move, _: &mut Random) -> (Move, u64) {
+    fn propose(&self, _: &Self::State, drawn: Move, _: &mut Random) -> (Move, u64) {
         (drawn, 0)
     }
 
     /// [`Model::scan`](crate::model::Model::scan). `offer` is also shown the values.
-    fn offer_moves(
+    fn scan(
         &self,
         _: &mut Self::State,
         _: MoveKind,
@@ -112,13 +112,13 @@ pub(crate) trait Proposals: Landscape {
         false
     }
 
-    /// Starts to fetch what [`blame`](Landscape::blame) will read.
-    fn prefetch_blame(&self, _: &Self::State, _variable: usize) {}
+    /// Starts to fetch what [`error`](Landscape::error) will read.
+    fn prefetch_error(&self, _: &Self::State, _variable: usize) {}
 
-    /// Starts to fetch what [`improve`](Self::improve) will read.
-    fn prefetch_improve(&self, _: &Self::State, _drawn: Move) {}
+    /// Starts to fetch what [`propose`](Self::propose) will read.
+    fn prefetch_proposal(&self, _: &Self::State, _drawn: Move) {}
 
-    /// Starts to fetch what a delta will read beyond what `blame` does.
+    /// Starts to fetch what a delta will read beyond what `error` does.
     fn prefetch_delta(&self, _: &Self::State, _candidate: Move) {}
 
     /// Under assignment, a value that no variable has. Sampling would rarely find one.
@@ -148,7 +148,7 @@ pub(crate) trait Answers: Landscape {
     type Measure;
 
     /// The cost at which the problem is solved, if one is known.
-    fn goal(&self) -> Option<f64>;
+    fn target(&self) -> Option<f64>;
 
     /// Refuses an answer that cannot be a start, and tells whether a value repeats in it.
     fn check_start(&self, _answer: &[u32]) -> Result<bool> {
@@ -177,7 +177,7 @@ pub(crate) trait Answers: Landscape {
     }
 
     /// The rules that an answer breaks, by a check that shares nothing with its cost.
-    fn broken_rules(&self, _answer: &[u32]) -> Vec<String> {
+    fn faults(&self, _answer: &[u32]) -> Vec<String> {
         Vec::new()
     }
 
@@ -190,7 +190,7 @@ pub(crate) trait Answers: Landscape {
 /// What a problem knows about solving itself.
 pub(crate) trait Solvable: Sized {
     /// Why there is no solution, where that is plain without a search.
-    fn impossibility(&self) -> Option<String> {
+    fn obstacle(&self) -> Option<String> {
         None
     }
 

@@ -29,7 +29,7 @@ impl Scope {
 }
 
 impl<P: Problem> Position<'_, P> {
-    /// Evaluates `sample` random moves in scope, or all of them where that is asked or no dearer.
+    /// Evaluates `sample` random moves in scope, or all of them where that is asked or no slower.
     #[inline]
     pub(super) fn survey(
         &mut self,
@@ -39,7 +39,7 @@ impl<P: Problem> Position<'_, P> {
         mut visit: impl FnMut(&mut Self, Move, f64),
     ) -> Result<(), Stop> {
         let Some(sample) = self.cheaper_than_all(sample) else {
-            let scope = self.settle(scope, meter)?;
+            let scope = self.effective_scope(scope, meter)?;
             let mut kinds = self.neighbourhood.kinds.iter();
             return kinds.try_for_each(|&kind| self.scan(scope, kind, meter, &mut visit));
         };
@@ -58,7 +58,7 @@ impl<P: Problem> Position<'_, P> {
 
     /// [`Scope::All`] if that is what a scope comes to. If not, the suspects are those in scope.
     #[inline]
-    fn settle(&mut self, scope: Scope, meter: &mut Meter) -> Result<Scope, Stop> {
+    fn effective_scope(&mut self, scope: Scope, meter: &mut Meter) -> Result<Scope, Stop> {
         if scope == Scope::All || (0..self.variables()).all(|it| self.is_conflicted(it)) {
             return Ok(Scope::All);
         }
@@ -66,7 +66,7 @@ impl<P: Problem> Position<'_, P> {
         Ok(if self.suspects.len() == 0 { Scope::All } else { scope })
     }
 
-    /// Evaluates every move of one kind in a [settled](Self::settle) scope, once each.
+    /// Evaluates every move of one kind in an [effective](Self::effective_scope) scope, once each.
     #[inline]
     fn scan(
         &mut self,
@@ -115,7 +115,7 @@ impl<P: Problem> Position<'_, P> {
             lowest.delta
         };
         // One move at a time, a search stops exactly at its limit.
-        if count > meter.evaluations_left() || !problem.offer_moves(state, kind, variable, offer) {
+        if count > meter.evaluations_left() || !problem.scan(state, kind, variable, offer) {
             return Ok(false);
         }
         meter.evaluate(count)?;
@@ -138,7 +138,7 @@ impl<P: Problem> Position<'_, P> {
             })?;
             return Ok(lowest.winner());
         }
-        let scope = self.settle(scope, meter)?;
+        let scope = self.effective_scope(scope, meter)?;
         for &kind in self.neighbourhood.kinds {
             if scope != Scope::All || !self.scan_by_problem(kind, None, meter, &mut lowest)? {
                 self.scan(scope, kind, meter, |position, candidate, delta| {
@@ -177,7 +177,7 @@ pub(super) trait Allows: FnMut(&[u32], Move, f64) -> bool {}
 
 impl<F: FnMut(&[u32], Move, f64) -> bool> Allows for F {}
 
-/// Keeps the allowed move of lowest delta. Ties go by lot: by first index, they trap a search in cycles.
+/// Keeps the allowed move of lowest delta. Ties are broken at random: the first index would trap a search in cycles.
 struct Lowest<A> {
     allows: A,
     delta: f64,

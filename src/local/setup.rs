@@ -4,15 +4,9 @@ use super::Problem;
 use crate::model::MoveKind;
 use crate::run::{Key, Settings, TEXTBOOK};
 
-const MOVES: Key = Key::choice(
-    "moves",
-    &["auto", "swap", "reverse", "insert", "assign"],
-    "the kind of move; auto is every kind that the problem offers and that keeps a permutation",
-);
-
 pub(super) const SHARED_KEYS: &[Key] = &[
     Key::flag(TEXTBOOK, "the classical form; other keys override it"),
-    MOVES.textbook("assign"),
+    MoveKind::KEY.textbook("assign"),
     Key::choice(
         "start",
         &["greedy", "random"],
@@ -39,7 +33,7 @@ pub(crate) struct Setup<'a> {
     /// `None` is no limit.
     pub restarts: Option<u64>,
     /// The cost at which the run ends as solved.
-    pub goal: Option<f64>,
+    pub target: Option<f64>,
     /// Whether every delta is held against a full recount.
     pub checks_deltas: bool,
 }
@@ -54,9 +48,9 @@ impl<'a> Setup<'a> {
     ) -> Result<Self, String> {
         let offered = problem.move_kinds();
         let wanted = settings.word("moves");
-        let moves = match offered.iter().find(|kind| kind.to_string() == wanted) {
+        let moves = match offered.iter().find(|kind| kind.word() == wanted) {
             Some(kind) => std::slice::from_ref(kind),
-            None if chosen && wanted != "auto" => {
+            None if chosen => {
                 let choices: Vec<_> = offered.iter().map(|kind| format!("moves={kind}")).collect();
                 return Err(format!("this problem takes only {}", choices.join(" or ")));
             }
@@ -68,7 +62,7 @@ impl<'a> Setup<'a> {
             first_start: start,
             later_starts: start,
             restarts: settings.optional_whole("restarts"),
-            goal: problem.goal(),
+            target: problem.target(),
             checks_deltas: false,
         })
     }

@@ -31,24 +31,28 @@ pub(crate) fn fill(values: &mut [u32], random: &mut Random, meter: &Meter) -> Re
         return Ok(());
     }
     let poll = || if length > NEVER_STOPPED_UP_TO { meter.fork().poll() } else { Ok(()) };
-    let run_length = length.div_ceil(buckets.div_ceil(4));
-    let mut runs: Vec<Run> = (0..length)
-        .step_by(run_length)
-        .map(|first| Run::new(first..length.min(first + run_length), buckets, random))
+    let chunk_length = length.div_ceil(buckets.div_ceil(4));
+    let mut chunks: Vec<Chunk> = (0..length)
+        .step_by(chunk_length)
+        .map(|first| Chunk::new(first..length.min(first + chunk_length), buckets, random))
         .collect();
-    runs.par_iter_mut().try_for_each(|run| poll().map(|()| run.count()))?;
+    chunks.par_iter_mut().try_for_each(|chunk| poll().map(|()| chunk.count()))?;
 
-    let mut shares: Vec<Vec<&mut [u32]>> = runs.iter().map(|_| Vec::new()).collect();
+    let mut shares: Vec<Vec<&mut [u32]>> = chunks.iter().map(|_| Vec::new()).collect();
     let mut rest = &mut *values;
     for bucket in 0..buckets {
-        for (run, shares) in runs.iter().zip(&mut shares) {
-            shares.extend(rest.split_off_mut(..run.counts[bucket]));
+        for (chunk, shares) in chunks.iter().zip(&mut shares) {
+            shares.extend(rest.split_off_mut(..chunk.counts[bucket]));
         }
     }
-    runs.par_iter().zip(shares).try_for_each(|(run, shares)| poll().map(|()| run.deal(shares)))?;
+    chunks
+        .par_iter()
+        .zip(shares)
+        .try_for_each(|(chunk, shares)| poll().map(|()| chunk.deal(shares)))?;
 
     let mut rest = values;
-    let sizes = (0..buckets).map(|bucket| runs.iter().map(|run| run.counts[bucket]).sum::<usize>());
+    let sizes =
+        (0..buckets).map(|bucket| chunks.iter().map(|chunk| chunk.counts[bucket]).sum::<usize>());
     let buckets: Vec<_> =
         sizes.filter_map(|size| Some((rest.split_off_mut(..size)?, random.branch()))).collect();
     buckets
@@ -57,14 +61,14 @@ pub(crate) fn fill(values: &mut [u32], random: &mut Random, meter: &Meter) -> Re
 }
 
 /// Consecutive numbers. Their buckets are drawn twice from one seed: to count, and then to deal.
-struct Run {
+struct Chunk {
     numbers: std::ops::Range<usize>,
     random: Random,
     /// How many go to each bucket.
     counts: Vec<usize>,
 }
 
-impl Run {
+impl Chunk {
     fn new(numbers: std::ops::Range<usize>, buckets: usize, random: &mut Random) -> Self {
         Self { numbers, random: random.branch(), counts: vec![0; buckets] }
     }

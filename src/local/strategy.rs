@@ -3,6 +3,7 @@
 use super::setup::SHARED_KEYS;
 use super::{Problem, Setup, Start, Walk};
 use crate::Stop;
+use crate::model::MoveKind;
 use crate::run::{Declaration, Key, Settings};
 
 /// A local search with a name and keys, for any problem. The built-in ones implement this too.
@@ -63,7 +64,7 @@ pub struct Shape {
     /// How many variables there are.
     pub variables: u64,
     /// How many values each can take.
-    pub values: u64,
+    pub domain: u64,
     /// Whether [`Walk::claims`] tells which variables conflict.
     pub has_claims: bool,
     /// Whether the search starts from a greedy state, and so with few conflicts.
@@ -76,7 +77,7 @@ impl Shape {
     pub(crate) fn of<P: Problem>(problem: &P, setup: &Setup) -> Self {
         Self {
             variables: problem.variables() as u64,
-            values: problem.domain() as u64,
+            domain: problem.domain() as u64,
             has_claims: P::HAS_CLAIMS,
             starts_greedily: P::HAS_GREEDY_START && setup.first_start == Start::Greedy,
             state_bytes: Walk::bytes(problem, setup),
@@ -111,8 +112,9 @@ impl Declaration {
         Self { name, summary, shared_keys: SHARED_KEYS, own_keys: keys }
     }
 
+    /// Only local searches make moves.
     pub(crate) fn is_local(&self) -> bool {
-        self.shared_keys.first().is_some_and(|key| key.name == SHARED_KEYS[0].name)
+        self.shared_keys.iter().any(|key| key.name == MoveKind::KEY.name)
     }
 }
 

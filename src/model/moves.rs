@@ -4,6 +4,8 @@ use std::fmt;
 use std::iter::StepBy;
 use std::ops::Range;
 
+use crate::run::Key;
+
 /// One change to a list of values. Places count from 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -101,6 +103,29 @@ impl Move {
 }
 
 impl MoveKind {
+    /// The key `moves`. Every local search takes it, and makes assignments under `textbook`; one
+    /// that declares this itself does not.
+    pub const KEY: Key = Key::choice(
+        "moves",
+        &[
+            "auto",
+            Self::Swap.word(),
+            Self::Reverse.word(),
+            Self::Insert.word(),
+            Self::Assign.word(),
+        ],
+        "the kind of move; auto is every kind that the problem offers and that keeps a permutation",
+    );
+
+    pub(crate) const fn word(self) -> &'static str {
+        match self {
+            Self::Swap => "swap",
+            Self::Reverse => "reverse",
+            Self::Insert => "insert",
+            Self::Assign => "assign",
+        }
+    }
+
     /// The move of a place with another place, or for an assignment with a value.
     #[inline(always)]
     pub(crate) fn of(self, place: usize, choice: usize) -> Move {
@@ -116,12 +141,7 @@ impl MoveKind {
 /// The word that the key `moves` takes.
 impl fmt::Display for MoveKind {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(match self {
-            Self::Swap => "swap",
-            Self::Reverse => "reverse",
-            Self::Insert => "insert",
-            Self::Assign => "assign",
-        })
+        f.pad(self.word())
     }
 }
 

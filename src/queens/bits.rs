@@ -9,6 +9,14 @@ pub(super) fn all(count: usize) -> Vec<u64> {
     (0..count).step_by(64).map(|first| u64::MAX >> (64 - (count - first).min(64))).collect()
 }
 
+/// Adds a number, and tells whether it is new to the set.
+#[inline]
+pub(super) fn insert(words: &mut [u64], bit: usize) -> bool {
+    let is_new = !contains(words, bit);
+    words[bit / 64] |= 1 << (bit % 64);
+    is_new
+}
+
 #[inline]
 pub(super) fn flip(words: &mut [u64], bit: usize) {
     words[bit / 64] ^= 1 << (bit % 64);

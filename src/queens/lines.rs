@@ -10,9 +10,9 @@ pub(super) struct Lines {
     pub n: usize,
     pub toroidal: bool,
     pub rows: Vec<u64>,
-    /// Bit `n - x + row`.
+    /// Bit `column + row`.
     rising: Vec<u64>,
-    /// Bit `x + row`.
+    /// Bit `n - column + row`.
     falling: Vec<u64>,
 }
 
@@ -22,14 +22,14 @@ impl Lines {
         let (n, toroidal) = (queens.n(), queens.is_toroidal());
         let rows = [&bits::all(n)[..], &[0; PADDING]].concat();
         let diagonals = vec![u64::MAX; 2 * n.div_ceil(64) + PADDING];
-        let mut lines = Self { n, toroidal, rows, rising: diagonals.clone(), falling: diagonals };
+        let mut lines = Self { n, toroidal, rows, falling: diagonals.clone(), rising: diagonals };
         for square in squares {
             lines.change(square.column as usize, square.row as usize, bits::clear);
         }
         for &diagonal in queens.excluded() {
             let (set, bit) = match diagonal {
-                Diagonal::Sum(number) => (&mut lines.falling, number as usize),
-                Diagonal::Difference(number) => (&mut lines.rising, number as usize + 1),
+                Diagonal::Sum(number) => (&mut lines.rising, number as usize),
+                Diagonal::Difference(number) => (&mut lines.falling, number as usize + 1),
             };
             bits::clear(set, bit);
             if toroidal {
@@ -46,15 +46,17 @@ impl Lines {
 
     /// Puts a queen on a safe square, or takes it off again.
     #[inline(always)]
-    pub(super) fn toggle(&mut self, x: usize, row: usize) {
-        self.change(x, row, bits::flip);
+    pub(super) fn toggle(&mut self, column: usize, row: usize) {
+        self.change(column, row, bits::flip);
     }
 
     #[inline(always)]
-    fn change(&mut self, x: usize, row: usize, change: impl Fn(&mut [u64], usize)) {
+    fn change(&mut self, column: usize, row: usize, change: impl Fn(&mut [u64], usize)) {
         let n = self.n;
         change(&mut self.rows, row);
-        for (set, diagonal) in [(&mut self.rising, n - x + row), (&mut self.falling, x + row)] {
+        for (set, diagonal) in
+            [(&mut self.falling, n - column + row), (&mut self.rising, column + row)]
+        {
             change(set, diagonal);
             if self.toroidal {
                 change(set, (diagonal + n) % (2 * n));
@@ -62,11 +64,11 @@ impl Lines {
         }
     }
 
-    /// The squares of column `x` that lie on open lines only, from row `64 * word` up.
+    /// The squares of a column that lie on open lines only, from row `64 * word` up.
     #[inline(always)]
-    pub(super) fn safe(&self, x: usize, word: usize) -> u64 {
+    pub(super) fn safe(&self, column: usize, word: usize) -> u64 {
         self.rows[word]
-            & window(&self.rising, self.n - x + 64 * word)
-            & window(&self.falling, x + 64 * word)
+            & window(&self.falling, self.n - column + 64 * word)
+            & window(&self.rising, column + 64 * word)
     }
 }

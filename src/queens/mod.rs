@@ -5,9 +5,9 @@ mod bits;
 mod board;
 mod construct;
 pub mod count;
-#[cfg(feature = "cli")]
-pub(crate) mod crowded;
 mod instance;
+#[cfg(feature = "cli")]
+pub(crate) mod irregular;
 mod lines;
 #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only commands speak of chess squares"))]
 pub(crate) mod naming;

@@ -72,22 +72,20 @@ impl Queens {
     }
 
     /// Where so many queens are given that a bit for each line is quicker than sorting them.
-    fn many_given_are_at_peace(&self) -> bool {
+    fn many_given_share_no_line(&self) -> bool {
         if self.given().len() < self.n() / 64 {
             return false;
         }
         let mut taken = vec![0_u64; (5 * self.n()).div_ceil(64)];
-        self.given().iter().flat_map(|&square| self.lines_through(square)).all(|line| {
-            let (word, bit) = (&mut taken[line as usize / 64], 1 << (line % 64));
-            std::mem::replace(word, *word | bit) & bit == 0
-        })
+        let mut lines = self.given().iter().flat_map(|&square| self.lines_through(square));
+        lines.all(|line| bits::insert(&mut taken, line as usize))
     }
 
     fn given_attack(&self) -> Option<(Square, Square)> {
         let given = self.given();
         let in_one_column = given.windows(2).find(|pair| pair[0].column == pair[1].column);
         in_one_column.map(|pair| (pair[0], pair[1])).or_else(|| {
-            if self.many_given_are_at_peace() {
+            if self.many_given_share_no_line() {
                 return None;
             }
             (0..3).find_map(|direction| {

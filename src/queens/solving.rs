@@ -32,8 +32,8 @@ impl Queens {
 }
 
 impl Solvable for Queens {
-    fn impossibility(&self) -> Option<String> {
-        self.obstacle().map(|obstacle| obstacle.words(Naming::default()))
+    fn obstacle(&self) -> Option<String> {
+        Queens::obstacle(self).map(|obstacle| obstacle.words(Naming::default()))
     }
 
     fn methods<'m>() -> Vec<&'m Method<Self>> {

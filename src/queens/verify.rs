@@ -14,6 +14,7 @@ use crate::{Error, Result};
 pub(super) const FAULTS_NAMED: usize = 5;
 /// Below this size the three directions are checked faster than threads wake up.
 const PARALLEL_FROM: usize = 1 << 15;
+/// From this size on, the rows are checked in two halves.
 const HALVED_FROM: usize = 1 << 19;
 /// Neighbouring queens tend to stand close, so one in each run is fetched, this far ahead.
 const RUN: usize = 8;
@@ -83,40 +84,53 @@ impl Queens {
     /// # Ok::<(), qsolve::Error>(())
     /// ```
     pub fn verify(&self, rows: &[u32]) -> Result<Verdict> {
-        let n = self.n();
         self.check_shape(rows)?;
+        let Attacks { count, first } = self.attacks(rows)?;
+        let attacks = first.into_iter().take(FAULTS_NAMED).map(|(a, b)| Fault::Attack(a, b));
+        let broken = self.broken_constraints(rows);
+        Ok(Verdict {
+            conflicts: count,
+            violations: broken.clone().count() as u64,
+            faults: attacks.chain(broken.take(FAULTS_NAMED)).collect(),
+        })
+    }
+
+    /// The attacks along both kinds of diagonal, and along rows.
+    fn attacks(&self, rows: &[u32]) -> Result<Attacks> {
+        let n = self.n();
         let wrapped = move |line: usize| if line >= n { line - n } else { line };
         let check = |direction: usize| match (direction, self.is_toroidal()) {
-            (0, false) => attacks(rows, 2 * n, |column, row| row + column),
-            (1, false) => attacks(rows, 2 * n, move |column, row| row + n - column),
-            (0, true) => attacks(rows, n, move |column, row| wrapped(row + column)),
-            (1, true) => attacks(rows, n, move |column, row| wrapped(row + n - column)),
-            _ => attacks(rows, n, |_, row| row),
+            (0, false) => attacks_along(rows, 2 * n, |column, row| row + column),
+            (1, false) => attacks_along(rows, 2 * n, move |column, row| row + n - column),
+            (0, true) => attacks_along(rows, n, move |column, row| wrapped(row + column)),
+            (1, true) => attacks_along(rows, n, move |column, row| wrapped(row + n - column)),
+            _ => attacks_along(rows, n, |_, row| row),
         };
         let directions: Result<Vec<_>> = if n < PARALLEL_FROM {
             (0..3).map(check).collect()
         } else {
             (0..3).into_par_iter().map(check).collect()
         };
+        let mut all = Attacks::default();
+        for direction in directions? {
+            all.count += direction.count;
+            all.first.extend(direction.first);
+        }
+        all.first.sort_unstable_by_key(|&(earlier, later)| (later, earlier));
+        all.first.dedup();
+        Ok(all)
+    }
 
-        let (counts, pairs): (Vec<u64>, Vec<_>) = directions?.into_iter().unzip();
-        let mut pairs = pairs.concat();
-        pairs.sort_unstable_by_key(|&(earlier, later)| (later, earlier));
-        pairs.dedup();
-        let occupied = |square: &&Square| rows[square.column as usize] == square.row;
+    /// Each queen on a blocked square, once, and each given queen that is missing.
+    fn broken_constraints(&self, rows: &[u32]) -> impl Iterator<Item = Fault> + Clone {
+        let has_queen = |square: &Square| rows[square.column as usize] == square.row;
         let is_excluded = |square: &Square| self.is_on_excluded_diagonal(*square);
-        let listed = self.blocked().iter().filter(occupied).copied().filter(|it| !is_excluded(it));
+        let listed = self.blocked().iter().copied().filter(has_queen);
         let at_risk = if self.excluded().is_empty() { &[] } else { rows };
-        let excluded = (0..).zip(at_risk).map(|(column, &row)| Square { column, row });
-        let blocked = listed.chain(excluded.filter(is_excluded)).map(Fault::Blocked);
-        let missing = self.given().iter().filter(|s| !occupied(s)).copied().map(Fault::Missing);
-        let broken = blocked.chain(missing);
-        let attacks = pairs.into_iter().take(FAULTS_NAMED).map(|(a, b)| Fault::Attack(a, b));
-        Ok(Verdict {
-            conflicts: counts.iter().sum(),
-            violations: broken.clone().count() as u64,
-            faults: attacks.chain(broken.take(FAULTS_NAMED)).collect(),
-        })
+        let queens = (0..).zip(at_risk).map(|(column, &row)| Square { column, row });
+        let blocked = listed.filter(move |it| !is_excluded(it)).chain(queens.filter(is_excluded));
+        let missing = self.given().iter().copied().filter(move |square| !has_queen(square));
+        blocked.map(Fault::Blocked).chain(missing.map(Fault::Missing))
     }
 
     /// Refuses a board of another size, or with a row that is off it.
@@ -141,14 +155,22 @@ impl Queens {
     }
 }
 
-/// The number of pairs of queens that share one of `lines` parallel lines, and the first few.
-fn attacks(
+/// Pairs of queens that attack each other.
+#[derive(Default)]
+struct Attacks {
+    count: u64,
+    /// The first few, each with its left queen first.
+    first: Vec<(Square, Square)>,
+}
+
+/// The pairs of queens that share one of `lines` parallel lines.
+fn attacks_along(
     rows: &[u32],
     lines: usize,
     line_of: impl Fn(usize, usize) -> usize + Copy + Sync,
-) -> Result<(u64, Vec<(Square, Square)>)> {
+) -> Result<Attacks> {
     if lines_taken(rows, lines, line_of)? == rows.len() {
-        return Ok((0, Vec::new()));
+        return Ok(Attacks::default());
     }
     let line_at = |column: usize| line_of(column, rows[column] as usize);
     let square = |column: usize| Square { column: column as u32, row: rows[column] };
@@ -161,10 +183,10 @@ fn attacks(
         let earlier = (0..later).find(|&column| line_at(column) == line_at(later))?;
         Some((square(earlier), square(later)))
     };
-    let first_pairs =
+    let first =
         (0..rows.len()).filter(is_latecomer).take(FAULTS_NAMED).filter_map(with_earlier).collect();
     drop(taken);
-    Ok((count_pairs(rows.len(), lines, line_at)?, first_pairs))
+    Ok(Attacks { count: count_pairs(rows.len(), lines, line_at)?, first })
 }
 
 /// How many lines hold a queen. It is as many as there are queens only if no two share one.
@@ -220,14 +242,14 @@ fn count_pairs(n: usize, lines: usize, line_at: impl Fn(usize) -> usize) -> Resu
     let mut queens = memory::zeros::<u8>(share + 1)?;
     let mut pairs = 0;
     for first in (0..lines).step_by(share) {
-        let mut crowds = FxHashMap::<usize, u64>::default();
+        let mut overflow = FxHashMap::<usize, u64>::default();
         for column in 0..n {
             let slot = line_at(column).wrapping_sub(first).min(share);
             let before = queens[slot];
             queens[slot] = before.saturating_add(u8::from(slot < share));
             pairs += u64::from(before);
             if before == u8::MAX {
-                let beyond = crowds.entry(slot).or_default();
+                let beyond = overflow.entry(slot).or_default();
                 pairs += *beyond;
                 *beyond += 1;
             }

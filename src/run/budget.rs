@@ -72,17 +72,16 @@ impl Budget {
     /// The budget for a search without a target, which must end somehow.
     #[cfg(feature = "experiment")]
     pub(crate) fn or_default_time(self) -> Self {
-        let has_limit =
-            self.time_limit.is_some() || self.max_steps.or(self.max_evaluations).is_some();
-        if has_limit { self } else { self.time_limit(Self::TIME_WITHOUT_TARGET) }
+        if self.has_limit() { self } else { self.time_limit(Self::TIME_WITHOUT_TARGET) }
     }
 
-    /// Whether anything would end a search that has no goal.
+    /// Whether anything would end a search that has no target.
     pub(crate) fn is_finite(&self) -> bool {
-        self.time_limit.is_some()
-            || self.max_steps.is_some()
-            || self.max_evaluations.is_some()
-            || self.interrupt.is_some()
+        self.has_limit() || self.interrupt.is_some()
+    }
+
+    fn has_limit(&self) -> bool {
+        self.time_limit.is_some() || self.max_steps.is_some() || self.max_evaluations.is_some()
     }
 }
 

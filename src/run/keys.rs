@@ -134,6 +134,9 @@ impl fmt::Display for Range {
             Self::Whole { least, most, or } => (format!("{least} to {}", Grouped(most)), or),
             Self::Real { least, most, or } => (format!("{} to {}", real(least), real(most)), or),
         };
-        f.pad(&or.map_or(numbers.clone(), |word| format!("{numbers}, or {word}")))
+        match or {
+            Some(word) => f.pad(&format!("{numbers}, or {word}")),
+            None => f.pad(&numbers),
+        }
     }
 }

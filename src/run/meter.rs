@@ -8,12 +8,12 @@ use crate::machine::memory;
 
 /// About how often the clock and the flags are read.
 const POLL_PERIOD: Duration = Duration::from_micros(200);
-const LONGEST_STRIDE: u64 = 1 << 14;
+const MOST_BETWEEN_POLLS: u64 = 1 << 14;
 const TICKS_BETWEEN_CHECKS: u32 = 1 << 10;
 const REPORT_PERIOD: Duration = Duration::from_millis(30);
 
 /// What the entrants of a race share.
-pub(super) struct Track {
+pub(super) struct Race {
     pub turns: Turns,
     pub settled: Interrupt,
 }
@@ -32,14 +32,14 @@ pub(crate) struct Meter<'a> {
     max_steps: u64,
     max_evaluations: u64,
     budget: &'a Budget,
-    track: Option<&'a Track>,
+    race: Option<&'a Race>,
     observer: Option<(&'a dyn Observer, usize)>,
     /// Whether the observer wanted a trace at first. If not, no step need ask it.
     may_trace: bool,
     /// The count of evaluations past which the clock is read again.
     next_poll: u64,
-    /// Evaluations between polls, which adapts to how dear an evaluation is.
-    stride: u64,
+    /// Evaluations between polls, which adapts to how long an evaluation takes.
+    between_polls: u64,
     ticks: u32,
     started: Instant,
     polled: Instant,
@@ -58,11 +58,11 @@ impl<'a> Meter<'a> {
             max_steps: budget.max_steps.unwrap_or(u64::MAX),
             max_evaluations: budget.max_evaluations.unwrap_or(u64::MAX),
             budget,
-            track: None,
+            race: None,
             observer: None,
             may_trace: false,
             next_poll: 0,
-            stride: 4,
+            between_polls: 4,
             ticks: 0,
             started: now,
             polled: now,
@@ -75,8 +75,8 @@ impl<'a> Meter<'a> {
         Self { observer: observer.map(|observer| (observer, entrant)), may_trace, ..self }
     }
 
-    pub(super) fn on_track(self, track: &'a Track) -> Self {
-        Self { track: Some(track), ..self }
+    pub(super) fn in_race(self, race: &'a Race) -> Self {
+        Self { race: Some(race), ..self }
     }
 
     /// Counts evaluations that are about to be made, unless the budget refuses them.
@@ -125,16 +125,18 @@ impl<'a> Meter<'a> {
         }
         let was_quick = self.polled.elapsed() < POLL_PERIOD;
         self.poll()?;
-        self.stride =
-            if was_quick { self.stride * 4 } else { self.stride / 2 }.clamp(1, LONGEST_STRIDE);
-        self.next_poll = (self.work.evaluations + count + self.stride).min(self.max_evaluations);
+        self.between_polls =
+            if was_quick { self.between_polls * 4 } else { self.between_polls / 2 }
+                .clamp(1, MOST_BETWEEN_POLLS);
+        self.next_poll =
+            (self.work.evaluations + count + self.between_polls).min(self.max_evaluations);
         Ok(())
     }
 
     /// Reads the clock and the flags now, reports progress, and lets a waiting entrant run.
     pub(crate) fn poll(&mut self) -> Result<(), Stop> {
-        if let Some(track) = self.track {
-            track.turns.pass_if_due();
+        if let Some(race) = self.race {
+            race.turns.pass_if_due();
         }
         self.polled = Instant::now();
         if self.observer.is_some() && self.polled - self.reported > REPORT_PERIOD {
@@ -142,7 +144,7 @@ impl<'a> Meter<'a> {
             self.report();
         }
         self.budget.check(self.polled - self.started)?;
-        if self.track.is_some_and(|track| track.settled.is_raised()) {
+        if self.race.is_some_and(|race| race.settled.is_raised()) {
             Err(Stop::Outrun)
         } else {
             Ok(())
@@ -175,11 +177,14 @@ impl<'a> Meter<'a> {
         self.budget.memory_limit.unwrap_or(u64::MAX).min(memory::available())
     }
 
-    /// Lowers the limits so that at most this much more work is done.
-    pub(crate) fn allow(&mut self, steps: u64, evaluations: u64) {
-        self.max_steps = self.max_steps.min(self.work.steps.saturating_add(steps));
-        self.max_evaluations =
-            self.max_evaluations.min(self.work.evaluations.saturating_add(evaluations));
+    /// Lowers the limit so that at most this many more steps are made.
+    pub(crate) fn allow_steps(&mut self, more: u64) {
+        self.max_steps = self.max_steps.min(self.work.steps.saturating_add(more));
+    }
+
+    /// Lowers the limit so that at most this many more evaluations are made.
+    pub(crate) fn allow_evaluations(&mut self, more: u64) {
+        self.max_evaluations = self.max_evaluations.min(self.work.evaluations.saturating_add(more));
         self.next_poll = self.next_poll.min(self.max_evaluations);
     }
 
@@ -198,7 +203,7 @@ impl<'a> Meter<'a> {
     }
 
     /// As [`fork`](Self::fork), but still observed: for a fresh run within the same budget.
-    pub(crate) fn again(&self) -> Self {
+    pub(crate) fn fork_observed(&self) -> Self {
         Self { observer: self.observer, ..self.fork() }
     }
 
@@ -211,13 +216,13 @@ impl<'a> Meter<'a> {
         use rayon::prelude::*;
 
         let call = |index| {
-            let _turn = self.track.map(|track| track.turns.take());
+            let _turn = self.race.map(|race| race.turns.take());
             work(Self { observer: self.observer.filter(|_| index == 0), ..self.fork() })
         };
         let calls = (0..rayon::current_num_threads()).into_par_iter().with_max_len(1);
         let on_every_thread = || calls.map(call).collect();
-        match self.track {
-            Some(track) => track.turns.without_turn(on_every_thread),
+        match self.race {
+            Some(race) => race.turns.without_turn(on_every_thread),
             None => on_every_thread(),
         }
     }

@@ -1,6 +1,7 @@
 //! What every search shares: budgets, counted work, seeds, declared keys, outcomes and the race.
 //! Nothing here knows any problem.
 
+mod alternation;
 mod budget;
 mod keys;
 mod meter;
@@ -16,6 +17,7 @@ mod stop;
 mod trace;
 mod turns;
 
+pub(crate) use alternation::{Allowance, alternate};
 pub use budget::{Budget, Interrupt};
 pub use keys::Key;
 pub(crate) use meter::Meter;

@@ -3,9 +3,9 @@
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
-use super::meter::Track;
+use super::meter::Race;
 use super::turns::Turns;
-use super::{Finish, Interrupt, Meter, Stop, Work};
+use super::{Finish, Interrupt, Meter, Work};
 use crate::{Result, machine};
 
 /// One search of a race, ready to run.
@@ -36,7 +36,7 @@ pub(crate) struct Standings {
 }
 
 /// Runs the entrants on as many cores as the current pool has threads. `meter` gives each its
-/// meter, by its place in the list.
+/// meter, by its number.
 pub(crate) fn race<'m>(
     entrants: &[Entrant],
     meter: impl Fn(usize) -> Meter<'m> + Sync,
@@ -48,13 +48,13 @@ pub(crate) fn race<'m>(
     let pools =
         entrants.iter().map(|entrant| machine::pool(if entrant.spreads { cores } else { 1 }));
     let pools = pools.collect::<Result<Vec<_>>>()?;
-    let track = Track { turns: Turns::new(cores), settled: Interrupt::new() };
+    let shared = Race { turns: Turns::new(cores), settled: Interrupt::new() };
     let winner = OnceLock::new();
     let compete = |index: usize| {
-        let _turn = track.turns.take();
+        let _turn = shared.turns.take();
         // An error or a panic must end the race too, or the others might run for ever.
-        let mut settle = SettleOnDrop(Some(&track.settled));
-        let mut meter = meter(index).on_track(&track);
+        let mut settle = SettleOnDrop(Some(&shared.settled));
+        let mut meter = meter(index).in_race(&shared);
         meter.owes_a_state = index == 0;
         let ran = match meter.poll() {
             Err(stop) if !meter.owes_a_state => Ran::new(Finish::stopped(stop), &meter),
@@ -85,64 +85,5 @@ impl Drop for SettleOnDrop<'_> {
         if let Some(settled) = self.0 {
             settled.raise();
         }
-    }
-}
-
-/// Each round of [`alternate`] allows this many times the evaluations of the one before.
-const GROWTH: u64 = 8;
-
-/// A race that is decided by counted work, and so ends the same way every time. A local search and
-/// a complete one take turns, each from its beginning, with ever more evaluations. The local one
-/// has its last turn at `most` of them. The complete one is a round ahead, as it is sure to end.
-pub(crate) fn alternate<'m>(
-    entrants: [&Entrant; 2],
-    [first, most]: [u64; 2],
-    meter: impl Fn(usize) -> Meter<'m>,
-) -> Result<Standings> {
-    let mut meters = [meter(0), meter(1)];
-    let mut runs =
-        Vec::from(meters.each_ref().map(|it| Ran::new(Finish::stopped(Stop::Outrun), it)));
-    let (mut allowance, mut is_in) = (first.min(most), [true; 2]);
-    while is_in != [false; 2] {
-        for (index, meter) in meters.iter_mut().enumerate() {
-            if !is_in[index] {
-                continue;
-            }
-            let is_unlimited = index == 1 && !is_in[0];
-            let allowance = if index == 0 { allowance } else { allowance.saturating_mul(GROWTH) };
-            let has_more = !is_unlimited && meter.evaluations_left() > allowance;
-            let mut turn = meter.again();
-            turn.allow(u64::MAX, if is_unlimited { u64::MAX } else { allowance });
-            let ran = (entrants[index].run)(turn)?;
-            let stop = ran.finish.stop;
-            meter.work += ran.work;
-            runs[index].follow_with(ran);
-            if stop.is_verdict() {
-                runs[1 - index].finish.stop = Stop::Outrun;
-                return Ok(Standings { runs, winner: Some(index) });
-            } else if matches!(stop, Stop::TimeLimit | Stop::Interrupted) {
-                runs[1 - index].finish.stop = stop;
-                return Ok(Standings { runs, winner: None });
-            }
-            is_in[index] =
-                stop == Stop::EvaluationLimit && has_more && (index == 1 || allowance < most);
-        }
-        allowance = allowance.saturating_mul(GROWTH).min(most);
-    }
-    Ok(Standings { runs, winner: None })
-}
-
-impl Ran {
-    /// Adds a later run of the same search, and keeps the better state of the two.
-    fn follow_with(&mut self, mut later: Self) {
-        let cost = |finish: &Finish| finish.claimed_cost().unwrap_or(f64::INFINITY);
-        if cost(&later.finish) <= cost(&self.finish) {
-            later.finish.curve.iter_mut().for_each(|point| point.0 += self.work.evaluations);
-            self.finish = later.finish;
-        } else {
-            self.finish.stop = later.finish.stop;
-        }
-        self.work += later.work;
-        self.elapsed = later.elapsed;
     }
 }

@@ -30,7 +30,7 @@ impl Declaration {
     }
 
     /// Checks the (key, value) pairs that a user gave, and fills in the rest.
-    pub(crate) fn settle(&self, given: &[(&str, Option<&str>)]) -> Result<Settings, String> {
+    pub(crate) fn resolve(&self, given: &[(&str, Option<&str>)]) -> Result<Settings, String> {
         let mut chosen: Vec<(&str, Value)> = Vec::new();
         for &(name, text) in given {
             let key = self.keys().find(|key| key.name == name).ok_or_else(|| {

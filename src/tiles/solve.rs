@@ -132,7 +132,7 @@ impl Solver<'_> {
         if self.method.is_impatient && !is_in_reach {
             let is_fast =
                 may_use_tables && self.method.heuristic.is_none_or(|h| h == Heuristic::PatternDb);
-            meter.allow(if is_fast { 100_000_000 } else { 10_000_000 }, u64::MAX);
+            meter.allow_steps(if is_fast { 100_000_000 } else { 10_000_000 });
         }
         let heuristic = match self.method.heuristic {
             Some(heuristic) => heuristic,
@@ -160,7 +160,7 @@ impl Solver<'_> {
     /// them. This happens even if they are at hand, so that a cache changes no count.
     fn try_without_tables(&self, meter: &mut Meter) -> Option<Attempt> {
         let mut trial = meter.fork();
-        trial.allow(if self.board.shape().cells() <= 16 { 10_000 } else { 500_000 }, u64::MAX);
+        trial.allow_steps(if self.board.shape().cells() <= 16 { 10_000 } else { 500_000 });
         let attempt = self.search(Heuristic::LinearConflict, None, &mut trial);
         meter.work += trial.work;
         (attempt.moves != Err(Stop::StepLimit) || meter.steps_left() == 0).then_some(attempt)

@@ -18,7 +18,7 @@ use super::{Exit, print};
 use crate::files::{Destination, Source};
 use crate::notation::{Counted, Grouped};
 use crate::queens::Queens;
-use crate::queens::count::{Job, MAX_N, Plan, Tally};
+use crate::queens::count::{Job, LARGEST_N, Tally, Workload};
 use crate::run::Shard;
 use crate::{Budget, Result, Status, Stop};
 
@@ -35,7 +35,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-#[command(mut_arg("n", |n| n.value_parser(whole(1..=MAX_N as u64)).help("The number of queens, up to 32")))]
+#[command(mut_arg("n", |n| n.value_parser(whole(1..=LARGEST_N as u64)).help("The number of queens, up to 32")))]
 pub(super) struct Args {
     #[command(flatten)]
     problem: Problem,
@@ -109,10 +109,10 @@ pub(super) fn run(args: Args) -> Result<Exit> {
 fn count(args: &Args, queens: &Queens) -> Result<Exit> {
     let output = open(args.output.as_deref(), args.checkpoint.as_slice(), "the checkpoint")?;
     let started = Instant::now();
-    let plan = Plan::new(queens, args.fundamental, args.shard.unwrap_or(Shard::WHOLE))?;
+    let workload = Workload::new(queens, args.fundamental, args.shard.unwrap_or(Shard::WHOLE))?;
     args.threads.start()?;
-    plan.check_memory()?;
-    let mut tally = Tally::new(&plan);
+    workload.check_memory()?;
+    let mut tally = Tally::new(&workload);
     // Signals are heard from before the checkpoint appears.
     let budget = args.limit.budget();
     let checkpoint = args.checkpoint.as_deref().map(|path| Checkpoint::open(path, &mut tally));
@@ -122,7 +122,7 @@ fn count(args: &Args, queens: &Queens) -> Result<Exit> {
         args.style.note(format_args!("resuming with {} done", units_done(&tally)));
     }
 
-    let stop = advance(args.style, &budget, &plan, &mut tally, checkpoint.as_mut())?;
+    let stop = advance(args.style, &budget, &workload, &mut tally, checkpoint.as_mut())?;
     let seconds = (!is_resumed).then(|| started.elapsed().as_secs_f64());
     let answer = Answer::new(&tally.job, stop.unwrap_or(Stop::Solved), seconds);
     let saved = checkpoint.map_or(Ok(()), |mut checkpoint| checkpoint.save(&tally));
@@ -180,14 +180,14 @@ fn finished(
 fn advance(
     style: Style,
     budget: &Budget,
-    plan: &Plan,
+    workload: &Workload,
     tally: &mut Tally,
     mut checkpoint: Option<&mut Checkpoint>,
 ) -> Result<Option<Stop>> {
     let progress = Progress::bar(style, "counting", tally.units);
     progress.resume_at(tally.done);
     let mut shown = tally.done;
-    plan.run(tally, budget, |tally| {
+    workload.run(tally, budget, |tally| {
         progress.advance(tally.done - std::mem::replace(&mut shown, tally.done));
         progress.say(0, || units_done(tally));
         checkpoint.as_mut().map_or(Ok(()), |checkpoint| checkpoint.save_if_due(tally))

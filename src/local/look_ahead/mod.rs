@@ -89,8 +89,8 @@ fn sweep_length(variables: usize) -> usize {
 impl<P: Problem> Position<'_, P> {
     /// Whether so many variables are suspects that their moves can be chosen together.
     #[inline(always)]
-    pub(super) fn is_crowded(&self) -> bool {
-        self.suspects.is_crowded()
+    pub(super) fn can_sweep(&self) -> bool {
+        self.suspects.is_dense()
             && !self.neighbourhood.assigns()
             && self.problem.has_independent_moves(&self.state)
     }
@@ -100,10 +100,11 @@ impl<P: Problem> Position<'_, P> {
         sweep_length(self.variables())
     }
 
-    /// A promising move of a conflicted variable, whose memory is on its way. `None` without a crowd.
+    /// A promising move of a conflicted variable, whose memory is on its way. `None` if conflicts
+    /// are few.
     #[inline(always)]
     pub(super) fn move_drawn_ahead(&mut self, meter: &mut Meter) -> Option<Move> {
-        if self.ahead.drawn.is_empty() && self.is_crowded() {
+        if self.ahead.drawn.is_empty() && self.can_sweep() {
             self.draw_ahead(meter);
         }
         self.ahead.drawn.pop()
@@ -115,20 +116,20 @@ impl<P: Problem> Position<'_, P> {
             return;
         }
         let Self { problem, state, neighbourhood, random, suspects, ahead, .. } = self;
-        let variables: [usize; GROUP] = std::array::from_fn(|_| suspects.next_in_turn());
-        variables.iter().for_each(|&variable| problem.prefetch_blame(state, variable));
+        let variables: [usize; GROUP] = std::array::from_fn(|_| suspects.next_in_order());
+        variables.iter().for_each(|&variable| problem.prefetch_error(state, variable));
         ahead.drawn.reserve(GROUP);
         for variable in variables {
-            if problem.blame(state, variable) > 0.0 {
+            if problem.error(state, variable) > 0.0 {
                 let drawn = neighbourhood.draw(variable, problem.values(state), random);
-                problem.prefetch_improve(state, drawn);
+                problem.prefetch_proposal(state, drawn);
                 ahead.drawn.push(drawn);
             } else {
-                suspects.remove_from_crowd(variable);
+                suspects.remove_dense(variable);
             }
         }
         for candidate in &mut ahead.drawn {
-            let (proposed, evaluations) = problem.improve(state, *candidate, random);
+            let (proposed, evaluations) = problem.propose(state, *candidate, random);
             meter.charge(evaluations);
             if !proposed.changes_nothing(problem.values(state)) {
                 *candidate = proposed;
@@ -140,7 +141,7 @@ impl<P: Problem> Position<'_, P> {
     }
 
     /// Chooses a move for each of the next suspects, and tells how many moves were tried: none if
-    /// there is no crowd. Each of them must then go through [`confirm`](Self::confirm), in order.
+    /// conflicts are few. Each of them must then go through [`confirm`](Self::confirm), in order.
     pub(super) fn choose_ahead(
         &mut self,
         sampling: Sampling,
@@ -152,7 +153,7 @@ impl<P: Problem> Position<'_, P> {
         while tried == 0 {
             self.suspects.list_if_few();
             let affordable = meter.evaluations_left() / sampling.most_evaluations();
-            if !self.is_crowded() || affordable == 0 {
+            if !self.can_sweep() || affordable == 0 {
                 break;
             }
             meter.poll()?;
@@ -184,8 +185,8 @@ impl<P: Problem> Position<'_, P> {
         for (index, task) in tasks.iter_mut().enumerate() {
             task.variables.clear();
             for _ in 0..count.saturating_sub(index * TASK).min(TASK) {
-                let variable = self.suspects.next_in_turn();
-                self.suspects.remove_from_crowd(variable);
+                let variable = self.suspects.next_in_order();
+                self.suspects.remove_dense(variable);
                 task.variables.push(variable as u32);
             }
         }
@@ -207,7 +208,7 @@ impl<P: Problem> Position<'_, P> {
             prefetch(self.values(), b);
         }
         if let Some(near) = upcoming(FETCH_DISTANCE) {
-            self.problem.prefetch_blame(&self.state, near.ends().0);
+            self.problem.prefetch_error(&self.state, near.ends().0);
             self.problem.prefetch_delta(&self.state, near);
         }
     }

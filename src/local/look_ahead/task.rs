@@ -62,11 +62,11 @@ impl<P: Problem> Position<'_, P> {
                 prefetch(self.values(), much_later as usize);
             }
             if let Some(&later) = task.variables.get(index + GROUP) {
-                problem.prefetch_blame(state, later as usize);
+                problem.prefetch_error(state, later as usize);
             }
             if self.is_conflicted(variable as usize) {
                 let drawn = neighbourhood.draw(variable as usize, self.values(), random);
-                problem.prefetch_improve(state, drawn);
+                problem.prefetch_proposal(state, drawn);
                 task.drawn.push(drawn);
             }
         }
@@ -109,10 +109,10 @@ impl<P: Problem> Position<'_, P> {
                 *trial = Trial::new(drawn);
             }
             let (proposed, evaluations) =
-                self.problem.improve(&self.state, trial.candidate, random);
+                self.problem.propose(&self.state, trial.candidate, random);
             self.problem.prefetch_delta(&self.state, proposed);
             // If it is turned down, the search goes on from there.
-            self.problem.prefetch_improve(&self.state, proposed);
+            self.problem.prefetch_proposal(&self.state, proposed);
             (trial.candidate, trial.is_proposed) = (proposed, true);
             looks += evaluations;
         }

@@ -5,7 +5,7 @@ use qsolve::local::{Key, LocalSearch, Problem, Random, Sampling, Scope, Settings
 
 const CALIBRATION_MOVES: usize = 64;
 /// In a sweep of a large problem, a variable is offered this many moves at each turn.
-const TRIES_A_TURN: u64 = 16;
+const TRIES_A_VARIABLE: u64 = 16;
 
 pub(crate) struct Annealing;
 
@@ -66,7 +66,7 @@ impl LocalSearch for Annealing {
 fn anneal_in_sweeps<P: Problem>(schedule: &mut Schedule, walk: &mut Walk<P>) -> Result<(), Stop> {
     loop {
         let temperature = schedule.temperature;
-        let sampling = Sampling::new(1, TRIES_A_TURN);
+        let sampling = Sampling::new(1, TRIES_A_VARIABLE);
         let sweep = walk.sweep(sampling, |delta, random| accepts(delta, temperature, random))?;
         schedule.pass(sweep.tried);
         if sweep.made == 0 {

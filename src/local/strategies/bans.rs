@@ -18,7 +18,7 @@ pub(super) struct Bans {
 enum Ends {
     Table {
         ends: Vec<u64>,
-        values: usize,
+        domain: usize,
     },
     /// Holds at least the bans that still last, and never grows.
     Map(FxHashMap<Pair, u64>),
@@ -27,9 +27,9 @@ enum Ends {
 impl Bans {
     /// No ban may last longer than `longest` steps.
     pub(super) fn new<P: Problem>(walk: &Walk<P>, longest: u64) -> Self {
-        let (variables, values) = (walk.values().len(), value_count(walk));
-        let ends = if variables.saturating_mul(values) <= TABLED_UP_TO.pow(2) {
-            Ends::Table { ends: vec![0; variables * values], values }
+        let (variables, domain) = (walk.values().len(), walk.domain());
+        let ends = if variables.saturating_mul(domain) <= TABLED_UP_TO.pow(2) {
+            Ends::Table { ends: vec![0; variables * domain], domain }
         } else {
             let room = 8 * (longest as usize + 1);
             Ends::Map(FxHashMap::with_capacity_and_hasher(room, Default::default()))
@@ -38,14 +38,14 @@ impl Bans {
     }
 
     pub(super) fn bytes(shape: Shape, longest: u64) -> u64 {
-        let pairs = shape.variables.saturating_mul(shape.values);
+        let pairs = shape.variables.saturating_mul(shape.domain);
         8 * pairs.min(TABLED_UP_TO.pow(2) as u64) + 512 * (longest + 1)
     }
 
     #[inline(always)]
     pub(super) fn holds(&self, pair @ (variable, value): Pair) -> bool {
         match &self.ends {
-            Ends::Table { ends, values } => ends[variable * values + value as usize] > self.now,
+            Ends::Table { ends, domain } => ends[variable * domain + value as usize] > self.now,
             Ends::Map(ends) => ends.get(&pair).is_some_and(|&end| end > self.now),
         }
     }
@@ -61,7 +61,7 @@ impl Bans {
     pub(super) fn add(&mut self, pair @ (variable, value): Pair, tenure: u64) {
         let (now, end) = (self.now, self.now + tenure);
         match &mut self.ends {
-            Ends::Table { ends, values } => ends[variable * *values + value as usize] = end,
+            Ends::Table { ends, domain } => ends[variable * *domain + value as usize] = end,
             Ends::Map(ends) => {
                 if ends.len() == ends.capacity() {
                     ends.retain(|_, &mut end| end > now);
@@ -70,13 +70,6 @@ impl Bans {
             }
         }
     }
-}
-
-/// A number above every value that a variable can come to have.
-pub(super) fn value_count<P: Problem>(walk: &Walk<P>) -> usize {
-    let highest = walk.values().iter().max().map_or(0, |&value| value as usize);
-    let assigns = |choice| matches!(walk.nth_move_of(0, choice), Some(Move::Assign(..)));
-    if (0..2).any(assigns) { walk.choices() } else { highest + 1 }
 }
 
 /// The pairs that a move would bring about at its two ends.

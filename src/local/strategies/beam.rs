@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::listing::{Listed, list};
+use super::narration::{Listed, list};
 use crate::Stop;
 use crate::local::population::{self, Member, Population};
 use crate::local::{Key, LocalSearch, Move, Problem, Random, Scope, Settings, Shape, Stall, Walk};
@@ -50,23 +50,23 @@ impl LocalSearch for Beam {
     fn requires(settings: &Settings, shape: Shape) -> Result<u64, String> {
         let beam = Self::new(settings);
         // Each line's shortlist, with as much again to spare, and its copy in the pool.
-        let shortlist = beam.shortlist_length(shape.variables.saturating_mul(shape.values));
+        let shortlist = beam.shortlist_length(shape.variables.saturating_mul(shape.domain));
         let states =
-            if beam.may_stride() && !shape.starts_greedily { 2 * beam.width } else { beam.width };
+            if beam.may_sweep() && !shape.starts_greedily { 2 * beam.width } else { beam.width };
         Ok(population::bytes(states as u64, shape, 3 * (shortlist * size_of::<Successor>()) as u64))
     }
 
     fn search<P: Problem>(settings: &Settings, walk: &mut Walk<P>) -> Result<(), Stop> {
         let beam = Self::new(settings);
         let shortlist = beam.shortlist_length(walk.neighbours());
-        let strides = beam.may_stride() && population::starts_in_crowd(walk);
-        let states = if strides { 2 * beam.width } else { beam.width };
+        let sweeps = beam.may_sweep() && population::starts_with_sweeps(walk);
+        let states = if sweeps { 2 * beam.width } else { beam.width };
         let mut lines =
-            Population::new(walk, states, strides, || Vec::with_capacity(2 * shortlist))?;
+            Population::new(walk, states, sweeps, || Vec::with_capacity(2 * shortlist))?;
         trace_lines(&lines.members[..beam.width], "lines at the start", walk);
         let mut stall = Stall::new(settings, walk.values().len() as u64 + 20);
-        while lines.is_striding() {
-            beam.stride(&mut lines, walk)?;
+        while lines.is_sweeping() {
+            beam.sweep(&mut lines, walk)?;
             if stall.is_stuck_at(walk.cost()) {
                 return Ok(());
             }
@@ -100,7 +100,7 @@ impl Beam {
         }
     }
 
-    fn may_stride(&self) -> bool {
+    fn may_sweep(&self) -> bool {
         self.scope == Scope::Conflicted && self.sample.is_some()
     }
 
@@ -116,22 +116,22 @@ impl Beam {
         if self.is_weighted { cost + WEIGHT_SCALE * (-random.fraction().ln()).ln() } else { cost }
     }
 
-    /// A generation in a crowd of conflicts, where one move each would get nowhere. Every line has
+    /// A generation with thousands of conflicts, where one move each would get nowhere. Every line has
     /// two successors, each of which has moved half of the suspects.
-    fn stride<'a, P: Problem>(
+    fn sweep<'a, P: Problem>(
         &self,
         lines: &mut Lines<'a, P>,
         walk: &mut Walk<'a, P>,
     ) -> Result<(), Stop> {
-        let (spread, meter) = (lines.spread(), &mut walk.meter);
+        let (differing, meter) = (lines.differing(), &mut walk.meter);
         let (parents, twins) = lines.members.split_at_mut(self.width);
-        population::each(twins, meter, spread, &|index, twin, meter| {
+        population::each(twins, meter, differing, &|index, twin, meter| {
             lines.differences.copy(&parents[index].position, &mut twin.position, meter);
             Ok(())
         })?;
-        population::each(&mut lines.members, meter, spread, &|_, line, meter| {
+        population::each(&mut lines.members, meter, differing, &|_, line, meter| {
             let count = line.position.suspects.len() / 2;
-            population::stride(&mut line.position, count, meter)
+            population::sweep(&mut line.position, count, meter)
         })?;
         if self.is_separate {
             let (parents, twins) = lines.members.split_at_mut(self.width);
@@ -208,7 +208,7 @@ fn advance<'a, P: Problem>(
                 lines.members.get_disjoint_mut([parent, vacant]).expect("a line is vacant");
             heir.own.extend(parent.own.pop());
             lines.differences.copy(&parent.position, &mut heir.position, &mut walk.meter);
-            if lines.spread() >= 1 << 10 {
+            if lines.differing() >= 1 << 10 {
                 walk.meter.poll()?;
             }
         }

@@ -15,8 +15,8 @@ use crate::run::Meter;
 
 /// Stands for a value's holder once its cycle has been looked at.
 const VISITED: u32 = u32::MAX;
-/// Among millions of variables a longer cycle is dear to try, and is made of many unrelated moves.
-const LONGEST_CYCLE_IN_A_CROWD: usize = 4;
+/// Among millions of variables a longer cycle is costly to try, and is made of many unrelated moves.
+const LONGEST_CYCLE_IN_SWEEPS: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Crossover {
@@ -51,7 +51,7 @@ impl Scratch {
 
     pub(super) fn bytes(shape: Shape) -> u64 {
         8 * shape.variables
-            + 4 * shape.values
+            + 4 * shape.domain
             + shape.variables.min(RESERVED as u64) * size_of::<Move>() as u64
     }
 }
@@ -60,7 +60,7 @@ impl Crossover {
     pub(super) const KEY: Key = Key::choice(
         "crossover",
         &["greedy-cycle", "cycle", "pmx", "one-point", "none"],
-        "take from the second parent each cycle of differences that lowers the cost, each cycle by lot, a segment, all after a cut, or nothing",
+        "take from the second parent each cycle of differences that lowers the cost, each cycle at random, a segment, all after a cut, or nothing",
     )
     .textbook("one-point");
 
@@ -104,8 +104,8 @@ impl Crossover {
                 scratch.holders[child.values()[locus as usize] as usize] = locus;
             }
         }
-        let is_in_crowd = matches!(differences, Differences::Anywhere);
-        let mut mating = Mating { child, father, scratch, is_in_crowd, meter };
+        let is_sweeping = matches!(differences, Differences::Anywhere);
+        let mut mating = Mating { child, father, scratch, is_sweeping, meter };
         match self {
             Self::OnePoint => {
                 let cut = mating.random_cut();
@@ -124,7 +124,7 @@ struct Mating<'m, 'a, 'b, P: Problem> {
     child: &'m mut Position<'a, P>,
     father: &'m [u32],
     scratch: &'m mut Scratch,
-    is_in_crowd: bool,
+    is_sweeping: bool,
     meter: &'m mut Meter<'b>,
 }
 
@@ -172,7 +172,7 @@ impl<P: Problem> Mating<'_, '_, '_, P> {
         let (child, loci, mut kept) = (&*self.child, &mut self.scratch.loci, 0);
         for index in 0..loci.len() {
             if let Some(&later) = loci.get(index + 2 * FETCH_DISTANCE) {
-                child.problem.prefetch_blame(&child.state, later as usize);
+                child.problem.prefetch_error(&child.state, later as usize);
             }
             loci[kept] = loci[index];
             kept += usize::from(child.is_conflicted(loci[index] as usize));
@@ -186,7 +186,7 @@ impl<P: Problem> Mating<'_, '_, '_, P> {
         }
         for index in 0..self.scratch.loci.len() {
             let locus = |turns: usize| self.scratch.loci.get(index + turns).map(|&it| it as usize);
-            if self.is_in_crowd {
+            if self.is_sweeping {
                 if let Some(far) = locus(3 * FETCH_DISTANCE) {
                     prefetch(&self.scratch.holders, self.father[far] as usize);
                 }
@@ -203,7 +203,7 @@ impl<P: Problem> Mating<'_, '_, '_, P> {
     fn take_cycle(&mut self, first: usize, only_gains: bool) -> Result<(), Stop> {
         let (before, unchanged) = (self.child.cost(), self.child.trail.len());
         let (given_up, mut variable) = (self.child.values()[first], first);
-        let longest = if self.is_in_crowd { LONGEST_CYCLE_IN_A_CROWD } else { RESERVED };
+        let longest = if self.is_sweeping { LONGEST_CYCLE_IN_SWEEPS } else { RESERVED };
         self.scratch.undo.clear();
         while self.scratch.undo.len() < longest
             && let Some(taking) = self.taking_anew(variable)

@@ -2,8 +2,6 @@
 
 use qsolve::local::{Problem, Random, Shape, Walk};
 
-use super::bans::value_count;
-
 /// Two members that differ in no more than one variable in this many compete for one place.
 const VARIABLES_FOR_EACH_DIFFERENCE: usize = 10;
 /// The population has converged once so many children for each member have failed to enter it.
@@ -34,12 +32,12 @@ impl Elite {
             candidate: Member { cost: f64::INFINITY, values: walk.values().to_vec() },
             failures: 0,
             turns: (0..walk.values().len() as u32).collect(),
-            is_taken: vec![false; value_count(walk)],
+            is_taken: vec![false; walk.domain()],
         }
     }
 
     pub(super) fn bytes(size: u64, shape: Shape) -> u64 {
-        (size + 2).saturating_mul(4 * shape.variables + 64).saturating_add(2 * shape.values)
+        (size + 2).saturating_mul(4 * shape.variables + 64).saturating_add(2 * shape.domain)
     }
 
     /// Looks at a local minimum.

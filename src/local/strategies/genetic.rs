@@ -1,7 +1,7 @@
 //! Genetic search; memetic by default.
 
 use super::crossover::{Crossover, Scratch};
-use super::listing::{Listed, list};
+use super::narration::{Listed, list};
 use crate::Stop;
 use crate::local::population::{self, Differences, Member, Population};
 use crate::local::position::Position;
@@ -9,7 +9,7 @@ use crate::local::{Key, LocalSearch, Problem, Scope, Settings, Shape, Stall, Wal
 use crate::run::{Meter, TraceLine};
 
 const CLIMB_TRIES: u64 = 32;
-/// In a crowd of conflicts, a climb takes one suspect in this many. Siblings then mend different
+/// With thousands of conflicts, a climb takes one suspect in this many. Siblings then mend different
 /// conflicts, and crossover brings their gains together.
 const SUSPECTS_FOR_EACH_CLIMBED: usize = 4;
 /// Nor does it take more than one variable in this many, or the differences between two parents would
@@ -62,16 +62,16 @@ impl LocalSearch for Genetic {
     ];
 
     fn requires(settings: &Settings, shape: Shape) -> Result<u64, String> {
-        let states = Self::new(settings, shape.values as usize).states();
+        let states = Self::new(settings, shape.domain as usize).states();
         Ok(population::bytes(states as u64, shape, Scratch::bytes(shape)))
     }
 
     fn search<P: Problem>(settings: &Settings, walk: &mut Walk<P>) -> Result<(), Stop> {
-        let (variables, domain) = (walk.values().len(), walk.position.problem.domain());
+        let (variables, domain) = (walk.values().len(), walk.domain());
         let genetic = Self::new(settings, domain);
-        let strides = genetic.climbs && population::starts_in_crowd(walk);
+        let sweeps = genetic.climbs && population::starts_with_sweeps(walk);
         let own = || Own { tie_break: 0, scratch: Scratch::new(variables, domain), birth: None };
-        let mut population = Population::new(walk, genetic.states(), strides, own)?;
+        let mut population = Population::new(walk, genetic.states(), sweeps, own)?;
         let patience = variables as u64 * if settings.flag("textbook") { 500 } else { 1 } + 20;
         let mut stall = Stall::new(settings, patience);
         loop {
@@ -113,7 +113,7 @@ impl Genetic {
         population: &mut Population<'a, P, Own>,
         walk: &mut Walk<'a, P>,
     ) -> Result<(), Stop> {
-        let evaluations = population.spread() + CLIMB_TRIES;
+        let evaluations = population.differing() + CLIMB_TRIES;
         let Population { members, differences } = population;
         // Selection goes by rank alone, so no weight can turn negative.
         members.iter_mut().for_each(|it| it.own.tie_break = it.position.random.next_u64());
@@ -175,7 +175,7 @@ impl Genetic {
         } else if matches!(differences, Differences::Anywhere) {
             let count = (position.suspects.len() / SUSPECTS_FOR_EACH_CLIMBED)
                 .min(position.variables() / VARIABLES_FOR_EACH_CLIMBED);
-            population::stride(position, count, meter)
+            population::sweep(position, count, meter)
         } else {
             climb(position, meter)
         }

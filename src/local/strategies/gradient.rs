@@ -2,27 +2,25 @@
 
 use qsolve::Stop;
 use qsolve::local::{Key, LocalSearch, Move, Problem, Sampling, Settings, Walk};
+use qsolve::model::MoveKind;
 
 /// In a sweep of a large problem, a variable that finds no gain in so many tries waits for its next turn.
-const TRIES_A_TURN: u64 = 64;
+const TRIES_A_VARIABLE: u64 = 64;
 
 pub(crate) struct Gradient;
 
 impl LocalSearch for Gradient {
     const NAME: &str = "gradient";
     const SUMMARY: &str = "Sweeps over conflicted variables, makes any move that lowers the cost, and starts afresh when none does";
-    const KEYS: &[Key] = &[Key::choice(
-        "moves",
-        &["auto", "swap", "reverse", "insert", "assign"],
-        "the kind of move, which textbook leaves as it is",
-    )];
+    // Its classical form swaps, so `textbook` must leave the moves as they are.
+    const KEYS: &[Key] = &[MoveKind::KEY];
 
     fn search<P: Problem>(settings: &Settings, walk: &mut Walk<P>) -> Result<(), Stop> {
         if settings.flag("textbook") {
             while sweep_pairs(walk)? {}
             return Ok(());
         }
-        while walk.sweep(Sampling::new(1, TRIES_A_TURN), |delta, _| delta < 0.0)?.made > 0 {}
+        while walk.sweep(Sampling::new(1, TRIES_A_VARIABLE), |delta, _| delta < 0.0)?.made > 0 {}
         let mut suspects = Vec::new();
         loop {
             if !sweep_suspects(walk, &mut suspects)? {

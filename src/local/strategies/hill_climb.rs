@@ -57,7 +57,7 @@ impl LocalSearch for HillClimb {
             let may_go_sideways = sideways < most_sideways;
             let found = climb.look_around(walk, may_go_sideways)?;
             let chosen;
-            (chosen, sideways) = match (found.better.winner, found.level.winner) {
+            (chosen, sideways) = match (found.better.drawn, found.level.drawn) {
                 (Some(better), _) => (better, 0),
                 (None, Some(level)) if may_go_sideways => (level, sideways + 1),
                 _ => return Ok(()),
@@ -95,11 +95,11 @@ impl HillClimb {
                     let candidate = walk.random_move_in(self.scope);
                     found.offer(candidate, walk.delta(candidate)?, walk.generator());
                 }
-                if found.better.winner.is_some() {
+                if found.better.drawn.is_some() {
                     return Ok(found);
                 }
             }
-            if self.sample.is_some() && may_go_sideways && found.level.winner.is_some() {
+            if self.sample.is_some() && may_go_sideways && found.level.drawn.is_some() {
                 return Ok(found);
             }
         }
@@ -115,15 +115,15 @@ impl HillClimb {
 /// The neighbours worth moving to, of those seen so far.
 struct Found {
     pick: Pick,
-    better: Lottery,
-    level: Lottery,
+    better: WeightedDraw,
+    level: WeightedDraw,
     /// No higher delta is of interest: 0, or for the steepest pick the lowest so far.
     lowest: f64,
 }
 
 impl Found {
     fn new(pick: Pick) -> Self {
-        Self { pick, better: Lottery::default(), level: Lottery::default(), lowest: 0.0 }
+        Self { pick, better: WeightedDraw::default(), level: WeightedDraw::default(), lowest: 0.0 }
     }
 
     #[inline(always)]
@@ -136,9 +136,9 @@ impl Found {
             Pick::Weighted => self.better.offer(candidate, -delta, random),
             Pick::Steepest => {
                 if delta < self.lowest {
-                    (self.lowest, self.better) = (delta, Lottery::default());
+                    (self.lowest, self.better) = (delta, WeightedDraw::default());
                 }
-                // Ties go by lot: by first index, they trap a search in cycles.
+                // Ties are broken at random: the first index would trap a search in cycles.
                 self.better.offer(candidate, 1.0, random);
             }
         }
@@ -147,17 +147,17 @@ impl Found {
 
 /// Draws one of the moves offered, each with a chance in proportion to its weight.
 #[derive(Default)]
-struct Lottery {
-    winner: Option<Move>,
+struct WeightedDraw {
+    drawn: Option<Move>,
     total: f64,
 }
 
-impl Lottery {
+impl WeightedDraw {
     #[inline]
     fn offer(&mut self, candidate: Move, weight: f64, random: &mut Random) {
         self.total += weight;
-        if self.winner.is_none() || random.fraction() * self.total < weight {
-            self.winner = Some(candidate);
+        if self.drawn.is_none() || random.fraction() * self.total < weight {
+            self.drawn = Some(candidate);
         }
     }
 }

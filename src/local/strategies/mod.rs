@@ -12,8 +12,8 @@ mod gradient;
 mod hill_climb;
 mod iterated;
 mod late_acceptance;
-mod listing;
 mod min_conflicts;
+mod narration;
 mod repair;
 mod tabu;
 

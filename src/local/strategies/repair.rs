@@ -53,12 +53,12 @@ impl LocalSearch for Repair {
                 "this needs conflicts between pairs, which a cost alone does not give".into()
             );
         }
-        let Shape { variables, values, .. } = shape;
+        let Shape { variables, domain, .. } = shape;
         let depth =
             if shape.starts_greedily { variables.min(USUAL_DEPTH as u64) } else { variables };
         // Values that the problem fixes make claims too.
         Ok(depth * size_of::<Frame>() as u64
-            + (depth + values - variables) * CLAIM_BYTES
+            + (depth + domain - variables) * CLAIM_BYTES
             + variables)
     }
 
@@ -99,7 +99,7 @@ impl LocalSearch for Repair {
 }
 
 impl Repair {
-    /// Takes up a conflicted variable. There is one off the stack, since those on it are at peace.
+    /// Takes up a conflicted variable. There is one off the stack, since those on it do not conflict.
     fn next_frame<P: Problem>(&mut self, walk: &mut Walk<P>) -> Result<Frame, Stop> {
         let is_left = |variable: &usize| !self.is_on_stack[*variable];
         let drawn = (0..DRAWS).map(|_| walk.conflicted_variable()).find(is_left);
@@ -114,7 +114,7 @@ impl Repair {
         Ok(Frame { variable, offset, sample_start: 0, tried: NONE_TRIED, undo: None })
     }
 
-    /// Makes the variable's next move, in order of delta, that keeps the stack at peace. Staying
+    /// Makes the variable's next move, in order of delta, that brings no conflict to the stack. Staying
     /// where it is counts among them. Tells whether there was one.
     fn place<P: Problem>(&mut self, frame: &mut Frame, walk: &mut Walk<P>) -> Result<bool, Stop> {
         let (variable, choices) = (frame.variable, walk.choices());
@@ -124,7 +124,7 @@ impl Repair {
                 let candidate = walk.nth_move_of(variable, (frame.offset + place) % choices);
                 let rank = (candidate.map_or(Ok(0.0), |it| walk.delta(it))?, place);
                 let is_next = rank > frame.tried && next.is_none_or(|(lowest, _)| rank < lowest);
-                if is_next && self.keeps_peace(variable, candidate, walk) {
+                if is_next && self.fits_stack(variable, candidate, walk) {
                     next = Some((rank, candidate));
                 }
             }
@@ -141,7 +141,7 @@ impl Repair {
     }
 
     /// A repaired variable claims its value, so none is ever swapped away.
-    fn keeps_peace<P: Problem>(
+    fn fits_stack<P: Problem>(
         &self,
         variable: usize,
         candidate: Option<Move>,

@@ -3,7 +3,7 @@
 use qsolve::Stop;
 use qsolve::local::{Key, LocalSearch, Move, Problem, Scope, Settings, Shape, Stall, Walk};
 
-use super::bans::{Bans, Pair, arrivals, departures, value_count};
+use super::bans::{Bans, Pair, arrivals, departures};
 
 const LONGEST_TENURE: u64 = 10_000;
 
@@ -28,7 +28,7 @@ impl LocalSearch for Tabu {
     ];
 
     fn requires(settings: &Settings, shape: Shape) -> Result<u64, String> {
-        let pairs = shape.variables.saturating_mul(shape.values);
+        let pairs = shape.variables.saturating_mul(shape.domain);
         let disuse = settings.optional_real("overdue").map_or(0, |_| pairs.saturating_mul(8));
         Ok(Bans::bytes(shape, Tenure::new(settings, shape.variables).longest)
             .saturating_add(disuse))
@@ -95,21 +95,21 @@ impl Tenure {
 /// The long-term memory: when each variable last had each value.
 struct Disuse {
     last_held: Vec<u64>,
-    values: usize,
+    domain: usize,
     now: u64,
     limit: u64,
 }
 
 impl Disuse {
     fn new<P: Problem>(walk: &Walk<P>, times: f64) -> Self {
-        let (variables, values) = (walk.values().len(), value_count(walk));
+        let (variables, domain) = (walk.values().len(), walk.domain());
         let limit = (times * (variables as f64).powi(2)) as u64;
-        Self { last_held: vec![0; variables * values], values, now: 0, limit }
+        Self { last_held: vec![0; variables * domain], domain, now: 0, limit }
     }
 
     #[inline]
     fn note(&mut self, (variable, value): Pair) {
-        self.last_held[variable * self.values + value as usize] = self.now;
+        self.last_held[variable * self.domain + value as usize] = self.now;
     }
 
     /// Looks at the next pair in turn, and gives the move that brings it about if it is overdue.
@@ -121,7 +121,7 @@ impl Disuse {
             return None;
         }
         self.last_held[turn] = self.now;
-        let pair @ (variable, _) = (turn / self.values, (turn % self.values) as u32);
+        let pair @ (variable, _) = (turn / self.domain, (turn % self.domain) as u32);
         let mut moves = (0..walk.choices()).filter_map(|choice| walk.nth_move_of(variable, choice));
         moves.find(|&candidate| arrivals(candidate, walk.values())[0] == pair)
     }

@@ -36,6 +36,12 @@ impl<P: Problem> Walk<'_, P> {
         self.position.values()
     }
 
+    /// How many values a variable can take. Every value is below this.
+    #[inline]
+    pub fn domain(&self) -> usize {
+        self.position.problem.domain()
+    }
+
     /// The cost of the current state.
     #[inline(always)]
     pub fn cost(&self) -> f64 {
@@ -51,7 +57,7 @@ impl<P: Problem> Walk<'_, P> {
     /// How much of the cost a variable is to blame for. It is conflicted if this is above 0.
     #[inline(always)]
     pub fn error(&self, variable: usize) -> f64 {
-        self.position.problem.blame(&self.position.state, variable)
+        self.position.problem.error(&self.position.state, variable)
     }
 
     /// What a variable would lay claim to with this value, on a problem that
@@ -216,7 +222,7 @@ impl<'a, P: Problem> Walk<'a, P> {
     }
 
     fn may_hold(&self, values: &[u32]) -> bool {
-        let domain = self.position.problem.domain();
+        let domain = self.domain();
         if values.len() != self.values().len() || values.iter().any(|&it| it as usize >= domain) {
             return false;
         }

@@ -145,7 +145,7 @@ impl Chooser {
         for candidate in &mut self.candidates {
             let column = &mut self.columns[candidate.square.column.slot as usize];
             let row = &mut self.rows[candidate.square.row.slot as usize];
-            let [rising, falling] = diagonals_through(candidate.square, board);
+            let [falling, rising] = diagonals_through(candidate.square, board);
             let on_lines =
                 column.harm + row.harm + self.diagonals[rising] + self.diagonals[falling];
             // The four sums count the queen's own square three times.
@@ -182,7 +182,7 @@ fn random_square_of_shortest_line(board: &PartialBoard, random: &mut Random) -> 
     let counted = open.iter().map(|&column| (count(column), column));
     let (squares, column) = counted.min_by_key(|&(squares, _)| squares).expect("a column is open");
 
-    // Rows lie across the masks and are dear to count, so only a really short one is looked for.
+    // Rows lie across the masks and are costly to count, so only a really short one is looked for.
     let short = squares.min(ROOMY);
     let columns_of = |row: Row| {
         open.iter().filter(move |&&column| bits::contains(board.free(column), row.slot as usize))

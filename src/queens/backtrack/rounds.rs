@@ -26,7 +26,7 @@ pub(super) struct Rounds {
     depth: u64,
     steps_per_turn: u64,
     /// The evaluations of one step, at most.
-    dearest_step: u64,
+    costliest_step: u64,
 }
 
 /// The subtree that ended the search, and why.
@@ -34,12 +34,12 @@ type Ending = (usize, Stop);
 
 impl Rounds {
     pub(super) fn new(board: PartialBoard, random: Random, most_subtrees: u64) -> Self {
-        let dearest_step = board.open_words().max(1);
+        let costliest_step = board.open_words().max(1);
         Self {
             most_subtrees,
             depth: board.open_columns().len() as u64,
-            steps_per_turn: TURN.div_ceil(dearest_step.max(64)),
-            dearest_step,
+            steps_per_turn: TURN.div_ceil(costliest_step.max(64)),
+            costliest_step,
             subtrees: vec![Subtree::new(board, random)],
         }
     }
@@ -66,7 +66,7 @@ impl Rounds {
         self.subtrees.len().min(rayon::current_num_threads()) > 1
             && !meter.traces()
             && steps <= meter.steps_left()
-            && steps * self.dearest_step <= meter.evaluations_left()
+            && steps * self.costliest_step <= meter.evaluations_left()
     }
 
     fn in_order(&mut self, meter: &mut Meter) -> Result<(), Ending> {

@@ -4,13 +4,14 @@ use rustc_hash::FxHashMap;
 
 use crate::Result;
 use crate::machine::{memory, prefetch};
+use crate::queens::bits;
 
 /// How many neighbouring lines one look takes in.
 pub(super) const WINDOW: usize = 16;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Density {
-    /// A bit a line: for boards on which clashes are rare.
+    /// A bit a line: for boards on which conflicts are rare.
     Sparse,
     /// A byte a line.
     Dense,
@@ -51,7 +52,7 @@ impl Counters {
         self.density
     }
 
-    /// The bits of sparse counters, for placing queens that clash with none.
+    /// The bits of sparse counters, for placing queens that conflict with none.
     pub(super) fn bits(&mut self) -> &mut [u64] {
         debug_assert_eq!(self.density, Density::Sparse);
         &mut self.words
@@ -69,7 +70,7 @@ impl Counters {
     pub(super) fn is_taken(&self, line: usize) -> bool {
         match self.density {
             Density::Dense => self.bytes()[line] != 0,
-            Density::Sparse => self.words[line / 64] >> (line % 64) & 1 == 1,
+            Density::Sparse => bits::contains(&self.words, line),
         }
     }
 
@@ -83,10 +84,8 @@ impl Counters {
 
     /// A bit for each of at least [`WINDOW`] neighbouring lines, set if it holds a queen.
     pub(super) fn taken_from(&self, line: usize) -> u32 {
-        if self.density == Density::Sparse
-            && let Some(&[low, high]) = self.words[line / 64..].first_chunk()
-        {
-            return ((u128::from(high) << 64 | u128::from(low)) >> (line % 64)) as u32;
+        if self.density == Density::Sparse && line / 64 + 1 < self.words.len() {
+            return bits::window(&self.words, line) as u32;
         }
         (0..WINDOW).fold(0, |taken, step| taken | u32::from(self.is_taken(line + step)) << step)
     }
@@ -130,7 +129,7 @@ impl Counters {
         let before = self.count(line);
         match self.density {
             Density::Dense if before < u64::from(u8::MAX) => self.bytes_mut()[line] += 1,
-            Density::Sparse if before == 0 => self.words[line / 64] |= 1 << (line % 64),
+            Density::Sparse if before == 0 => bits::flip(&mut self.words, line),
             _ => self.spill(line),
         }
         before
@@ -142,7 +141,7 @@ impl Counters {
         let before = self.count(line);
         match self.density {
             Density::Dense if before <= u64::from(u8::MAX) => self.bytes_mut()[line] -= 1,
-            Density::Sparse if before == 1 => self.words[line / 64] &= !(1 << (line % 64)),
+            Density::Sparse if before == 1 => bits::clear(&mut self.words, line),
             _ => self.unspill(line),
         }
         before - 1

@@ -2,12 +2,12 @@
 
 use super::counters::{Density, WINDOW};
 use super::layout::Layout;
-use super::placement::{COMPLETED_UP_TO, Placement};
+use super::placement::{COMPLETED_UP_TO, Placer};
 use super::{Board, stripes};
 use crate::local::{Answers, Claims, Landscape, LazySet, Problem, Proposals, Setup, Start};
 use crate::machine::prefetch;
 use crate::model::{Move, MoveKind, Random};
-use crate::queens::{Queens, Square};
+use crate::queens::{Queens, Square, bits};
 use crate::run::Meter;
 use crate::{Error, Result, Stop};
 
@@ -21,7 +21,7 @@ impl Problem for Queens {
 }
 
 impl Queens {
-    /// Bits suffice where a greedy start leaves few clashes, and the stripes need them.
+    /// Bits suffice where a greedy start leaves few conflicts, and the stripes need them.
     fn density(&self, setup: &Setup) -> Density {
         let is_greedy = setup.first_start == Start::Greedy;
         if is_greedy
@@ -76,7 +76,7 @@ impl Landscape for Queens {
         random: &mut Random,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        Placement { queens: self, board, suspects, random, meter }.fill(start)
+        Placer { queens: self, board, suspects, random, meter }.fill(start)
     }
 
     #[inline(always)]
@@ -85,12 +85,12 @@ impl Landscape for Queens {
     }
 
     #[inline(always)]
-    fn current_cost(&self, board: &Board) -> f64 {
+    fn cost(&self, board: &Board) -> f64 {
         board.cost as i64 as f64
     }
 
     #[inline(always)]
-    fn blame(&self, board: &Board, variable: usize) -> f64 {
+    fn error(&self, board: &Board, variable: usize) -> f64 {
         board.attackers(variable) as i64 as f64
     }
 
@@ -126,7 +126,7 @@ impl Proposals for Queens {
 
     /// Looks, from the partner that was drawn on, for one in whose column the queen would be safe.
     #[inline(always)]
-    fn improve(&self, board: &Board, drawn: Move, _: &mut Random) -> (Move, u64) {
+    fn propose(&self, board: &Board, drawn: Move, _: &mut Random) -> (Move, u64) {
         match drawn {
             Move::Swap(a, b) if board.rows.len() > PARTNERS_DRAWN_EVENLY_UP_TO => {
                 board.safe_partner(a, b).map_or((drawn, 0), |partner| (Move::Swap(a, partner), 1))
@@ -136,12 +136,12 @@ impl Proposals for Queens {
     }
 
     #[inline(always)]
-    fn prefetch_blame(&self, board: &Board, variable: usize) {
+    fn prefetch_error(&self, board: &Board, variable: usize) {
         board.prefetch([(variable, board.rows[variable])]);
     }
 
     #[inline(always)]
-    fn prefetch_improve(&self, board: &Board, drawn: Move) {
+    fn prefetch_proposal(&self, board: &Board, drawn: Move) {
         let (a, first) = drawn.ends();
         let partners = [first, (first + WINDOW).min(board.rows.len() - 1)];
         board.prefetch(partners.map(|partner| (partner, board.rows[a])));
@@ -188,7 +188,7 @@ impl Claims for Queens {
 impl Answers for Queens {
     type Measure = u64;
 
-    fn goal(&self) -> Option<f64> {
+    fn target(&self) -> Option<f64> {
         Some(0.0)
     }
 
@@ -197,9 +197,8 @@ impl Answers for Queens {
         if let Some(square) = self.given().iter().find(|it| rows[it.column as usize] != it.row) {
             return Err(Error::invalid(format!("the start lacks the given queen on {square}")));
         }
-        let mut seen = vec![0_u8; rows.len().div_ceil(8)];
-        rows.iter().for_each(|&row| seen[row as usize / 8] |= 1 << (row % 8));
-        Ok(seen.iter().map(|byte| byte.count_ones() as usize).sum::<usize>() < rows.len())
+        let mut seen = vec![0; rows.len().div_ceil(64)];
+        Ok(!rows.iter().all(|&row| bits::insert(&mut seen, row as usize)))
     }
 
     fn take_values(&self, board: Board) -> Vec<u32> {

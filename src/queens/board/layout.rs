@@ -42,7 +42,7 @@ impl Layout {
 
     /// Whether neighbouring variables meet a row on neighbouring diagonals.
     #[inline(always)]
-    pub(super) fn is_plain(&self) -> bool {
+    pub(super) fn has_neighbouring_diagonals(&self) -> bool {
         self.open_columns.is_none() && !self.is_toroidal
     }
 

@@ -26,7 +26,7 @@ pub(crate) struct Board {
     rows: Vec<u32>,
     rising: Counters,
     falling: Counters,
-    /// Only where rows may repeat. In a permutation only diagonals clash.
+    /// Only where rows may repeat. In a permutation only diagonals conflict.
     row_use: Option<RowUse>,
     /// Attacking pairs, plus queens on blocked squares.
     cost: u64,
@@ -56,7 +56,7 @@ impl Board {
                 empty: LazySet::new(n)?,
             }),
         };
-        let has_rules = !layout.is_plain() || layout.has_blocks();
+        let has_rules = !layout.has_neighbouring_diagonals() || layout.has_blocks();
         let is_plain = !has_rules && !rows_may_repeat && density == Density::Dense;
         // The stripes need room for every column.
         let mut rows = memory::zeros(n)?;
@@ -158,7 +158,7 @@ impl Board {
     #[inline(never)]
     fn steps_to_safety_under_rules(&self, (column, row): (usize, u32)) -> Option<usize> {
         let (rising, falling) =
-            self.layout.is_plain().then(|| self.layout.diagonals(column, row))?;
+            self.layout.has_neighbouring_diagonals().then(|| self.layout.diagonals(column, row))?;
         Some((self.rising.taken_from(rising) | self.falling.taken_from(falling)).trailing_ones()
             as usize)
     }

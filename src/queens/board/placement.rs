@@ -22,7 +22,7 @@ const FETCH_DISTANCE: usize = 32;
 /// The most rows that are tried for one column.
 const TRIES: usize = 256;
 
-pub(super) struct Placement<'p, 'm> {
+pub(super) struct Placer<'p, 'm> {
     pub queens: &'p Queens,
     pub board: &'p mut Board,
     pub suspects: &'p mut LazySet,
@@ -30,7 +30,7 @@ pub(super) struct Placement<'p, 'm> {
     pub meter: &'p mut Meter<'m>,
 }
 
-impl Placement<'_, '_> {
+impl Placer<'_, '_> {
     pub(super) fn fill(mut self, start: Start) -> Result<(), Stop> {
         self.board.reset(self.queens.given());
         match start {
@@ -176,8 +176,8 @@ impl Placement<'_, '_> {
         rows.resize(layout.n, 0);
         let stripes = Stripes::new(rows, rising.bits(), falling.bits(), self.queens.given());
         let mut stripes = stripes.map_err(|_| Stop::MemoryLimit)?;
-        let swept = stripes.sweep(self.random, self.meter);
-        stop_unless_small(swept, layout.n, self.meter)?;
+        let filled = stripes.fill(self.random, self.meter);
+        stop_unless_small(filled, layout.n, self.meter)?;
         let mut open = stripes.hand_over();
         if layout.variables() < layout.n {
             // The stripes go by column, and all else by variable.
@@ -186,7 +186,7 @@ impl Placement<'_, '_> {
             rows.truncate(layout.variables());
             open.iter_mut().for_each(|at| *at = layout.variable_from(*at as usize) as u32);
         }
-        if swept.is_err() {
+        if filled.is_err() {
             return self.complete_blindly(&open);
         }
         self.count_in_rows_and_blocks(&open);
@@ -217,7 +217,7 @@ impl Placement<'_, '_> {
         }
     }
 
-    /// Blind placing makes too many clashes for sparse counters, so all is counted anew.
+    /// Blind placing makes too many conflicts for sparse counters, so all is counted anew.
     fn complete_blindly(&mut self, open: &[u32]) -> Result<(), Stop> {
         for (index, &variable) in open.iter().enumerate() {
             self.board.rows.swap(variable as usize, open[self.random.below(index + 1)] as usize);
@@ -233,7 +233,7 @@ impl Placement<'_, '_> {
 }
 
 /// The queens that share a line of one direction.
-struct Clashes {
+struct Conflicts {
     pairs: u64,
     /// A bit for each queen that found an earlier one on her line.
     latecomers: Vec<u64>,
@@ -245,7 +245,7 @@ fn count_lines(
     queens: usize,
     line_of: impl Fn(usize) -> usize,
     meter: &Meter,
-) -> Result<Clashes, Stop> {
+) -> Result<Conflicts, Stop> {
     let (mut pairs, mut clock) = (0, meter.fork());
     let mut latecomers = Vec::with_capacity(queens.div_ceil(64));
     for first in (0..queens).step_by(64) {
@@ -261,7 +261,7 @@ fn count_lines(
         }
         latecomers.push(word);
     }
-    Ok(Clashes { pairs, latecomers })
+    Ok(Conflicts { pairs, latecomers })
 }
 
 /// Passes a stop on, unless the start is worth completing first. The meter will repeat it.

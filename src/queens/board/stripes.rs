@@ -29,7 +29,7 @@ use rayon::prelude::*;
 use super::probe::{Stripe, Tile};
 use crate::machine::memory;
 use crate::queens::Square;
-use crate::queens::bits::ones_of_word;
+use crate::queens::bits::{self, ones_of_word};
 use crate::run::Meter;
 use crate::run::seeds::{self, Random};
 use crate::{Result, Stop};
@@ -80,8 +80,8 @@ impl<'b> Stripes<'b> {
         let (mut taken_rows, mut taken_columns) = (empty_lines(n)?, empty_lines(n)?);
         for square in given {
             let (column, row) = (square.column as usize, square.row as usize);
-            taken_columns[column / 64] |= 1 << (column % 64);
-            taken_rows[row / 64] |= 1 << (row % 64);
+            bits::insert(&mut taken_columns, column);
+            bits::insert(&mut taken_rows, row);
             free_rows[row / 64 / height] -= 1;
         }
         let holding_from = (n / 64).saturating_sub((n / 16_384).max(512));
@@ -99,7 +99,7 @@ impl<'b> Stripes<'b> {
     }
 
     /// Fills every whole tile, but for the columns that are held back.
-    pub(super) fn sweep(&mut self, random: &mut Random, meter: &mut Meter) -> Result<(), Stop> {
+    pub(super) fn fill(&mut self, random: &mut Random, meter: &mut Meter) -> Result<(), Stop> {
         let tiles = self.n / 64;
         // Stripes share each page of rows, and would wait for each other while it is first cleared.
         for slab in self.rows.chunks_mut(1 << 24) {
@@ -183,7 +183,7 @@ impl<'b> Stripes<'b> {
         if is_cut_short { Err(Stop::EvaluationLimit) } else { Ok(()) }
     }
 
-    /// Chooses a stripe for each tile, by lot, favouring those with many safe squares in the band.
+    /// Chooses a stripe for each tile, at random, favouring those with many safe squares in the band.
     /// Equal shares would fill the central diagonals, and leave the last queens nowhere to go.
     fn deal(&self, band: &Range<usize>, random: &mut Random) -> Vec<usize> {
         let stripes = self.free_rows.len();

@@ -21,7 +21,7 @@ fn started(
         first_start: start,
         later_starts: start,
         restarts: None,
-        goal: None,
+        target: None,
         checks_deltas: false,
     };
     let mut board = queens.allocate(&setup).unwrap();

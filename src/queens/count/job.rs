@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::MAX_N;
+use super::LARGEST_N;
 use super::squares::OpenSquares;
 use crate::queens::Queens;
 use crate::{Error, Result};
@@ -25,8 +25,8 @@ impl Job {
     /// The job, and the squares that its constraints leave open.
     pub(super) fn new(queens: &Queens, fundamental: bool) -> Result<(Self, OpenSquares)> {
         let (n, toroidal) = (queens.n(), queens.is_toroidal());
-        if n > MAX_N {
-            return Err(Error::invalid(format!("counting takes N from 1 to {MAX_N}, not {n}")));
+        if n > LARGEST_N {
+            return Err(Error::invalid(format!("counting takes N from 1 to {LARGEST_N}, not {n}")));
         }
         if fundamental && queens.is_constrained() {
             return Err(Error::invalid(
@@ -53,15 +53,6 @@ impl Job {
         // By Burnside's lemma, the classes are the mean of the solutions that each of the eight
         // symmetries keeps. A reflection keeps none but the lone queen of N = 1.
         if self.fundamental { (sum + if self.n == 1 { 4 } else { 0 }) / 8 } else { sum }
-    }
-
-    /// Says how this job differs from `other`.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only stored tallies are compared"))]
-    pub(super) fn contrast(&self, other: &Self) -> String {
-        match (self.to_string(), other.to_string()) {
-            (this, that) if this == that => "its given queens or blocked squares differ".into(),
-            (this, that) => format!("it counts {this}, not {that}"),
-        }
     }
 }
 

@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 use rayon::prelude::*;
 
 use super::squares::low_bits;
-use super::tree::{Node, Rows, Tree, Turn};
+use super::tree::{Node, Rotation, Rows, Tree};
 use super::workers::Deadline;
-use super::{Job, MAX_N};
+use super::{Job, LARGEST_N};
 use crate::queens::Queens;
 use crate::{Budget, Result, Stop};
 
@@ -24,7 +24,7 @@ impl Listing {
             // Any other solution comes after its upside-down image.
             board.open[0] &= low_bits(job.n.div_ceil(2));
         }
-        Ok(Self { tree: Tree::new(board, job.toroidal, Turn::Full), job })
+        Ok(Self { tree: Tree::new(board, job.toroidal, Rotation::Full), job })
     }
 
     /// Hands over the solutions in lexicographic order, in batches that come many times a second
@@ -62,7 +62,7 @@ impl Listing {
 /// Whether no rotation or reflection of a solution comes before it.
 fn is_first_of_its_class(rows: &[u8]) -> bool {
     let last = rows.len() as u8 - 1;
-    let mut transposed = [0; MAX_N];
+    let mut transposed = [0; LARGEST_N];
     for (column, &row) in rows.iter().enumerate() {
         transposed[row as usize] = column as u8;
     }

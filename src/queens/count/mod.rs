@@ -4,28 +4,27 @@ mod halves;
 mod job;
 #[cfg(any(test, feature = "cli"))]
 mod list;
-mod plan;
 mod squares;
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `merge` joins tallies"))]
 mod tally;
 #[cfg(test)]
 mod tests;
 #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `count` lists solutions"))]
 mod tree;
 mod workers;
+mod workload;
 
 pub(crate) use job::Job;
 #[cfg(any(test, feature = "cli"))]
 pub(crate) use list::Listing;
-pub(crate) use plan::Plan;
 pub(crate) use tally::Tally;
+pub(crate) use workload::Workload;
 
 use super::Queens;
 use crate::run::Shard;
 use crate::{Budget, Result};
 
 /// The largest board that can be counted: a column is one 32-bit word.
-pub(crate) const MAX_N: usize = 32;
+pub(crate) const LARGEST_N: usize = 32;
 
 /// Raised whenever a unit of a count comes to mean other work than it did, which voids every stored
 /// checkpoint and shard. Changes to the searches leave it alone.
@@ -51,9 +50,9 @@ type Halt<'a> = &'a (dyn Fn() -> bool + Sync);
 /// # Ok::<(), qsolve::Error>(())
 /// ```
 pub fn solutions(queens: &Queens, budget: &Budget) -> Result<Option<u128>> {
-    let plan = Plan::new(queens, false, Shard::WHOLE)?;
-    plan.check_memory()?;
-    let mut tally = Tally::new(&plan);
-    plan.run(&mut tally, budget, |_| Ok(()))?;
+    let workload = Workload::new(queens, false, Shard::WHOLE)?;
+    workload.check_memory()?;
+    let mut tally = Tally::new(&workload);
+    workload.run(&mut tally, budget, |_| Ok(()))?;
     Ok(tally.total())
 }

@@ -1,13 +1,14 @@
 //! The squares that may still take a queen, as one word a column.
 
-use super::MAX_N;
+use super::LARGEST_N;
+use crate::queens::bits;
 
-/// The open squares of a board of up to [`MAX_N`] columns.
+/// The open squares of a board of up to [`LARGEST_N`] columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct OpenSquares {
     pub n: usize,
     /// For each column, a bit for each open row. Columns past `n` are 0.
-    pub open: [u32; MAX_N],
+    pub open: [u32; LARGEST_N],
 }
 
 impl OpenSquares {
@@ -58,10 +59,6 @@ pub(super) fn low_bits(count: usize) -> u32 {
 }
 
 /// The positions of the set bits, lowest first.
-pub(super) fn bits(mut word: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let position = (word != 0).then(|| word.trailing_zeros() as usize)?;
-        word &= word - 1;
-        Some(position)
-    })
+pub(super) fn ones(word: u32) -> impl Iterator<Item = usize> {
+    bits::ones_of_word(0, word.into())
 }

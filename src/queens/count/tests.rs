@@ -17,15 +17,15 @@ fn board(n: usize) -> Queens {
     Queens::new(n).unwrap()
 }
 
-fn finished(plan: Result<Plan>) -> Tally {
-    let plan = plan.unwrap();
-    let mut tally = Tally::new(&plan);
-    assert_eq!(plan.run(&mut tally, &Budget::new(), |_| Ok(())).unwrap(), None);
+fn finished(workload: Result<Workload>) -> Tally {
+    let workload = workload.unwrap();
+    let mut tally = Tally::new(&workload);
+    assert_eq!(workload.run(&mut tally, &Budget::new(), |_| Ok(())).unwrap(), None);
     tally
 }
 
 fn count(queens: &Queens, fundamental: bool) -> u128 {
-    finished(Plan::new(queens, fundamental, Shard::WHOLE)).total().unwrap()
+    finished(Workload::new(queens, fundamental, Shard::WHOLE)).total().unwrap()
 }
 
 fn list(queens: &Queens, fundamental: bool) -> Vec<Vec<u32>> {
@@ -86,7 +86,7 @@ fn counts_match_the_published_sequences() {
 fn the_portable_kernel_agrees_with_the_vector_one() {
     for n in 4..=14 {
         let [portable, vector] = [Level::baseline(), Level::new()]
-            .map(|level| finished(Plan::with_kernel(&board(n), false, Shard::WHOLE, level)));
+            .map(|level| finished(Workload::with_kernel(&board(n), false, Shard::WHOLE, level)));
         assert_eq!(portable, vector);
     }
 }
@@ -135,8 +135,9 @@ fn shards_sum_to_the_whole() {
         [(board(12), false), (board(11), true), (board(13).toroidal(), false)]
     {
         for shards in [1, 2, 3, 7, 40] {
-            let plan = |index| Plan::new(&queens, fundamental, Shard { index, count: shards });
-            let shard = |index| (Path::new("shard"), finished(plan(index)));
+            let workload =
+                |index| Workload::new(&queens, fundamental, Shard { index, count: shards });
+            let shard = |index| (Path::new("shard"), finished(workload(index)));
             let tallies: Vec<_> = (0..shards).map(shard).collect();
             assert_eq!(Tally::merge(&tallies).unwrap().1, count(&queens, fundamental));
         }
@@ -145,11 +146,11 @@ fn shards_sum_to_the_whole() {
 
 #[test]
 fn a_count_that_is_stopped_again_and_again_loses_and_doubles_nothing() {
-    let plan = Plan::new(&board(15), false, Shard::WHOLE).unwrap();
-    let mut tally = Tally::new(&plan);
+    let workload = Workload::new(&board(15), false, Shard::WHOLE).unwrap();
+    let mut tally = Tally::new(&workload);
     let mut limit = Duration::ZERO;
     while let Some(stop) =
-        plan.run(&mut tally, &Budget::new().time_limit(limit), |_| Ok(())).unwrap()
+        workload.run(&mut tally, &Budget::new().time_limit(limit), |_| Ok(())).unwrap()
     {
         assert_eq!((stop, tally.total()), (Stop::TimeLimit, None));
         limit = limit * 3 / 2 + Duration::from_micros(50);
@@ -162,7 +163,7 @@ fn a_count_that_is_stopped_again_and_again_loses_and_doubles_nothing() {
 #[test]
 fn a_mangled_tally_is_refused_or_unchanged() {
     let queens = board(8).block([Square { column: 0, row: 0 }]).unwrap();
-    let tally = finished(Plan::new(&queens, false, Shard { index: 1, count: 2 }));
+    let tally = finished(Workload::new(&queens, false, Shard { index: 1, count: 2 }));
     let mut saved = Vec::new();
     tally.write(&mut saved).unwrap();
     let parse = |bytes: &[u8]| Tally::parse(&String::from_utf8_lossy(bytes));

@@ -1,21 +1,21 @@
-//! Backtracking with forward checking: for lists, the torus, crowded boards and solutions that a
+//! Backtracking with forward checking: for lists, the torus, heavily constrained boards and solutions that a
 //! rotation leaves as they are. It is also the plain twin of the count by halves.
 
 use std::ops::ControlFlow;
 
-use super::squares::{OpenSquares, bits, low_bits};
-use super::{Halt, MAX_N};
+use super::squares::{OpenSquares, low_bits, ones};
+use super::{Halt, LARGEST_N};
 
-/// Nodes between two chances for the visitor to stop a walk that finds nothing.
+/// Nodes between two chances for the visitor to stop a descent that finds nothing.
 const POLL: u32 = 1 << 10;
 /// A few milliseconds of search.
 const TINY_POLLS: u32 = 64;
 /// A list is made in parallel from twigs with this many columns to fill, each a moment's work.
 const TWIG_COLUMNS: u32 = 9;
 
-/// The rotation that must leave a solution as it is, by how many such turns make a full one.
+/// The rotation that must leave a solution as it is, by how many of them make a full circle.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Turn {
+pub(super) enum Rotation {
     Full = 1,
     Half = 2,
     Quarter = 4,
@@ -23,7 +23,7 @@ pub(super) enum Turn {
 
 /// Which column is filled next, when no move is forced.
 #[derive(Clone, Copy, PartialEq)]
-enum Order {
+enum ColumnOrder {
     /// Solutions then come in lexicographic order.
     LeftToRight,
     FewestSquares,
@@ -39,12 +39,12 @@ pub(super) struct Tree {
 }
 
 /// The row of each column's queen.
-pub(super) type Rows = [u8; MAX_N];
+pub(super) type Rows = [u8; LARGEST_N];
 
 /// A board with some of its queens placed.
 #[derive(Clone, Copy)]
 pub(super) struct Node {
-    open: [u32; MAX_N],
+    open: [u32; LARGEST_N],
     empty_columns: u32,
 }
 
@@ -56,19 +56,19 @@ struct Share {
 }
 
 impl Tree {
-    pub(super) fn new(mut board: OpenSquares, toroidal: bool, turn: Turn) -> Self {
+    pub(super) fn new(mut board: OpenSquares, toroidal: bool, rotation: Rotation) -> Self {
         let n = board.n;
         let mut moves = Vec::with_capacity(n * n);
         for (column, row) in (0..n).flat_map(|column| (0..n).map(move |row| (column, row))) {
             let (mut after, mut empty_columns) = (OpenSquares::new(n), low_bits(n));
             let (mut x, mut y) = (column, row);
-            for _ in 0..turn as usize {
+            for _ in 0..rotation as usize {
                 if !after.is_open(x, y) {
                     board.block(column, row);
                 }
                 after.place_wrapping_if(toroidal, x, y);
                 empty_columns &= !(1 << x);
-                for _ in 0..4 / turn as usize {
+                for _ in 0..4 / rotation as usize {
                     (x, y) = (y, n - 1 - x);
                 }
             }
@@ -77,7 +77,7 @@ impl Tree {
         Self {
             root: Node { open: board.open, empty_columns: low_bits(n) },
             n,
-            units: units(&board.open[..n / turn as usize]),
+            units: units(&board.open[..n / rotation as usize]),
             moves,
         }
     }
@@ -94,7 +94,7 @@ impl Tree {
             }
         };
         let share = Share { index: unit, count: self.units };
-        let _ = Walk::new(self, Order::FewestSquares, visit).descend(&self.root, share);
+        let _ = Descent::new(self, ColumnOrder::FewestSquares, visit).descend(&self.root, share);
         count
     }
 
@@ -106,18 +106,22 @@ impl Tree {
             polls += u32::from(found.is_none());
             if polls < TINY_POLLS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        Walk::new(self, Order::FewestSquares, visit).descend(&self.root, Share::WHOLE).is_continue()
+        Descent::new(self, ColumnOrder::FewestSquares, visit)
+            .descend(&self.root, Share::WHOLE)
+            .is_continue()
     }
 
     /// Visits small subtrees in the lexicographic order of their solutions, and `None` every so
-    /// many nodes. The tree is one of [`Turn::Full`], since a queen's images are not written down.
+    /// many nodes. The tree is one of [`Rotation::Full`], since a queen's images are not written down.
     pub(super) fn twigs<B>(
         &self,
         visit: impl FnMut(Option<(&Node, &Rows)>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let mut walk =
-            Walk { unfilled: TWIG_COLUMNS, ..Walk::new(self, Order::LeftToRight, visit) };
-        walk.descend(&self.root, Share::WHOLE)
+        let mut descent = Descent {
+            unfilled: TWIG_COLUMNS,
+            ..Descent::new(self, ColumnOrder::LeftToRight, visit)
+        };
+        descent.descend(&self.root, Share::WHOLE)
     }
 
     /// The solutions of a twig, in lexicographic order.
@@ -127,8 +131,8 @@ impl Tree {
             solutions.extend(found.map(|(_, rows)| rows));
             ControlFlow::<()>::Continue(())
         };
-        let _ =
-            Walk { rows, ..Walk::new(self, Order::LeftToRight, visit) }.descend(twig, Share::WHOLE);
+        let _ = Descent { rows, ..Descent::new(self, ColumnOrder::LeftToRight, visit) }
+            .descend(twig, Share::WHOLE);
         solutions
     }
 }
@@ -141,9 +145,9 @@ fn units(columns: &[u32]) -> u64 {
     ((size / 1e5) as u64).clamp(64, 1 << 40)
 }
 
-struct Walk<'a, V> {
+struct Descent<'a, V> {
     tree: &'a Tree,
-    order: Order,
+    order: ColumnOrder,
     /// A node with no more empty columns than this is visited, and not entered.
     unfilled: u32,
     rows: Rows,
@@ -151,9 +155,9 @@ struct Walk<'a, V> {
     visit: V,
 }
 
-impl<'a, B, V: FnMut(Option<(&Node, &Rows)>) -> ControlFlow<B>> Walk<'a, V> {
-    fn new(tree: &'a Tree, order: Order, visit: V) -> Self {
-        Self { tree, order, unfilled: 0, rows: [0; MAX_N], nodes: 0, visit }
+impl<'a, B, V: FnMut(Option<(&Node, &Rows)>) -> ControlFlow<B>> Descent<'a, V> {
+    fn new(tree: &'a Tree, order: ColumnOrder, visit: V) -> Self {
+        Self { tree, order, unfilled: 0, rows: [0; LARGEST_N], nodes: 0, visit }
     }
 
     fn descend(&mut self, node: &Node, share: Share) -> ControlFlow<B> {
@@ -168,7 +172,7 @@ impl<'a, B, V: FnMut(Option<(&Node, &Rows)>) -> ControlFlow<B>> Walk<'a, V> {
             (self.visit)(None)?;
         }
         let (column, rows) = node.branch(self.order).unwrap_or_default();
-        for (child, row) in bits(rows).enumerate() {
+        for (child, row) in ones(rows).enumerate() {
             if let Some(share) = share.of_child(child as u64, rows) {
                 self.rows[column] = row as u8;
                 self.descend(&node.after(&self.tree.moves[column * self.tree.n + row]), share)?;
@@ -186,26 +190,26 @@ impl Node {
     }
 
     /// The column to fill next and the rows to try, or `None` at a dead end.
-    fn branch(&self, order: Order) -> Option<(usize, u32)> {
+    fn branch(&self, order: ColumnOrder) -> Option<(usize, u32)> {
         let (mut once, mut twice, mut best) = (0, 0, usize::MAX);
-        for column in bits(self.empty_columns) {
+        for column in ones(self.empty_columns) {
             let rows = self.open[column];
             if rows & rows.wrapping_sub(1) == 0 {
                 return (rows != 0).then_some((column, rows));
             }
             twice |= once & rows;
             once |= rows;
-            let squares = if order == Order::FewestSquares { rows.count_ones() } else { 0 };
-            best = best.min(squares as usize * MAX_N + column);
+            let squares = if order == ColumnOrder::FewestSquares { rows.count_ones() } else { 0 };
+            best = best.min(squares as usize * LARGEST_N + column);
         }
         if once.count_ones() < self.empty_columns.count_ones() {
             return None;
         }
         // Every row that is still open needs a queen, so a row's last square is forced.
-        let Some(row) = bits(once & !twice).next() else {
-            return Some((best % MAX_N, self.open[best % MAX_N]));
+        let Some(row) = ones(once & !twice).next() else {
+            return Some((best % LARGEST_N, self.open[best % LARGEST_N]));
         };
-        bits(self.empty_columns)
+        ones(self.empty_columns)
             .find(|&column| self.open[column] >> row & 1 == 1)
             .map(|column| (column, 1 << row))
     }

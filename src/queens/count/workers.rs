@@ -1,11 +1,11 @@
-//! Runs the units of a plan on every thread, and adds them up in order.
+//! Runs the units of a workload on every thread, and adds them up in order.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
 
-use super::{Plan, Tally};
+use super::{Tally, Workload};
 use crate::machine::memory;
 use crate::{Budget, Result, Stop};
 
@@ -46,7 +46,7 @@ impl<W: FnMut(&Tally) -> Result<()>> Ledger<'_, W> {
     }
 }
 
-impl Plan {
+impl Workload {
     /// Refuses a count that the threads of rayon's current pool have no room for.
     pub(crate) fn check_memory(&self) -> Result<()> {
         memory::check(self.memory() * rayon::current_num_threads() as u64)

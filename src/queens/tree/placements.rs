@@ -95,7 +95,7 @@ impl<'a> Placements<'a> {
     }
 
     /// Whether each column has a queen that those to her left do not attack.
-    fn is_peaceful(&self, full: &Placement) -> bool {
+    fn has_no_attack(&self, full: &Placement) -> bool {
         let is_safe = |(column, queen): (usize, &Square)| {
             let lines = Lines::new(self.queens, &full.squares[..column]);
             lines.safe(column, queen.row as usize / 64) >> (queen.row % 64) & 1 == 1
@@ -158,7 +158,7 @@ impl Space for Placements<'_> {
 
     fn is_goal(&self, placement: &Placement) -> bool {
         placement.squares.len() == self.n()
-            && (self.successors != Successors::Any || self.is_peaceful(placement))
+            && (self.successors != Successors::Any || self.has_no_attack(placement))
     }
 
     fn estimate(&self, placement: &Placement) -> f64 {

@@ -50,10 +50,10 @@ impl FixedCountProblem<'_> {
         meter: &mut Meter,
     ) -> Result<Vec<usize>, Stop> {
         let annealing = Compiled::of::<Annealing>();
-        let settings = annealing.declaration.settle(&SETTINGS).expect("it takes these keys");
+        let settings = annealing.declaration.resolve(&SETTINGS).expect("it takes these keys");
         let setup = Setup::new(self, &settings, true).expect("it takes assignments");
         let mut share = meter.clone();
-        share.allow(u64::MAX, moves);
+        share.allow_evaluations(moves);
         let mut walk = Walk::new(self, setup, seed, share).map_err(|_| Stop::MemoryLimit)?;
         let stop = drive(&mut walk, &|walk| (annealing.search)(&settings, walk));
         let queens = walk.values().iter().map(|&square| square as usize).collect();
@@ -148,13 +148,13 @@ impl Landscape for FixedCountProblem<'_> {
         &state.queens
     }
 
-    fn current_cost(&self, state: &State) -> f64 {
+    fn cost(&self, state: &State) -> f64 {
         state.cost(self.variation) as f64
     }
 
     /// Any queen may be the one to cover a bare square, or to make room.
-    fn blame(&self, state: &State, _: usize) -> f64 {
-        self.current_cost(state)
+    fn error(&self, state: &State, _: usize) -> f64 {
+        self.cost(state)
     }
 
     fn quick_delta(&self, state: &State, candidate: Move) -> Option<f64> {
@@ -195,7 +195,7 @@ impl Solvable for FixedCountProblem<'_> {}
 impl Answers for FixedCountProblem<'_> {
     type Measure = u64;
 
-    fn goal(&self) -> Option<f64> {
+    fn target(&self) -> Option<f64> {
         Some(0.0)
     }
 

@@ -3,6 +3,8 @@
 //! The queens at z = a x + b y + c, modulo m, fill a cube of side m without an attack for some
 //! (a, b), if m has no prime factor below 11. Any smaller cube cut from it has no attack either.
 
+use num_integer::gcd;
+
 use super::grid::Grid;
 use crate::run::Meter;
 
@@ -13,7 +15,7 @@ pub(super) fn best_cut(grid: Grid, meter: &mut Meter) -> Vec<usize> {
     // Reflections and swapping x with y give all other slopes.
     let slopes = |m: usize| (1..=m / 2).flat_map(move |b| (1..b).map(move |a| (m, a, b)));
     let mut best = Vec::new();
-    for (m, a, b) in moduli.take(2).flat_map(slopes).filter(|&(m, a, b)| is_peaceful(m, a, b)) {
+    for (m, a, b) in moduli.take(2).flat_map(slopes).filter(|&(m, a, b)| has_no_attack(m, a, b)) {
         let height = |cell: usize| (a * (cell % n) + b * (cell / n)) % m;
         let mut at_height = vec![0; m];
         (0..n * n).for_each(|cell| at_height[height(cell)] += 1);
@@ -31,9 +33,7 @@ pub(super) fn best_cut(grid: Grid, meter: &mut Meter) -> Vec<usize> {
 }
 
 /// Whether no number of steps below m, in any of a queen's directions, leads back to the lattice.
-fn is_peaceful(m: usize, a: usize, b: usize) -> bool {
-    let is_coprime = |step: usize| {
-        (2..=m).all(|factor| !m.is_multiple_of(factor) || !step.is_multiple_of(factor))
-    };
+fn has_no_attack(m: usize, a: usize, b: usize) -> bool {
+    let is_coprime = |step: usize| gcd(step, m) == 1;
     [a, b, b + a, b - a].iter().all(|&rise| [rise - 1, rise, rise + 1].into_iter().all(is_coprime))
 }

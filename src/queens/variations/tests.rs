@@ -74,7 +74,7 @@ fn a_moves_delta_matches_a_full_recount() {
             let (queen, square) = (random.below(4), random.below(problem.domain()) as u32);
             let candidate = Move::Assign(queen, square);
             let delta = problem.quick_delta(&state, candidate).unwrap();
-            let expected = problem.current_cost(&state) + delta;
+            let expected = problem.cost(&state) + delta;
             problem.apply(&mut state, candidate);
             assert_eq!(problem.recount(problem.values(&state)).unwrap() as f64, expected);
         }

@@ -57,8 +57,8 @@ impl Tables {
             let mut disjoint = u64x4::splat(simd, u64::MAX);
             for digit in 0..DIGITS {
                 // One rotation both finds the digit and scales it to an offset.
-                let turn = (BITS * (digit + 1)) as u32 + LANES.ilog2();
-                let offset = probe.rotate_left(turn) as usize & (size - LANES);
+                let shift = (BITS * (digit + 1)) as u32 + LANES.ilog2();
+                let offset = probe.rotate_left(shift) as usize & (size - LANES);
                 disjoint &= u64x4::from_slice(simd, &self.0[digit * size + offset..][..LANES]);
             }
             total += disjoint.count_ones();

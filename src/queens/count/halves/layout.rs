@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use crate::queens::count::MAX_N;
-use crate::queens::count::squares::{OpenSquares, bits};
+use crate::queens::count::LARGEST_N;
+use crate::queens::count::squares::{OpenSquares, ones};
 
 pub(super) const LEFT: usize = 0;
 pub(super) const RIGHT: usize = 1;
@@ -18,7 +18,7 @@ pub(super) struct Layout {
     pub columns: [Vec<usize>; 2],
     /// For each column and row, the diagonals through that square that reach another quadrant.
     /// The busiest diagonal is the top bit, and the lowest bit is never used.
-    pub keys: [[u64; MAX_N]; MAX_N],
+    pub keys: [[u64; LARGEST_N]; LARGEST_N],
     /// How many of the top bits are diagonals that cross from one half to the other.
     pub width: u32,
 }
@@ -32,7 +32,7 @@ impl Layout {
         }
         let free = || (0..board.n).filter(|&column| Some(column) != middle_queen);
         let columns = [free().take(half).collect(), free().rev().take(half).collect()];
-        let mut layout = Self { board, columns, keys: [[0; MAX_N]; MAX_N], width: 0 };
+        let mut layout = Self { board, columns, keys: [[0; LARGEST_N]; LARGEST_N], width: 0 };
         layout.number_diagonals();
         layout
     }
@@ -56,11 +56,11 @@ impl Layout {
     }
 
     fn number_diagonals(&mut self) {
-        let diagonals = |column, row| [row + column, 3 * MAX_N + row - column];
-        let mut squares = [[[0u32; 2]; 2]; 4 * MAX_N];
+        let diagonals = |column, row| [row + column, 3 * LARGEST_N + row - column];
+        let mut squares = [[[0u32; 2]; 2]; 4 * LARGEST_N];
         for side in [LEFT, RIGHT] {
             for &column in &self.columns[side] {
-                for row in bits(self.board.open[column]) {
+                for row in ones(self.board.open[column]) {
                     for diagonal in diagonals(column, row) {
                         squares[diagonal][usize::from(row >= self.half())][side] += 1;
                     }
@@ -77,7 +77,7 @@ impl Layout {
         shared.sort_by_key(|&diagonal| Reverse(crossings(diagonal)));
         self.width = shared.partition_point(|&diagonal| crossings(diagonal) > 0) as u32;
 
-        let mut bit = [0; 4 * MAX_N];
+        let mut bit = [0; 4 * LARGEST_N];
         for (place, diagonal) in shared.into_iter().enumerate() {
             bit[diagonal] = 1 << (63 - place);
         }

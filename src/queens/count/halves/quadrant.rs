@@ -4,8 +4,8 @@ use fearless_simd::{Level, Simd, dispatch, prelude::*, u64x8};
 
 use super::filter::{lacking, room};
 use super::layout::{BOTTOM, LEFT, Layout};
-use crate::queens::count::MAX_N;
-use crate::queens::count::squares::{OpenSquares, bits, low_bits};
+use crate::queens::count::LARGEST_N;
+use crate::queens::count::squares::{OpenSquares, low_bits, ones};
 
 /// Keys that are joined in one step.
 const GROUP: usize = 8;
@@ -33,27 +33,27 @@ impl Quadrant {
     ) -> Self {
         let all = low_bits(layout.half());
         let columns: Vec<usize> = layout.columns_in(side, columns).collect();
-        let mut search = Search { layout, board, found: Vec::new() };
-        search.extend(
+        let mut enumeration = Enumeration { layout, board, found: Vec::new() };
+        enumeration.extend(
             &columns,
             Partial { free_rows: all << layout.first_row(half), ..Partial::default() },
         );
 
         let left_rows = |mut free_rows: u32| {
             if half == BOTTOM {
-                free_rows = free_rows.reverse_bits() >> (MAX_N - board.n);
+                free_rows = free_rows.reverse_bits() >> (LARGEST_N - board.n);
             }
             (if side == LEFT { free_rows ^ all } else { free_rows }) as usize
         };
         let mut starts = vec![0; all as usize + 2];
-        for &(free_rows, _) in &search.found {
+        for &(free_rows, _) in &enumeration.found {
             starts[left_rows(free_rows)] += 1;
         }
         for index in 1..starts.len() {
             starts[index] += starts[index - 1];
         }
-        let mut keys = vec![0; search.found.len() + GROUP];
-        for (free_rows, key) in search.found {
+        let mut keys = vec![0; enumeration.found.len() + GROUP];
+        for (free_rows, key) in enumeration.found {
             let start = &mut starts[left_rows(free_rows)];
             *start -= 1;
             keys[*start as usize] = key;
@@ -77,22 +77,22 @@ struct Partial {
     key: u64,
 }
 
-struct Search<'a> {
+struct Enumeration<'a> {
     layout: &'a Layout,
     board: &'a OpenSquares,
     /// The free rows and the key of each placement.
     found: Vec<(u32, u64)>,
 }
 
-impl Search<'_> {
+impl Enumeration<'_> {
     fn extend(&mut self, columns: &[usize], partial: Partial) {
         let Partial { free_rows, rising, falling, key } = partial;
         let Some((&column, later)) = columns.split_first() else {
             return self.found.push((free_rows, key));
         };
-        let mirrored = MAX_N - 1 - column;
+        let mirrored = LARGEST_N - 1 - column;
         let attacked = (rising >> column | falling >> mirrored) as u32;
-        for row in bits(self.board.open[column] & free_rows & !attacked) {
+        for row in ones(self.board.open[column] & free_rows & !attacked) {
             let (free_rows, key) = (free_rows ^ 1 << row, key | self.layout.keys[column][row]);
             if later.is_empty() {
                 self.found.push((free_rows, key));

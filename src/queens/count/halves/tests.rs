@@ -2,16 +2,16 @@ use std::ops::ControlFlow;
 
 use super::sieve::Sieve;
 use super::*;
-use crate::queens::count::tree::{Rows, Tree, Turn};
+use crate::queens::count::tree::{Rotation, Rows, Tree};
 use crate::run::seeds;
 
 fn by_backtracking(board: OpenSquares) -> u64 {
-    let tree = Tree::new(board, false, Turn::Full);
+    let tree = Tree::new(board, false, Rotation::Full);
     (0..tree.units).map(|unit| tree.count(unit, &|| false)).sum()
 }
 
 fn first_solution(board: OpenSquares) -> Rows {
-    let tree = Tree::new(board, false, Turn::Full);
+    let tree = Tree::new(board, false, Rotation::Full);
     let search = tree.twigs(|twig| {
         let solution = twig.and_then(|(twig, &rows)| tree.solutions(twig, rows).first().copied());
         solution.map_or(ControlFlow::Continue(()), ControlFlow::Break)

@@ -1,19 +1,13 @@
 //! How far a count has got. Saved, it is a checkpoint; saved when complete, it is a shard.
 
+#[cfg(any(test, feature = "cli"))]
+mod merge;
 #[cfg(feature = "cli")]
 mod stored;
 
-use std::collections::BTreeMap;
-use std::path::Path;
-
 use serde::{Deserialize, Serialize};
 
-use super::{ENGINE_VERSION, Job, Plan};
-use crate::run::Shard;
-use crate::{Error, Result};
-
-/// Missing shards that an error names.
-const MOST_NAMED: usize = 10;
+use super::{ENGINE_VERSION, Job, Workload};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -31,22 +25,18 @@ pub(crate) struct Tally {
 
 impl Tally {
     /// Nothing counted yet.
-    pub(crate) fn new(plan: &Plan) -> Self {
-        let (shard, positions) = (plan.shard, plan.positions());
+    pub(crate) fn new(workload: &Workload) -> Self {
+        let (shard, positions) = (workload.shard, workload.positions());
         let units = positions.end - positions.start;
         Self {
             engine: ENGINE_VERSION,
-            job: plan.job.clone(),
+            job: workload.job.clone(),
             shard: shard.index,
             shards: shard.count,
             units,
             done: 0,
             sum: 0,
         }
-    }
-
-    fn shard(&self) -> Shard {
-        Shard { index: self.shard, count: self.shards }
     }
 
     /// Adds the next unit.
@@ -58,57 +48,5 @@ impl Tally {
     /// The answer, if this is the whole count and it is complete.
     pub(crate) fn total(&self) -> Option<u128> {
         (self.shards == 1 && self.done == self.units).then(|| self.job.total(self.sum))
-    }
-
-    /// Why this tally cannot be part of the same count as `other`.
-    fn foreign_to(&self, other: &Self) -> Option<String> {
-        if self.job != other.job {
-            Some(self.job.contrast(&other.job))
-        } else if self.engine != other.engine {
-            Some(format!("it was made by engine version {}, not {}", self.engine, other.engine))
-        } else {
-            (self.shards != other.shards)
-                .then(|| format!("it is one of {} shards, not of {}", self.shards, other.shards))
-        }
-    }
-
-    /// The job and the answer of a full set of shards. Repeats must agree.
-    pub(crate) fn merge(shards: &[(&Path, Self)]) -> Result<(Job, u128)> {
-        let (first_path, first) =
-            shards.first().ok_or_else(|| Error::invalid("there are no shards to merge"))?;
-        let mut by_index = BTreeMap::new();
-        for (path, tally) in shards {
-            let refuse = |cause: String| Err(Error::invalid(format!("{} {cause}", path.display())));
-            if let Some(cause) = tally.foreign_to(first) {
-                return refuse(format!("does not belong with {}: {cause}", first_path.display()));
-            }
-            if tally.done < tally.units {
-                return refuse(format!("is an unfinished checkpoint of shard {}", tally.shard()));
-            }
-            let (earlier_path, earlier) = *by_index.entry(tally.shard).or_insert((path, tally));
-            if earlier != tally {
-                return refuse(format!(
-                    "conflicts with {}: both are shard {}",
-                    earlier_path.display(),
-                    tally.shard()
-                ));
-            }
-        }
-        let missing = (0..first.shards).filter(|index| !by_index.contains_key(index));
-        let named: Vec<_> =
-            missing.take(MOST_NAMED).map(|index| format!("{index}/{}", first.shards)).collect();
-        let listed = named.join(", ");
-        match first.shards - by_index.len() as u64 {
-            0 => {}
-            1 => return Err(Error::invalid(format!("shard {listed} is missing"))),
-            count => {
-                let more = if count > named.len() as u64 { ", ..." } else { "" };
-                return Err(Error::invalid(format!("{count} shards are missing: {listed}{more}")));
-            }
-        }
-        let sum = by_index.values().try_fold(0u128, |sum, (_, tally)| sum.checked_add(tally.sum));
-        let sum =
-            sum.ok_or_else(|| Error::invalid("the shards add up to more than any board has"))?;
-        Ok((first.job.clone(), first.job.total(sum)))
     }
 }

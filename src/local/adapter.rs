@@ -1,4 +1,7 @@
 //! Makes every [`Model`] a problem for local search, and watches that it keeps its word.
+//!
+//! The traits of a problem use the words that `Model` does, so a model's own methods are called by
+//! their full names here.
 
 use std::sync::{Arc, OnceLock};
 
@@ -16,22 +19,22 @@ const MOVES_BETWEEN_RECOUNTS: usize = 1 << 12;
 /// A message shows this many values of an ordering.
 const LONGEST_SHOWN: usize = 40;
 
-/// An ordering, with the model's state for it.
+/// An ordering, with the model's state for it and the sum of its deltas.
 #[derive(Clone)]
-pub(crate) struct Ordering<S> {
+pub(crate) struct Tracked<S> {
     order: Vec<u32>,
-    own: S,
+    model_state: S,
     cost: f64,
     moves_until_recount: usize,
     /// The largest cost since the last recount, which bounds the rounding in a sum of deltas.
     magnitude: f64,
-    goal: f64,
+    target: f64,
     checks_deltas: bool,
     /// Shared with every copy of this state.
     defect: Arc<OnceLock<String>>,
 }
 
-impl<S> Ordering<S> {
+impl<S> Tracked<S> {
     /// Notes what is wrong with the model, and gives the NaN that stops the walk.
     #[cold]
     fn fail(&self, order: &[u32], defect: impl FnOnce(String) -> String) -> f64 {
@@ -42,7 +45,7 @@ impl<S> Ordering<S> {
     }
 
     fn cost_of(&self, model: &impl Model, order: &[u32]) -> f64 {
-        match model.cost(order).to_f64() {
+        match Model::cost(model, order).to_f64() {
             cost if cost.is_finite() => cost,
             cost => self.fail(order, |order| format!("the cost of {order} is {cost}")),
         }
@@ -54,7 +57,7 @@ impl<S> Ordering<S> {
     }
 
     fn rebuild(&mut self, model: &impl Model<State = S>) {
-        self.own = model.build(&self.order);
+        self.model_state = model.build(&self.order);
         self.set_cost(self.cost_of(model, &self.order));
     }
 
@@ -106,7 +109,7 @@ impl<M: Model> Problem for M {
 }
 
 impl<M: Model> Landscape for M {
-    type State = Ordering<M::State>;
+    type State = Tracked<M::State>;
 
     fn variables(&self) -> usize {
         self.size()
@@ -139,13 +142,13 @@ impl<M: Model> Landscape for M {
         }
         let mut order = memory::zeros(self.size())?;
         shuffle::count_up(&mut order);
-        Ok(Ordering {
-            own: self.build(&order),
+        Ok(Tracked {
+            model_state: self.build(&order),
             order,
             cost: 0.0,
             moves_until_recount: 0,
             magnitude: 0.0,
-            goal: setup.goal.unwrap_or(f64::NEG_INFINITY),
+            target: setup.target.unwrap_or(f64::NEG_INFINITY),
             checks_deltas: setup.checks_deltas,
             defect: Arc::default(),
         })
@@ -175,13 +178,13 @@ impl<M: Model> Landscape for M {
     }
 
     #[inline(always)]
-    fn current_cost(&self, state: &Self::State) -> f64 {
+    fn cost(&self, state: &Self::State) -> f64 {
         state.cost
     }
 
     #[inline(always)]
-    fn blame(&self, state: &Self::State, place: usize) -> f64 {
-        match self.error(&state.own, &state.order, place) {
+    fn error(&self, state: &Self::State, place: usize) -> f64 {
+        match Model::error(self, &state.model_state, &state.order, place) {
             error if error.is_nan() => state.fail(&state.order, |order| {
                 format!("the error of place {place} of {order} is NaN")
             }),
@@ -192,7 +195,7 @@ impl<M: Model> Landscape for M {
     #[inline(always)]
     fn quick_delta(&self, state: &Self::State, candidate: Move) -> Option<f64> {
         let candidate = offered::<M>(candidate)?;
-        let delta = self.delta(&state.own, &state.order, candidate)?;
+        let delta = self.delta(&state.model_state, &state.order, candidate)?;
         let is_doubtful = state.checks_deltas || !delta.is_finite();
         Some(if is_doubtful { state.checked_delta(self, candidate, delta) } else { delta })
     }
@@ -211,15 +214,15 @@ impl<M: Model> Landscape for M {
         let delta = self.quick_delta(state, chosen);
         chosen.apply_to(&mut state.order);
         match offered::<M>(chosen) {
-            Some(chosen) => self.update(&mut state.own, &state.order, chosen),
-            None => state.own = self.build(&state.order),
+            Some(chosen) => self.update(&mut state.model_state, &state.order, chosen),
+            None => state.model_state = self.build(&state.order),
         }
         let Some(delta) = delta else { return state.set_cost(state.cost_of(self, &state.order)) };
         state.cost += delta;
         state.magnitude = state.magnitude.max(state.cost.abs());
         state.moves_until_recount -= 1;
-        // A sum of deltas is never trusted to say whether the goal is reached.
-        let may_be_solved = state.cost <= state.goal + M::Cost::ROUNDING * state.magnitude;
+        // A sum of deltas is never trusted to say whether the target is reached.
+        let may_be_solved = state.cost <= state.target + M::Cost::ROUNDING * state.magnitude;
         if may_be_solved || state.moves_until_recount == 0 {
             state.set_cost(state.audited_cost(self));
         }
@@ -244,23 +247,23 @@ impl<M: Model> Proposals for M {
     }
 
     #[inline(always)]
-    fn improve(&self, state: &Self::State, drawn: Move, random: &mut Random) -> (Move, u64) {
-        let proposed =
-            offered::<M>(drawn).map(|it| self.propose(&state.own, &state.order, it, random));
+    fn propose(&self, state: &Self::State, drawn: Move, random: &mut Random) -> (Move, u64) {
+        let proposed = offered::<M>(drawn)
+            .map(|it| Model::propose(self, &state.model_state, &state.order, it, random));
         (proposed.filter(|proposed| proposed.kind() == drawn.kind()).unwrap_or(drawn), 0)
     }
 
     #[inline]
-    fn offer_moves(
+    fn scan(
         &self,
         state: &mut Self::State,
         kind: MoveKind,
         place: Option<usize>,
         mut offer: impl FnMut(&[u32], Move, f64) -> f64,
     ) -> bool {
-        let Ordering { own, order, checks_deltas, .. } = state;
+        let Tracked { model_state, order, checks_deltas, .. } = state;
         let mut doubtful = Vec::new();
-        let has_scanned = self.scan(own, order, kind, place, |candidate, delta| {
+        let has_scanned = Model::scan(self, model_state, order, kind, place, |candidate, delta| {
             if *checks_deltas || !delta.is_finite() {
                 doubtful.push((candidate, delta));
                 return f64::INFINITY;
@@ -279,8 +282,8 @@ impl<M: Model> Claims for M {}
 impl<M: Model> Answers for M {
     type Measure = M::Cost;
 
-    fn goal(&self) -> Option<f64> {
-        self.target().map(Cost::to_f64)
+    fn target(&self) -> Option<f64> {
+        Model::target(self).map(Cost::to_f64)
     }
 
     fn check_start(&self, answer: &[u32]) -> Result<bool> {
@@ -295,11 +298,11 @@ impl<M: Model> Answers for M {
     }
 
     fn recount(&self, answer: &[u32]) -> Result<M::Cost> {
-        self.check_start(answer).map(|_| self.cost(answer))
+        self.check_start(answer).map(|_| Model::cost(self, answer))
     }
 
-    fn broken_rules(&self, answer: &[u32]) -> Vec<String> {
-        self.faults(answer)
+    fn faults(&self, answer: &[u32]) -> Vec<String> {
+        Model::faults(self, answer)
     }
 
     fn defect(&self, state: &Self::State) -> Option<String> {
@@ -312,8 +315,8 @@ impl<M: Model> Answers for M {
 }
 
 impl<M: Model> Solvable for M {
-    fn impossibility(&self) -> Option<String> {
-        self.obstacle()
+    fn obstacle(&self) -> Option<String> {
+        Model::obstacle(self)
     }
 
     fn defaults(&self, _: bool) -> Defaults {

@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use fearless_simd::Level;
+use num_integer::gcd;
 
 use super::Halt;
 use super::halves::Halves;
 use super::job::Job;
 use super::squares::{OpenSquares, low_bits};
-use super::tree::{Tree, Turn};
+use super::tree::{Rotation, Tree};
 use crate::Result;
 use crate::queens::Queens;
 use crate::run::Shard;
@@ -16,7 +17,7 @@ use crate::run::Shard;
 /// Units differ in size, so a shard needs many of them to come out even.
 const UNITS_A_SHARD: u64 = 200;
 
-pub(crate) struct Plan {
+pub(crate) struct Workload {
     pub(super) job: Job,
     /// Each search, with the times that its solutions count.
     parts: Vec<(Part, u64)>,
@@ -31,7 +32,7 @@ enum Part {
     Tree(Box<Tree>),
 }
 
-impl Plan {
+impl Workload {
     pub(crate) fn new(queens: &Queens, fundamental: bool, shard: Shard) -> Result<Self> {
         Self::with_kernel(queens, fundamental, shard, Level::new())
     }
@@ -47,8 +48,8 @@ impl Plan {
         let mut parts = vec![all_solutions(board, job.toroidal, least_units, level)];
         if fundamental {
             // The terms of Burnside's lemma; a quarter turn is made either way.
-            for (turn, times) in [(Turn::Half, 1), (Turn::Quarter, 2)] {
-                parts.push((Part::tree(Tree::new(board, job.toroidal, turn)), times));
+            for (rotation, times) in [(Rotation::Half, 1), (Rotation::Quarter, 2)] {
+                parts.push((Part::tree(Tree::new(board, job.toroidal, rotation)), times));
             }
         }
         let units = parts.iter().map(|(part, _)| part.units()).sum();
@@ -118,7 +119,7 @@ fn all_solutions(
     let is_constrained = board != OpenSquares::new(n);
     // A large board has so many units that even empty ones would never end.
     if is_constrained && n > 16 {
-        let mut tree = Tree::new(board, toroidal, Turn::Full);
+        let mut tree = Tree::new(board, toroidal, Rotation::Full);
         if tree.is_tiny() {
             tree.units = 1;
             return (Part::tree(tree), 1);
@@ -136,16 +137,13 @@ fn all_solutions(
         board.open[1] = low_bits(n / 2 + 1);
         times = 2 * n as u64;
     }
-    let mut tree = Tree::new(board, toroidal, Turn::Full);
+    let mut tree = Tree::new(board, toroidal, Rotation::Full);
     tree.units = tree.units.max(least_units);
     (Part::tree(tree), times)
 }
 
 /// Near the golden section of `units`, whose multiples spread most evenly.
 fn stride(units: u64) -> u64 {
-    fn gcd(a: u64, b: u64) -> u64 {
-        if b == 0 { a } else { gcd(b, a % b) }
-    }
     let golden = ((u128::from(units) * 0x9e37_79b9_7f4a_7c15) >> 64) as u64;
     (golden..).find(|&stride| gcd(stride, units) == 1).expect("units + 1 is coprime to units")
 }
