@@ -1,9 +1,13 @@
 //! The step loop does not allocate: a run of many steps allocates as often as a run of one.
 #![allow(unsafe_code, reason = "only an allocator can count allocations")]
 
+#[path = "common/local_searches.rs"]
+mod local_searches;
+
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
+use local_searches::LOCAL_SEARCHES;
 use qsolve::queens::Queens;
 use qsolve::{Budget, Search, Stop};
 
@@ -31,19 +35,7 @@ static ALLOCATOR: Counting = Counting;
 #[test]
 fn the_step_loop_does_not_allocate() {
     let queens = Queens::new(4000).unwrap();
-    for name in [
-        "min-conflicts",
-        "gradient",
-        "repair",
-        "hill-climb",
-        "annealing",
-        "beam",
-        "genetic",
-        "tabu",
-        "adaptive",
-        "late-acceptance",
-        "iterated",
-    ] {
+    for name in LOCAL_SEARCHES {
         let spec = format!("{name}:start=random,restarts=0").parse().unwrap();
         let allocations = |steps| {
             let search =

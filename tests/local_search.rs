@@ -1,14 +1,15 @@
 //! The strategies on queens, through the library.
 
+#[path = "common/local_searches.rs"]
+mod local_searches;
+
 use std::collections::HashMap;
 use std::time::Duration;
 
+use local_searches::LOCAL_SEARCHES;
 use qsolve::queens::{Queens, Square};
 use qsolve::{Budget, Outcome, Search, Spec, Status, Stop};
 use rayon::prelude::*;
-
-const STRATEGIES: [&str; 8] =
-    ["min-conflicts", "gradient", "repair", "hill-climb", "annealing", "beam", "genetic", "tabu"];
 
 /// Far more than any test needs, so that a fault fails rather than hangs.
 fn ample() -> Budget {
@@ -39,6 +40,13 @@ fn assert_solves(n: usize, spec: &str, seed: u64) -> Outcome<u64> {
 }
 
 #[test]
+fn the_tests_know_every_local_search() {
+    let refusal = "?".parse::<Spec>().unwrap_err().to_string();
+    let listed = format!("the choices are {}, backtrack,", LOCAL_SEARCHES.join(", "));
+    assert!(refusal.contains(&listed), "{refusal}");
+}
+
+#[test]
 fn min_conflicts_solves_every_size_to_300_on_several_seeds() {
     for (n, seed) in (4..=300).chain([1]).flat_map(|n| (0..4).map(move |seed| (n, seed))) {
         assert_solves(n, "min-conflicts", seed);
@@ -48,14 +56,16 @@ fn min_conflicts_solves_every_size_to_300_on_several_seeds() {
 
 #[test]
 fn every_strategy_solves_every_size_to_100() {
-    STRATEGIES.into_par_iter().for_each(|name| {
+    LOCAL_SEARCHES.into_par_iter().for_each(|name| {
         (4..=100).for_each(|n| drop(assert_solves(n, name, n as u64)));
     });
 }
 
 #[test]
 fn the_three_smallest_boards_are_settled_whatever_strategy_is_named() {
-    for spec in STRATEGIES.iter().flat_map(|name| [name.to_string(), format!("{name}:textbook")]) {
+    for spec in
+        LOCAL_SEARCHES.iter().flat_map(|name| [name.to_string(), format!("{name}:textbook")])
+    {
         assert_eq!(run(1, &spec, 0).best, Some(vec![0]));
         assert_eq!([run(2, &spec, 0).stop, run(3, &spec, 0).stop], [Stop::Impossible; 2]);
     }
@@ -64,8 +74,10 @@ fn the_three_smallest_boards_are_settled_whatever_strategy_is_named() {
 #[test]
 fn every_form_of_every_strategy_solves_small_boards() {
     let shared = ["textbook", "textbook,moves=swap", "moves=row", "moves=row,start=random"];
-    let mut specs: Vec<_> =
-        STRATEGIES.iter().flat_map(|name| shared.map(|keys| format!("{name}:{keys}"))).collect();
+    let mut specs: Vec<_> = LOCAL_SEARCHES
+        .iter()
+        .flat_map(|name| shared.map(|keys| format!("{name}:{keys}")))
+        .collect();
     for moves in ["swap", "row"] {
         let own = [
             "min-conflicts:noise=0.1,sample=3",
@@ -92,7 +104,7 @@ fn every_form_of_every_strategy_solves_small_boards() {
 
 #[test]
 fn every_strategy_repairs_a_large_board_from_either_start() {
-    STRATEGIES.into_par_iter().for_each(|name| {
+    LOCAL_SEARCHES.into_par_iter().for_each(|name| {
         assert_solves(40_000, name, 1);
         let outcome = assert_solves(6000, &format!("{name}:start=random"), 1);
         assert!(outcome.start_cost > Some(3500), "{name}");
@@ -175,7 +187,7 @@ fn cold_annealing_never_goes_uphill_and_still_ends() {
 #[test]
 fn a_run_that_is_cut_short_is_exhausted_and_keeps_its_best_board() {
     let queens = Queens::new(200).unwrap();
-    for spec in STRATEGIES
+    for spec in LOCAL_SEARCHES
         .iter()
         .flat_map(|name| [format!("{name}:start=random"), format!("{name}:textbook")])
     {
@@ -220,7 +232,8 @@ fn the_best_board_never_gets_worse_with_more_steps() {
 #[test]
 fn a_textbook_form_that_cannot_finish_stops_at_its_time_limit() {
     let queens = Queens::new(200_000).unwrap();
-    for name in ["min-conflicts", "gradient", "repair", "hill-climb", "annealing", "beam", "tabu"] {
+    // The textbook's population of 2N boards would not fit in memory.
+    for name in LOCAL_SEARCHES.into_iter().filter(|&name| name != "genetic") {
         let budget = Budget::new().time_limit(Duration::from_millis(30));
         assert_eq!(
             run_on(&queens, &format!("{name}:textbook"), 1, budget).stop,
@@ -233,7 +246,7 @@ fn a_textbook_form_that_cannot_finish_stops_at_its_time_limit() {
 #[test]
 fn neither_threads_nor_earlier_runs_change_a_seeded_result() {
     let wide = ["beam:width=64,sample=512,start=random", "genetic:population=600,start=random"];
-    for spec in STRATEGIES.into_iter().chain(wide) {
+    for spec in LOCAL_SEARCHES.into_iter().chain(wide) {
         let n = if wide.contains(&spec) { 150 } else { 150_000 };
         let on = |threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
@@ -246,20 +259,18 @@ fn neither_threads_nor_earlier_runs_change_a_seeded_result() {
 
 #[test]
 fn seeded_boards_stay_as_they_are() {
-    let digest = |n, spec| crc32fast::hash(format!("{:?}", run(n, spec, 1).best).as_bytes());
-    let digests = [digest(100_000, "min-conflicts"), digest(5000, "min-conflicts:start=random")];
-    let small = run(8, "min-conflicts", 1).best.unwrap();
+    let digest = |n, spec: &str| crc32fast::hash(format!("{:?}", run(n, spec, 1).best).as_bytes());
     // If tuning changes these, raise the engine's version with them.
+    assert_eq!(run(8, "min-conflicts", 1).best.unwrap(), [6, 2, 0, 5, 7, 4, 1, 3]);
+    assert_eq!(digest(100_000, "min-conflicts"), 425815939);
+    assert_eq!(digest(5000, "min-conflicts:start=random"), 1271568328);
+    // From a random start, since after a greedy one two strategies may well make the same few moves.
     assert_eq!(
-        (small, digests, STRATEGIES.map(|name| digest(300, name))),
-        (
-            vec![6, 2, 0, 5, 7, 4, 1, 3],
-            [425815939, 1271568328],
-            [
-                1269349410, 1545786703, 2235090314, 3738127257, 2569390721, 353409409, 4138000886,
-                572479640
-            ]
-        )
+        LOCAL_SEARCHES.map(|name| digest(300, &format!("{name}:start=random"))),
+        [
+            2073347633, 440745224, 1963900500, 2307625814, 2465994529, 3071367904, 1737875944,
+            4254776330, 1552623664, 2054053196, 3077459654
+        ]
     );
 }
 
@@ -315,7 +326,7 @@ fn every_strategy_keeps_given_queens_and_avoids_blocked_squares() {
         (0..24).flat_map(|column| [3, 7, 11].map(|shift| square(column, shift))).collect();
     let given = [square(2, 0), square(9, 0), square(23, 0)];
     let queens = Queens::new(24).unwrap().fix(given).unwrap().block(blocked.clone()).unwrap();
-    STRATEGIES.into_par_iter().for_each(|name| {
+    LOCAL_SEARCHES.into_par_iter().for_each(|name| {
         for keys in ["start=greedy", "start=random,moves=row"] {
             let rows = run_on(&queens, &format!("{name}:{keys}"), 1, ample()).best.unwrap();
             let holds = |square: &Square| rows[square.column as usize] == square.row;
@@ -333,7 +344,7 @@ fn every_strategy_keeps_given_queens_and_avoids_blocked_squares() {
 fn local_search_never_calls_a_board_impossible() {
     // No solution of six queens has one in a corner.
     let queens = Queens::new(6).unwrap().fix([Square { column: 0, row: 0 }]).unwrap();
-    for name in STRATEGIES {
+    for name in LOCAL_SEARCHES {
         assert_eq!(
             run_on(&queens, name, 1, Budget::new().max_steps(500)).status(),
             Status::Exhausted,

@@ -2,6 +2,7 @@
 
 mod adaptive;
 mod late_acceptance;
+mod tabu_and_iterated;
 
 use std::sync::Mutex;
 

@@ -1,22 +1,11 @@
-//! Models with a state, errors and every kind of move, through the public API alone.
+//! Models with a state, errors and every kind of move.
 
 use std::sync::Mutex;
 
 use qsolve::model::{Model, Move, MoveKind};
 use qsolve::{Budget, Outcome, Search, Stop};
 
-const APPLICABLE: [&str; 10] = [
-    "min-conflicts",
-    "gradient",
-    "hill-climb",
-    "annealing",
-    "beam",
-    "genetic",
-    "tabu",
-    "adaptive",
-    "iterated",
-    "late-acceptance",
-];
+use crate::applicable;
 
 /// The cost is the number of neighbours that do not count up, so the best ordering is known.
 #[derive(Default)]
@@ -94,7 +83,7 @@ fn search<'a, M: Model>(model: &'a M, spec: &str) -> Search<'a, M> {
 
 #[test]
 fn every_strategy_solves_a_model_with_each_kind_of_move() {
-    for name in APPLICABLE {
+    for name in applicable() {
         for moves in ["auto", "swap", "reverse", "insert"] {
             let outcome =
                 search(&Sequence::default(), &format!("{name}:moves={moves}")).check_deltas().run();
@@ -130,7 +119,7 @@ fn checking_names_a_wrong_delta_of_any_kind() {
 fn a_model_that_misbehaves_is_an_error_even_without_checking() {
     let wrong =
         |delta| Sequence { mistake: Some((MoveKind::Reverse, delta)), ..Sequence::default() };
-    for name in APPLICABLE {
+    for name in applicable() {
         for (model, cause) in [
             (wrong(-1.0), "the deltas add up to"),
             (wrong(f64::NAN), "is NaN for places"),

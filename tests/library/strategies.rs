@@ -17,19 +17,21 @@ macro_rules! copied_out {
 }
 
 // What tabu and iterated keep in files of their own.
-#[path = "../src/local/strategies/bans.rs"]
+#[path = "../../src/local/strategies/bans.rs"]
 mod bans;
-#[path = "../src/local/strategies/elite.rs"]
+#[path = "../../src/local/strategies/elite.rs"]
 mod elite;
 
 copied_out! {
-    annealing: "../src/local/strategies/annealing.rs", Annealing;
-    gradient: "../src/local/strategies/gradient.rs", Gradient;
-    hill_climb: "../src/local/strategies/hill_climb.rs", HillClimb;
-    iterated: "../src/local/strategies/iterated.rs", Iterated;
-    min_conflicts: "../src/local/strategies/min_conflicts.rs", MinConflicts;
-    repair: "../src/local/strategies/repair.rs", Repair;
-    tabu: "../src/local/strategies/tabu.rs", Tabu;
+    adaptive: "../../src/local/strategies/adaptive.rs", Adaptive;
+    annealing: "../../src/local/strategies/annealing.rs", Annealing;
+    gradient: "../../src/local/strategies/gradient.rs", Gradient;
+    hill_climb: "../../src/local/strategies/hill_climb.rs", HillClimb;
+    iterated: "../../src/local/strategies/iterated.rs", Iterated;
+    late_acceptance: "../../src/local/strategies/late_acceptance.rs", LateAcceptance;
+    min_conflicts: "../../src/local/strategies/min_conflicts.rs", MinConflicts;
+    repair: "../../src/local/strategies/repair.rs", Repair;
+    tabu: "../../src/local/strategies/tabu.rs", Tabu;
 }
 
 fn own<S: LocalSearch>(n: usize, keys: &str) -> qsolve::Result<Outcome<u64>> {

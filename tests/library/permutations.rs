@@ -1,20 +1,9 @@
-//! Users' own problems and strategies, through the public API alone.
+//! Problems that are only a cost, and strategies that have no keys.
 
 use qsolve::local::{Permutation, Problem, Progress, Strategy, Walk};
 use qsolve::{Budget, Interrupt, Search, Spec, Status, Stop};
 
-const APPLICABLE: [&str; 10] = [
-    "min-conflicts",
-    "gradient",
-    "hill-climb",
-    "annealing",
-    "beam",
-    "genetic",
-    "tabu",
-    "adaptive",
-    "late-acceptance",
-    "iterated",
-];
+use crate::applicable;
 
 fn spec(text: &str) -> Spec {
     text.parse().unwrap()
@@ -74,8 +63,7 @@ impl Permutation for Flat {
 
 #[test]
 fn a_cost_function_is_enough_for_every_strategy_that_applies() {
-    for (name, delta_error) in APPLICABLE.iter().flat_map(|name| [(name, None), (name, Some(0.0))])
-    {
+    for (name, delta_error) in applicable().flat_map(|name| [(name, None), (name, Some(0.0))]) {
         for keys in ["", ":textbook"] {
             let problem = Sorting { delta_error, ..SORTING };
             let search = Search::permutation(&problem)
@@ -94,7 +82,7 @@ fn a_cost_function_is_enough_for_every_strategy_that_applies() {
 #[test]
 fn without_a_target_the_budget_ends_the_search_with_the_best_state() {
     let problem = Sorting { has_target: false, delta_error: Some(0.0), ..SORTING };
-    for name in APPLICABLE {
+    for name in applicable() {
         let search = Search::permutation(&problem).strategy(&spec(name));
         assert!(search.run().unwrap_err().to_string().contains("needs a budget"));
         let outcome = search.budget(Budget::new().max_evaluations(100_000)).run().unwrap();
@@ -105,7 +93,7 @@ fn without_a_target_the_budget_ends_the_search_with_the_best_state() {
 #[test]
 fn checking_names_the_first_move_whose_delta_is_wrong() {
     let problem = Sorting { delta_error: Some(0.01), ..SORTING };
-    for name in APPLICABLE {
+    for name in applicable() {
         let error =
             Search::permutation(&problem).strategy(&spec(name)).check_deltas().run().unwrap_err();
         assert!(error.to_string().contains("for places 3 and"), "{name}: {error}");
@@ -122,7 +110,7 @@ fn a_wrong_delta_cannot_fake_a_solution() {
 
 #[test]
 fn a_flat_landscape_ends_by_itself_or_by_the_step_limit() {
-    for name in APPLICABLE {
+    for name in applicable() {
         let run = |keys, budget| {
             Search::permutation(&Flat(1.0))
                 .strategy(&spec(&format!("{name}{keys}")))
@@ -146,7 +134,7 @@ fn a_cost_that_is_no_number_is_an_error() {
 
 #[test]
 fn problems_too_small_to_have_moves_end_at_once() {
-    for (name, size) in APPLICABLE.iter().flat_map(|name| [(name, 0), (name, 1)]) {
+    for (name, size) in applicable().flat_map(|name| [(name, 0), (name, 1)]) {
         let problem = Sorting { size, has_target: false, ..SORTING };
         let search =
             Search::permutation(&problem).strategy(&spec(name)).budget(Budget::new().max_steps(9));
