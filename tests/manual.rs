@@ -56,10 +56,14 @@ qsolve batch plans/missing.toml # takes days
 ```console
 $ qsolve count --n 8
 93
+$ qsolve count --n 4 --list
+2 0 3 1
+...
+1 3 0 2
 ```
 ";
     let (examples, folder) = (examples::of(page), examples::clone());
-    assert_eq!(examples.len(), 7);
+    assert_eq!(examples.len(), 8);
     for example in examples {
         assert!(example.check(folder.path()).is_err(), "{example:?}");
     }

@@ -1,17 +1,8 @@
-//! The page of exercises and the page of puzzles give the figures that their commands print.
+//! The page of exercises gives the figures that its commands print, and its graph example works.
 
-use std::fs;
-use std::path::Path;
 use std::process::Command;
 
-use tempfile::tempdir;
-
-use crate::common::{Ran, qsolve, shell};
-
-fn page(name: &str) -> String {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(name);
-    fs::read_to_string(path).unwrap()
-}
+use crate::common::{Ran, qsolve};
 
 /// Builds the example if it is out of date, and runs it.
 fn graph(arguments: &[&str]) -> Ran {
@@ -21,37 +12,9 @@ fn graph(arguments: &[&str]) -> Ran {
     cargo.args(arguments).output().unwrap().into()
 }
 
-fn output_of(command: &str) -> String {
-    match command.strip_prefix("cargo run --example graph") {
-        Some(rest) => {
-            let words = shlex::split(rest).unwrap();
-            graph(&Vec::from_iter(words.iter().skip(1).map(String::as_str))).stdout
-        }
-        None => shell(tempdir().unwrap().path(), &format!("exec 2>&1; {command}")).stdout,
-    }
-}
-
-/// In a transcript, `...` stands for anything.
-#[test]
-fn every_transcript_is_what_its_command_prints() {
-    let text = page("teaching.md") + &page("puzzles.md");
-    let blocks = text.split("```console").skip(1).filter_map(|rest| rest.split("```").next());
-    let transcripts: Vec<_> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
-    assert!(transcripts.len() > 15);
-    for transcript in transcripts {
-        let (command, shown) = transcript.split_once('\n').unwrap_or((transcript, ""));
-        let output = output_of(command);
-        let mut rest = output.as_str();
-        for piece in shown.split("...").map(str::trim) {
-            let found = rest.split_once(piece);
-            rest = found.unwrap_or_else(|| panic!("{command}: no {piece:?} in\n{output}")).1;
-        }
-    }
-}
-
 #[test]
 fn hill_climbing_fails_as_often_as_the_page_says() {
-    let text = page("teaching.md");
+    let text = include_str!("../../docs/teaching.md");
     for keys in ["sideways=0", "sideways=100", "moves=swap", "pick=first"] {
         let row = text.lines().find(|line| line.contains(&format!("(`{keys}`)"))).unwrap();
         let stated: f64 = row.split(['|', '%']).nth(2).unwrap().trim().parse().unwrap();

@@ -6,7 +6,7 @@
 //! | A command | Is |
 //! |---|---|
 //! | with the comment `# exits 3` | run, and must exit so; any other must exit 0 |
-//! | with output below it | run, and must print that, unless it has a time or a `...` in it |
+//! | with output below it | run, and must print that, unless it has a time in it. `...` stands for anything |
 //! | with a comment that begins `# takes` or `# needs` | too long, or needs another tool: only parsed |
 //! | in backticks within the text | only parsed, unless a word in capitals stands for something |
 //! | `cargo run` | run, on the tests' own build. Cargo's other commands are left alone |
@@ -105,11 +105,16 @@ impl Example {
         }
         let shown = self.shown.join("\n");
         let has_time = shown.split([' ', ',', '\n']).any(|word| ["µs", "ms", "s"].contains(&word));
-        match has_time || shown.contains("...") || ran.stdout.contains(&shown) {
+        match has_time || matches_transcript(&ran.stdout, &shown) {
             true => Ok(()),
             false => Err(format!("prints something else:\n{}", ran.stdout)),
         }
     }
+}
+
+fn matches_transcript(output: &str, shown: &str) -> bool {
+    let mut pieces = shown.split("...").map(str::trim);
+    pieces.try_fold(output, |rest, piece| Some(rest.split_once(piece)?.1)).is_some()
 }
 
 /// With `--help` at its end, a line is read up to there, and then does nothing.
