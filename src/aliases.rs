@@ -1,4 +1,4 @@
-//! Other names that things go by in textbooks and in other programs.
+//! Which name was meant: other spellings, the names in textbooks and other programs, and slips.
 
 /// Each name, with its aliases. An alias counts only where its name is one of the choices and it is
 /// none itself, so `beam` is `tree-beam` on a puzzle, and the local search on queens.

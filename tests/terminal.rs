@@ -71,6 +71,23 @@ fn what_strategies_share_is_printed_once() {
 }
 
 #[test]
+fn walkers_are_numbered_in_one_table_and_each_seed_is_given_once() {
+    for (race, last) in [("--race", "\ngenetic #2 "), ("--annealing", "\nwalker #2 ")] {
+        let arguments = format!("--n 1e4 --start random {race} --walkers 2 --seed 1");
+        let text = in_window(80, &arguments).exits(0).prints(last).stdout;
+        let (_, standings) = text.split_once("\nentrant").unwrap();
+        assert!(!standings.contains("entrant"), "the table is in one block:\n{text}");
+        let second = &qsolve(&format!("{arguments} --json")).json()["entrants"][1]["seed"];
+        assert!(standings.ends_with(&format!("\n#1 has seed 1, #2 has seed {second}\n")), "{text}");
+    }
+}
+
+#[test]
+fn a_puzzle_without_a_board_is_told_every_way_to_give_one() {
+    qsolve("puzzle -s astar").exits(2).says("a board such as").says("--random 3x3");
+}
+
+#[test]
 fn the_textbooks_names_work() {
     for (typed, name) in [
         ("simulated-annealing", "annealing"),
@@ -167,6 +184,8 @@ fn a_drawn_board_reads_back_with_its_coordinates_and_marks() {
     searches.extend([1, 4, 10, 26, 27, 32].map(|n| format!("--n {n}")));
     searches.push("--from [1,3,0,0] --fix a3 --block c4 d1 --max-steps 0".to_owned());
     searches.push("--n 8 --fix b4 d5".to_owned());
+    searches.extend([1, 4, 5, 10, 11].map(|n| format!("--n {n} --trace")));
+    searches.extend((4..=12).map(|n| format!("--n {n} {stopped} --trace")));
     for search in searches {
         let drawn = in_window(80, &format!("{search} --seed 1")).stdout;
         let read = qsolve_fed("--from - --max-steps 0 --json", drawn.as_bytes());
@@ -175,7 +194,7 @@ fn a_drawn_board_reads_back_with_its_coordinates_and_marks() {
         let found = qsolve(&format!("{search} --seed 1 --json")).json();
         assert_eq!(read.json()["board"], found["board"], "{drawn}");
     }
-    for race in ["--race --start random", "--race --walkers 2"] {
+    for race in ["--race --start random", "--race --walkers 2", "--walkers 9"] {
         let drawn = in_window(80, &format!("--n 12 {race}")).stdout;
         qsolve_fed("verify -", drawn.as_bytes()).exits(0).prints("valid: 12 queens");
     }
@@ -210,5 +229,24 @@ fn an_attack_on_a_torus_is_drawn_over_the_edge() {
     for line in lines {
         let ends: Vec<f64> = line.split('"').filter_map(|part| part.parse().ok()).collect();
         assert_eq!((ends[2] - ends[0]).abs(), (ends[3] - ends[1]).abs(), "{line}");
+    }
+}
+
+#[test]
+fn a_density_picture_shades_excluded_diagonals() {
+    let folder = tempfile::tempdir().unwrap();
+    for (n, width) in [(300, 1), (2000, 200)] {
+        // A band of rising diagonals through the middle of the top left quarter.
+        let band = Vec::from_iter((0..width).map(|at| format!("[{},1]", n / 2 - width / 2 + at)));
+        let instance = format!("n = {n}\nnumdiags = {width}\ndiags = [{}]\n", band.join(","));
+        std::fs::write(folder.path().join("band.param"), instance).unwrap();
+        qsolve_in(folder.path(), "--instance band.param --seed 1 -o band.png").exits(0);
+
+        let file = std::fs::read(folder.path().join("band.png")).unwrap();
+        let mut picture = png::Decoder::new(std::io::Cursor::new(file)).read_info().unwrap();
+        let mut pixels = vec![0; picture.output_buffer_size().unwrap()];
+        let side = picture.next_frame(&mut pixels).unwrap().width as usize;
+        let red = |at: usize| pixels[3 * (at * side + at)];
+        assert_eq!([red(side / 4), red(3 * side / 4)], [140, 250], "N = {n}");
     }
 }

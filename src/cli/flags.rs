@@ -36,6 +36,11 @@ impl Style {
             print::note(text);
         }
     }
+
+    /// For progress, which gives way to a trace or a list on the same terminal.
+    pub(super) fn quiet_if(self, condition: bool) -> Self {
+        Self { quiet: self.quiet || condition, ..self }
+    }
 }
 
 #[derive(clap::Args, Debug, Clone, Copy)]
@@ -94,9 +99,28 @@ impl Limits {
         self.time.time_limit.is_some() || self.max_steps.or(self.max_evaluations).is_some()
     }
 
+    /// With this time limit, if nothing else would end a search.
+    pub(super) fn or_time(mut self, default: Duration) -> Self {
+        if !self.any_ends_a_search() {
+            self.time.time_limit = Some(default);
+        }
+        self
+    }
+
     /// A budget that signals interrupt from now on.
     pub(super) fn budget(self) -> Budget {
         let Self { time, max_steps, max_evaluations, memory_limit } = self;
         Budget { max_steps, max_evaluations, memory_limit, ..time.budget() }
     }
+}
+
+// How a search runs, whatever it looks for. clap would take a doc comment for the command's own.
+#[derive(clap::Args, Debug, Clone, Copy)]
+pub(super) struct RunFlags {
+    #[command(flatten)]
+    pub style: Style,
+    #[command(flatten, next_help_heading = "Limits")]
+    pub threads: Threads,
+    #[command(flatten)]
+    pub limits: Limits,
 }

@@ -3,8 +3,6 @@
 mod answers;
 mod batch;
 mod count;
-mod cube;
-mod dominate;
 mod exit;
 mod flags;
 mod input;
@@ -21,9 +19,12 @@ mod puzzle;
 mod report;
 mod river;
 mod saving;
+mod seed;
 mod solve;
+mod space;
 mod strategies;
 mod usage;
+mod variations;
 mod verify;
 
 use std::process::ExitCode;
@@ -57,9 +58,9 @@ enum Command {
     /// Count or list all solutions
     Count(count::Args),
     /// Cover the board with the fewest non-attacking queens
-    Dominate(dominate::Args),
+    Dominate(variations::Dominate),
     /// Place the most non-attacking queens in a cube
-    Cube(cube::Args),
+    Cube(variations::Cube),
     /// Solve sliding-tile puzzles
     Puzzle(puzzle::Args),
     /// Ferry the wolf, the goat and the cabbage across the river
@@ -111,8 +112,8 @@ fn dispatch(cli: Cli, catalog: &Catalog) -> Result<Exit> {
         Some(Command::Completions(args)) => manual::completions(args, Cli::command()),
         Some(Command::Man(_)) => manual::man(Cli::command()),
         Some(Command::Count(args)) => count::run(args),
-        Some(Command::Dominate(args)) => dominate::run(args),
-        Some(Command::Cube(args)) => cube::run(args),
+        Some(Command::Dominate(args)) => variations::dominate(args),
+        Some(Command::Cube(args)) => variations::cube(args),
         Some(Command::Puzzle(args)) => puzzle::run(args),
         Some(Command::River(args)) => river::run(args),
         Some(Command::Batch(args)) => batch::run(args, catalog),

@@ -26,20 +26,29 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
         Some(name) => std::slice::from_ref(catalog.problem(Some(name))?),
         None => &catalog.problems,
     };
-    for entry in entries {
-        let ProblemEntry { name, summary, strategy, .. } = entry;
-        let inputs = [(entry.takes_size, "--n"), (entry.takes_file, "--instance")];
-        let takes: Vec<_> =
-            inputs.iter().filter_map(|&(is_taken, flag)| is_taken.then_some(flag)).collect();
-        if args.json {
-            print::json(
-                &json!({"name": name, "summary": summary, "takes": takes, "strategy": strategy}),
-            )?;
-        } else {
-            let heading = paragraph(&format!("{name}: {summary}"));
-            let strategy = paragraph(&format!("  default strategy {strategy}"));
-            print::line(format_args!("{heading}\n  takes {}\n{strategy}\n", takes.join(" or ")))?;
-        }
+    if args.json {
+        entries.iter().try_for_each(|entry| print::json(&as_json(entry)))?;
+    } else {
+        print::line(Vec::from_iter(entries.iter().map(section)).join("\n\n"))?;
     }
     Ok(Exit::Done)
+}
+
+fn as_json(entry: &ProblemEntry) -> serde_json::Value {
+    let ProblemEntry { name, summary, strategy, .. } = entry;
+    json!({"name": name, "summary": summary, "takes": flags_taken(entry), "strategy": strategy})
+}
+
+fn section(entry: &ProblemEntry) -> String {
+    let lines = [
+        format!("{}: {}", entry.name, entry.summary),
+        format!("  takes {}", flags_taken(entry).join(" or ")),
+        format!("  default strategy {}", entry.strategy),
+    ];
+    lines.map(|line| paragraph(&line)).join("\n")
+}
+
+fn flags_taken(entry: &ProblemEntry) -> Vec<&'static str> {
+    let flags = [entry.takes_size.then_some("--n"), entry.takes_file.then_some("--instance")];
+    flags.into_iter().flatten().collect()
 }

@@ -3,8 +3,7 @@
 use serde::Serialize;
 
 use super::flags::{Limits, Style};
-use super::puzzle::orders::{OrderFlags, effort, failure, success};
-use super::puzzle::watch::watched;
+use super::space::{OrderFlags, effort, failure, success, watched};
 use super::{Exit, print};
 use crate::river::{Banks, Crossing, River};
 use crate::space::Order;
@@ -26,15 +25,15 @@ pub(super) struct Args {
     #[arg(long)]
     trace: bool,
     #[command(flatten)]
-    limits: Limits,
-    #[command(flatten)]
     style: Style,
+    #[command(flatten, next_help_heading = "Limits")]
+    limits: Limits,
     #[command(flatten)]
     orders: OrderFlags,
 }
 
 #[derive(Serialize)]
-struct Record {
+struct Json {
     status: Status,
     stop_reason: Stop,
     algorithm: &'static str,
@@ -58,7 +57,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let (optimal, seconds) =
         (plan.is_some() && search.finds_shortest(), outcome.elapsed.as_secs_f64());
     if args.style.json {
-        print::json(&Record {
+        print::json(&Json {
             status: outcome.status(),
             stop_reason: outcome.stop,
             algorithm: search.order.name(),

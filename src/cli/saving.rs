@@ -22,8 +22,8 @@ pub(super) fn refuse_to_replace(output: &Path, inputs: &[PathBuf], contents: &st
 /// The one name of a file, which need not exist yet.
 fn resolved(path: &Path) -> Option<PathBuf> {
     let path = std::path::absolute(path).ok()?;
-    let unborn = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(unborn)
+    let in_its_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_its_folder)
 }
 
 pub(super) fn extension(path: &Path) -> String {

@@ -1,8 +1,5 @@
 //! What every self-contained page shares.
 
-#[cfg(feature = "cli")]
-use serde::Serialize;
-
 /// Makes text safe as the content of an element or of a quoted attribute.
 pub(crate) fn escape(text: &str) -> String {
     well_formed(text)
@@ -22,12 +19,6 @@ pub(crate) fn well_formed(text: &str) -> String {
         _ => character.is_control() || u32::from(character) & 0xfffe == 0xfffe,
     };
     text.replace(is_forbidden, "\u{fffd}")
-}
-
-/// JSON that cannot end the `<script>` element that holds it.
-#[cfg(feature = "cli")]
-pub(crate) fn script_data(data: &impl Serialize) -> serde_json::Result<String> {
-    Ok(serde_json::to_string(data)?.replace('<', "\\u003c"))
 }
 
 #[cfg(test)]

@@ -15,3 +15,5 @@ pub(crate) mod puzzle;
 )]
 pub(crate) mod report;
 pub(crate) mod table;
+#[cfg(feature = "cli")]
+pub(crate) mod variations;

@@ -25,18 +25,18 @@ pub(crate) fn paragraph(text: &str) -> String {
     wrap(text, terminal_width()).join("\n")
 }
 
-/// TraceLine with commas between them, wrapped so that a number stays with its noun.
+/// Phrases with commas between them, wrapped so that a number stays with its noun.
 #[cfg(feature = "cli")]
-pub(crate) fn phrases(phrases: &[String]) -> String {
-    let (mut lines, room) = (Vec::<String>::new(), terminal_width());
-    for (index, phrase) in phrases.iter().enumerate() {
-        let phrase = format!("{phrase}{}", if index + 1 < phrases.len() { "," } else { "" });
-        match lines.last_mut().filter(|line| display_width(line) + display_width(&phrase) < room) {
-            Some(line) => line.extend([" ", &phrase]),
-            None => lines.push(phrase),
-        }
-    }
-    Vec::from_iter(lines.iter().flat_map(|line| wrap(line, room))).join("\n")
+pub(crate) fn comma_list(phrases: &[String]) -> String {
+    let (text, width) = (phrases.join(", "), terminal_width());
+    let options = Options::new(width)
+        .word_separator(WordSeparator::Custom(|text| {
+            Box::new(text.split_inclusive(", ").map(Word::from))
+        }))
+        .word_splitter(WordSplitter::NoHyphenation)
+        .break_words(false);
+    let lines = textwrap::wrap(&text, options);
+    Vec::from_iter(lines.iter().flat_map(|line| wrap(line, width))).join("\n")
 }
 
 /// Wraps a message for standard error at its spaces alone, so that a path in it stays whole.

@@ -104,6 +104,12 @@ fn plain_order_matches_a_hand_trace_whatever_the_seed() {
 }
 
 #[test]
+fn the_board_below_a_trace_has_the_coordinates_of_the_trace() {
+    let ran = qsolve("--n 4 -s dfs:children=plain --trace").says("take [1,3,0,2]");
+    ran.prints("0  . . Q .\n1  Q . . .\n2  . . . Q\n3  . Q . .\n   0 1 2 3\n");
+}
+
+#[test]
 fn a_traced_complete_method_searches_a_small_board_that_is_plainly_impossible() {
     assert_eq!(starting_with("take", "--n 3 -s bfs").len(), 6);
     for board in ["--n 2", "--n 3", "--n 4 --toroidal", "--n 4 --block 'b1 b2 b3 b4'"] {

@@ -23,8 +23,7 @@ pub(super) fn run(args: &Args, queens: &Queens) -> Result<Exit> {
     let spelling = Spelling::new(&output, args.style, queens.n());
     args.threads.start()?;
     let is_on_screen = output.is_stdout() && io::stdout().is_terminal();
-    let style = Style { quiet: args.style.quiet || is_on_screen, ..args.style };
-    let progress = Progress::lines(style, ["listing".to_owned()]);
+    let progress = Progress::lines(args.style.quiet_if(is_on_screen), ["listing".to_owned()]);
     let budget = args.limit.budget();
 
     let (mut boards, mut stop) = (0, None);

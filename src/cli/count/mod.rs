@@ -48,7 +48,7 @@ pub(super) struct Args {
     /// Save progress to this file, and resume from it if it exists
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
-    /// Count share I of K, from 0, for `qsolve merge`
+    /// Count only shard I of K, from 0, for `qsolve merge`
     #[arg(long, value_name = "I/K", requires = "output", allow_hyphen_values = true)]
     shard: Option<Shard>,
     /// Save the count, the list or the shard

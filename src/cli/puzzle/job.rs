@@ -2,15 +2,16 @@
 
 use serde::Serialize;
 
-use super::orders::{effort, failure, success};
 use crate::cli::flags::Style;
+use crate::cli::seed::SeedFields;
+use crate::cli::space::{effort, failure, success};
 use crate::render::puzzle::letters;
 use crate::render::table::paragraph;
 use crate::tiles::{Answer, Board, Goal, Heuristic, Method, PatternCache, Solver};
 use crate::{Budget, Status, Stop};
 
 /// What all jobs of one command share.
-pub(super) struct Session {
+pub(super) struct Context {
     pub goal: Goal,
     /// Of a random board.
     pub seed: Option<u64>,
@@ -29,15 +30,12 @@ pub(super) struct Job<'a> {
 }
 
 #[derive(Serialize)]
-pub(super) struct Record {
+pub(super) struct Json {
     status: Status,
     stop_reason: Stop,
     board: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    seed: Option<u64>,
-    /// For readers that round numbers past 2^53.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    seed_text: Option<String>,
+    #[serde(flatten)]
+    seed: Option<SeedFields>,
     algorithm: &'static str,
     heuristic: Option<&'static str>,
     length: Option<usize>,
@@ -49,7 +47,7 @@ pub(super) struct Record {
     seconds: f64,
 }
 
-impl Session {
+impl Context {
     pub(super) fn solver<'a>(
         &'a self,
         job: Job<'a>,
@@ -59,13 +57,12 @@ impl Session {
         Solver { board: job.board, goal, method: job.method, cache: &self.cache, is_alone }
     }
 
-    pub(super) fn record(&self, job: Job, answer: &Answer) -> Record {
-        Record {
+    pub(super) fn json(&self, job: Job, answer: &Answer) -> Json {
+        Json {
             status: answer.stop.status(),
             stop_reason: answer.stop,
             board: job.board.to_string(),
-            seed: self.seed,
-            seed_text: self.seed.map(|seed| seed.to_string()),
+            seed: self.seed.map(SeedFields::from),
             algorithm: job.method.name(),
             heuristic: answer.heuristic.map(Heuristic::name),
             length: answer.moves.as_ref().map(Vec::len),
@@ -79,20 +76,18 @@ impl Session {
     }
 }
 
-impl Job<'_> {
-    /// What became of the board, on one line.
-    pub(super) fn verdict(answer: &Answer) -> String {
-        match (&answer.moves, answer.stop) {
-            (Some(moves), _) => success(moves.len(), "move", answer.optimal),
-            (None, Stop::Impossible) => {
-                "impossible: by parity, no moves lead to the goal".to_owned()
-            }
-            (None, stop) => failure(stop),
-        }
+/// What became of the board, on one line.
+pub(super) fn verdict(answer: &Answer) -> String {
+    match (&answer.moves, answer.stop) {
+        (Some(moves), _) => success(moves.len(), "move", answer.optimal),
+        (None, Stop::Impossible) => "impossible: by parity, no moves lead to the goal".to_owned(),
+        (None, stop) => failure(stop),
     }
+}
 
+impl Job<'_> {
     pub(super) fn summary(self, answer: &Answer) -> String {
-        let mut lines = vec![Self::verdict(answer)];
+        let mut lines = vec![verdict(answer)];
         if let Some(moves) = answer.moves.as_deref().filter(|moves| !moves.is_empty()) {
             lines[0] += "; checked by replay";
             lines.push(paragraph(&format!("the blank goes {}", letters(moves))));
@@ -115,7 +110,7 @@ impl Job<'_> {
         let (search, shape) = (&self.method.search, self.board.shape());
         // About the least that ends quickly on a random board.
         let weight = shape.cells().div_ceil(10).clamp(2, 10).max(2 * search.weight.ceil() as usize);
-        let ways_out = format!(
+        let alternatives = format!(
             "--weight {weight} looks for a longer solution, and --in-stages finds a very long one at once"
         );
         let advice = match answer.stop {
@@ -126,11 +121,13 @@ impl Job<'_> {
             }
             Stop::Solved | Stop::Pruned | Stop::Interrupted => return None,
             _ if self.method.in_stages => return None,
-            Stop::MemoryLimit => format!("--algorithm idastar needs next to no memory; {ways_out}"),
+            Stop::MemoryLimit => {
+                format!("--algorithm idastar needs next to no memory; {alternatives}")
+            }
             _ if search.finds_shortest() => format!(
-                "a shortest solution is out of reach within this limit; --time-limit sets another; {ways_out}"
+                "a shortest solution is out of reach within this limit; --time-limit sets another; {alternatives}"
             ),
-            _ => ways_out,
+            _ => alternatives,
         };
         Some(format!("hint: {advice}"))
     }

@@ -3,9 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::Duration;
 
-use super::job::{Job, Session};
+use super::job::{Context, Job, verdict};
 use crate::cli::progress::Progress;
 use crate::cli::{Exit, print};
 use crate::notation::{Grouped, Seconds};
@@ -16,52 +15,47 @@ use crate::space::Order;
 use crate::tiles::{Answer, Board, Method};
 use crate::{Result, Status, Stop};
 
-/// For each row of a comparison, unless a limit is given: some would never end.
-const USUAL_TIME_LIMIT: Duration = Duration::from_secs(2);
-
 /// Exits as the worst of the answers would.
-pub(super) fn solve_all(session: &Session, boards: &[Board], method: &Method) -> Result<Exit> {
+pub(super) fn solve_all(context: &Context, boards: &[Board], method: &Method) -> Result<Exit> {
     let jobs: Vec<_> = boards.iter().map(|board| Job { board, method }).collect();
     let (mut exit, mut number, mut hints) = (Exit::Done, 0_u64, BTreeSet::new());
-    let is_finished = answer_in_order(session, &jobs, |job, answer| {
+    let is_finished = answer_in_order(context, &jobs, |job, answer| {
         (exit, number) = (exit.max(answer.stop.status().into()), number + 1);
         hints.extend(job.advice(&answer).filter(|_| answer.stop != Stop::Impossible));
-        if session.style.json {
-            return print::json(&session.record(job, &answer));
+        if context.style.json {
+            return print::json(&context.json(job, &answer));
         }
         let moves = answer.moves.as_deref().filter(|moves| !moves.is_empty());
         let moves = moves.map(|moves| format!("; the blank goes {}", letters(moves)));
-        let verdict = Job::verdict(&answer);
+        let verdict = verdict(&answer);
         print::line(paragraph(&format!("{number}: {verdict}{}", moves.unwrap_or_default())))
     })?;
-    hints.into_iter().for_each(|hint| session.style.note(hint));
+    hints.into_iter().for_each(|hint| context.style.note(hint));
     Ok(if is_finished { exit } else { Exit::Interrupted })
 }
 
 /// Exits as the best of the answers would.
-pub(super) fn compare(session: &mut Session, board: &Board, rivals: &[Method]) -> Result<Exit> {
-    let budget = &mut session.budget;
-    if budget.max_steps.or(budget.max_evaluations).is_none() {
-        budget.time_limit.get_or_insert(USUAL_TIME_LIMIT);
-    }
-    let jobs: Vec<_> = rivals.iter().map(|method| Job { board, method }).collect();
+pub(super) fn compare(context: &Context, board: &Board, methods: &[Method]) -> Result<Exit> {
+    let jobs: Vec<_> = methods.iter().map(|method| Job { board, method }).collect();
     // An algorithm is named once, above its heuristics: in the heading, if it is the only one.
-    let mut named = Some(rivals[0].search.order).filter(|_| {
-        rivals.iter().all(|it| it.search.order == rivals[0].search.order && it.heuristic.is_some())
+    let mut named = Some(methods[0].search.order).filter(|_| {
+        methods
+            .iter()
+            .all(|it| it.search.order == methods[0].search.order && it.heuristic.is_some())
     });
     let first = named.map_or("algorithm", Order::name);
     let heading = [first, "result", "length", "generated", "expanded", "frontier", "time"];
     let (mut exit, mut rows) = (Exit::GaveUp, vec![heading.map(String::from).to_vec()]);
-    let is_finished = answer_in_order(session, &jobs, |job, answer| {
+    let is_finished = answer_in_order(context, &jobs, |job, answer| {
         exit = exit.min(answer.stop.status().into());
         let order = job.method.search.order;
         if job.method.heuristic.is_some() && named.replace(order) != Some(order) {
             rows.push(vec![order.to_string()]);
         }
         rows.push(row(job, &answer));
-        if session.style.json { print::json(&session.record(job, &answer)) } else { Ok(()) }
+        if context.style.json { print::json(&context.json(job, &answer)) } else { Ok(()) }
     })?;
-    if !session.style.json {
+    if !context.style.json {
         print::line(table(&rows, 2))?;
     }
     Ok(if is_finished { exit } else { Exit::Interrupted })
@@ -87,12 +81,12 @@ fn row(job: Job, answer: &Answer) -> Vec<String> {
 /// Gives each job one thread, so that its time is its own, and reports an answer as soon as those
 /// before it are in. Tells whether it got through without an interrupt.
 fn answer_in_order(
-    session: &Session,
+    context: &Context,
     jobs: &[Job],
     mut report: impl FnMut(Job, Answer) -> Result<()> + Send,
 ) -> Result<bool> {
-    let progress = Progress::bar(session.style, "solving", jobs.len() as u64);
-    let interrupt = session.budget.interrupt.clone().unwrap_or_default();
+    let progress = Progress::bar(context.style, "solving", jobs.len() as u64);
+    let interrupt = context.budget.interrupt.clone().unwrap_or_default();
     let (mut early, mut reported, mut is_whole) = (BTreeMap::new(), 0, true);
     let deliver = Mutex::new(|index, answer: Answer| {
         early.insert(index, answer);
@@ -110,7 +104,7 @@ fn answer_in_order(
             && let Some(&job) = jobs.get(index)
         {
             print::ensure_read()?;
-            let answer = answer(session, job)?;
+            let answer = answer(context, job)?;
             progress.advance(1);
             deliver.lock().expect("no thread has panicked")(index, answer)?;
         }
@@ -121,13 +115,13 @@ fn answer_in_order(
     Ok(is_whole && reported == jobs.len())
 }
 
-fn answer(session: &Session, job: Job) -> Result<Answer> {
-    let goal = session.goal.board(job.board.shape());
-    let solver = session.solver(job, &goal, false);
-    let mut meter = Meter::new(&session.table_budget);
+fn answer(context: &Context, job: Job) -> Result<Answer> {
+    let goal = context.goal.board(job.board.shape());
+    let solver = context.solver(job, &goal, false);
+    let mut meter = Meter::new(&context.table_budget);
     // The clock starts afresh once the tables are there. If they are not, it has run out.
     if solver.prepare(&mut meter)? {
-        meter = Meter::new(&session.budget);
+        meter = Meter::new(&context.budget);
     }
     solver.solve(&mut meter)
 }

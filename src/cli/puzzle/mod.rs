@@ -2,29 +2,31 @@
 
 mod job;
 mod many;
-pub(super) mod orders;
 mod size;
-pub(super) mod watch;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use self::job::{Job, Session};
-use self::orders::OrderFlags;
+use self::job::{Context, Job};
 use self::size::Size;
-use super::flags::{Limits, Style, Threads, whole};
+use super::flags::{RunFlags, Style};
 use super::saving::{extension, note_not_saved, note_saved};
+use super::seed::Seed;
+use super::space::{OrderFlags, watched};
 use super::{Exit, input, print, signals};
 use crate::files::Destination;
 use crate::formats::{Puzzles, read_puzzles};
 use crate::notation::unknown;
 use crate::render::puzzle::{draw, replay_page};
-use crate::run::seeds;
 use crate::space::Order;
 use crate::tiles::{Answer, Board, Goal, Heuristic, Method, PatternCache};
 use crate::{Budget, Error, Result};
 
 /// A search that has not ended by here is better replaced than given more.
-const USUAL_MEMORY_LIMIT: u64 = 2_000_000_000;
+const DEFAULT_MEMORY_LIMIT: u64 = 2_000_000_000;
+
+/// For each row of a comparison, since some would never end.
+const COMPARISON_TIME_LIMIT: Duration = Duration::from_secs(2);
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,16 +41,16 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, arg_required_else_help = true)]
 #[command(mut_arg("memory_limit", |flag| flag.help("Stop a search whose memory grows at this size: 500M, 8GiB [default: 2GB]")))]
+#[command(mut_arg("seed", |flag| flag.help("The seed of --random [default: drawn at random, and printed]")))]
 pub(super) struct Args {
     /// Files of one board or many, - for standard input, or the board itself
-    #[arg(required_unless_present = "random", conflicts_with = "random")]
+    #[arg(conflicts_with = "random")]
     board: Vec<String>,
     /// Make a random solvable board of this width and height, and solve it
     #[arg(long, value_name = "WxH", value_parser = Size::parse)]
     random: Option<Size>,
-    /// The seed of --random [default: drawn, and printed]
-    #[arg(long, value_parser = whole(0..=u64::MAX), allow_hyphen_values = true)]
-    seed: Option<u64>,
+    #[command(flatten)]
+    seed: Seed,
     /// Where the blank belongs: last, first or snail; or the goal as a board [default: the
     /// file's own goal, or last]
     #[arg(long)]
@@ -66,11 +68,7 @@ pub(super) struct Args {
     #[arg(short, long, value_name = "FILE.html")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    limits: Limits,
-    #[command(flatten)]
-    threads: Threads,
-    #[command(flatten)]
-    style: Style,
+    run: RunFlags,
     #[command(flatten)]
     orders: OrderFlags,
     /// hamming (misplaced tiles), euclidean, manhattan, linear-conflict or pattern-db [default: the fastest]
@@ -82,32 +80,33 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let seed = args.random.map(|_| args.seed.unwrap_or_else(seeds::draw));
+    let RunFlags { style, threads, limits } = args.run;
+    let seed = args.random.map(|_| args.seed.or_draw());
     if let Some(note) = args.random.and_then(Size::note) {
-        args.style.note(format_args!("note: {note}"));
+        style.note(format_args!("note: {note}"));
     }
     let (boards, goal) = args.boards_and_goal(seed)?;
     let replay = args.output.as_deref().map(replay_destination).transpose()?;
-    args.threads.start()?;
-    let budget = args.limits.budget();
-    let folder = dirs::cache_dir().map(|caches| caches.join("qsolve"));
-    let mut session = Session {
-        goal,
-        seed,
-        cache: PatternCache::in_folder(folder, args.threads.count()),
-        table_budget: budget.clone(),
-        budget: Budget { memory_limit: budget.memory_limit.or(Some(USUAL_MEMORY_LIMIT)), ..budget },
-        style: args.style,
+    threads.start()?;
+    let table_budget = limits.budget();
+    let job_limits = if args.compare { limits.or_time(COMPARISON_TIME_LIMIT) } else { limits };
+    let budget = Budget {
+        time_limit: job_limits.time.time_limit,
+        memory_limit: limits.memory_limit.or(Some(DEFAULT_MEMORY_LIMIT)),
+        ..table_budget.clone()
     };
+    let folder = dirs::cache_dir().map(|caches| caches.join("qsolve"));
+    let cache = PatternCache::in_folder(folder, threads.count());
+    let context = Context { goal, seed, cache, budget, table_budget, style };
     let exit = match &boards[..] {
-        [board] if args.compare && board.can_reach(&session.goal.board(board.shape())) => {
-            many::compare(&mut session, board, &args.rivals())
+        [board] if args.compare && board.can_reach(&context.goal.board(board.shape())) => {
+            many::compare(&context, board, &args.compared_methods())
         }
-        [board] => solve_one(&session, Job { board, method: &args.method()? }, &args, replay),
-        _ => many::solve_all(&session, &boards, &args.method()?),
+        [board] => solve_one(&context, Job { board, method: &args.method()? }, &args, replay),
+        _ => many::solve_all(&context, &boards, &args.method()?),
     }?;
-    if exit != Exit::Interrupted && session.cache.is_building() {
-        args.style.note(
+    if exit != Exit::Interrupted && context.cache.is_building() {
+        style.note(
             "hint: the time ran out while pattern tables were built; one run with a longer limit \
              keeps them for all later runs",
         );
@@ -116,27 +115,28 @@ pub(super) fn run(args: Args) -> Result<Exit> {
 }
 
 fn solve_one(
-    session: &Session,
+    context: &Context,
     job: Job,
     args: &Args,
     replay: Option<Destination>,
 ) -> Result<Exit> {
-    if !args.style.json {
-        if let Some(seed) = session.seed {
+    let style = context.style;
+    if !style.json {
+        if let Some(seed) = context.seed {
             print::line(format_args!("seed {seed}: {}", job.board))?;
         }
         print::line(format_args!("{}\n", draw(job.board)))?;
     }
-    let goal = session.goal.board(job.board.shape());
-    let solver = session.solver(job, &goal, true);
-    let answer = watch::watched(args.style, args.trace, &session.budget, |m| solver.solve(m))?;
+    let goal = context.goal.board(job.board.shape());
+    let solver = context.solver(job, &goal, true);
+    let answer = watched(style, args.trace, &context.budget, |m| solver.solve(m))?;
     if let Some((replay, moves)) = replay.as_ref().zip(answer.moves.as_ref()) {
         replay.write(|out| {
             out.write_all(replay_page(job.board, &goal, moves, answer.optimal)?.as_bytes())
         })?;
-        note_saved(replay, args.style);
+        note_saved(replay, style);
     } else if let Some(replay) = &replay {
-        note_not_saved(replay, "solution", args.style);
+        note_not_saved(replay, "solution", style);
     }
     if args.show {
         show(job.board, &answer)?;
@@ -144,13 +144,13 @@ fn solve_one(
             return Ok(Exit::Interrupted);
         }
     }
-    if args.style.json {
-        print::json(&session.record(job, &answer))?;
+    if style.json {
+        print::json(&context.json(job, &answer))?;
     } else {
         print::line(job.summary(&answer))?;
     }
     if let Some(advice) = job.advice(&answer) {
-        args.style.note(advice);
+        style.note(advice);
     }
     Ok(answer.stop.status().into())
 }
@@ -172,11 +172,12 @@ fn show(start: &Board, answer: &Answer) -> Result<()> {
 
 impl Args {
     fn boards_and_goal(&self, seed: Option<u64>) -> Result<(Vec<Board>, Goal)> {
-        let asked = self.goal.as_deref().map(|text| parse_goal(text, self.style)).transpose()?;
+        let asked =
+            self.goal.as_deref().map(|text| parse_goal(text, self.run.style)).transpose()?;
         let (boards, stated) =
             if self.random.is_some() { (Vec::new(), None) } else { self.read()? };
         if stated.is_some() {
-            self.style.note(match asked {
+            self.run.style.note(match asked {
                 Some(_) => "note: --goal overrides the goal that comes with the board",
                 None => {
                     "note: the board that is called the goal is read as --goal, and not as a puzzle"
@@ -202,9 +203,14 @@ impl Args {
 
     /// The boards of all files, and the goal that they state.
     fn read(&self) -> Result<(Vec<Board>, Option<Board>)> {
+        if self.board.is_empty() {
+            return Err(Error::invalid(
+                "say which puzzle: a board such as \"1 2 3/4 0 5/7 8 6\", a file, or --random 3x3",
+            ));
+        }
         let (mut all, mut stated) = (Vec::new(), None);
         for (index, input) in input::inputs(&self.board).iter().enumerate() {
-            let Puzzles { boards, goal } = input::read(input, self.style, read_puzzles)?;
+            let Puzzles { boards, goal } = input::read(input, self.run.style, read_puzzles)?;
             if index > 0 && goal != stated && self.goal.is_none() {
                 let advice = "solve it by itself, or give one --goal for all";
                 return Err(Error::invalid(format!(
@@ -222,16 +228,15 @@ impl Args {
             return Ok(Method::in_stages());
         }
         let search = self.orders.search(self.orders.order(Order::IdaStar)?);
-        let Limits { time, max_steps, max_evaluations, .. } = self.limits;
-        let has_limit = time.time_limit.is_some() || max_steps.or(max_evaluations).is_some();
+        let has_limit = self.run.limits.any_ends_a_search();
         let is_impatient = search.order == Order::IdaStar && search.finds_shortest() && !has_limit;
         Ok(Method { is_impatient, ..Method::new(search, self.heuristic) })
     }
 
     /// Every order, with every heuristic if it takes one.
-    fn rivals(&self) -> Vec<Method> {
+    fn compared_methods(&self) -> Vec<Method> {
         let orders = Order::ALL.iter().filter(|&&o| self.orders.algorithm.is_none_or(|a| a == o));
-        let mut rivals = Vec::new();
+        let mut methods = Vec::new();
         for search in orders.map(|&order| self.orders.search(order)) {
             let heuristics = match self.heuristic {
                 None if search.uses_estimates() => {
@@ -239,9 +244,9 @@ impl Args {
                 }
                 named => vec![named.filter(|_| search.uses_estimates())],
             };
-            rivals.extend(heuristics.into_iter().map(|each| Method::new(search.clone(), each)));
+            methods.extend(heuristics.into_iter().map(|each| Method::new(search.clone(), each)));
         }
-        rivals
+        methods
     }
 }
 

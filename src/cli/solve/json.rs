@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::summary::Summary;
+use crate::cli::seed::SeedFields;
 use crate::experiment::records::Number;
 use crate::local::Settings;
 use crate::{Status, Stop};
@@ -19,9 +20,8 @@ pub(super) struct Json<'a> {
     n: usize,
     strategy: &'a str,
     keys: &'a Settings,
-    seed: u64,
-    /// JavaScript rounds a number beyond 2^53.
-    seed_text: String,
+    #[serde(flatten)]
+    seed: SeedFields,
     #[serde(skip_serializing_if = "Option::is_none")]
     target: Option<Number>,
     cost: Option<Number>,
@@ -66,8 +66,7 @@ impl<'a> Summary<'a> {
             n: self.instance.n,
             strategy: &outcome.strategy,
             keys: &outcome.keys,
-            seed: outcome.seed,
-            seed_text: outcome.seed.to_string(),
+            seed: outcome.seed.into(),
             target: self.target.map(Number),
             cost: outcome.cost.map(Number),
             start_cost: outcome.start_cost.map(Number),

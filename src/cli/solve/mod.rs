@@ -1,22 +1,22 @@
 //! `qsolve` with no command: solve one instance.
 
+mod format;
 mod json;
 mod output;
+mod standings;
 mod summary;
 mod watch;
 
-use clap::Args as Flags;
-
-use self::output::Output;
+use self::output::{Output, Saving};
 use self::summary::Summary;
-use self::watch::Watch;
+use self::watch::Watcher;
 use super::flags::{Limits, Style, Threads, whole};
 use super::lineup::Lineup;
 use super::problem::{Choice, Problem};
+use super::seed::Seed;
 use super::{Exit, answers, print, verify};
 use crate::catalog::{Catalog, MOST_ENTRANTS, Options};
 use crate::queens::Queens;
-use crate::run::seeds;
 use crate::{Budget, Result, Spec, Status};
 
 pub(super) const EXAMPLES: &str = "\
@@ -33,7 +33,7 @@ Exit codes: 0 solved, 1 impossible, 2 wrong usage or input, 3 gave up,
 
 const FAMILIES: [&str; 5] = ["min-conflicts", "hill-climb", "annealing", "beam", "genetic"];
 
-#[derive(Flags)]
+#[derive(clap::Args)]
 #[group(skip)]
 pub(super) struct Args {
     #[command(flatten, next_help_heading = "Problem")]
@@ -45,9 +45,8 @@ pub(super) struct Args {
     /// Start from this board or ordering: a file, -, or the list itself
     #[arg(long, value_name = "BOARD")]
     from: Option<String>,
-    /// Repeat a run [default: drawn at random, and printed]
-    #[arg(long, value_parser = whole(0..=u64::MAX), allow_hyphen_values = true)]
-    seed: Option<u64>,
+    #[command(flatten)]
+    seed: Seed,
     #[command(flatten, next_help_heading = "Limits")]
     threads: Threads,
     #[command(flatten)]
@@ -57,14 +56,14 @@ pub(super) struct Args {
     /// Print each step, and what the strategy decides by, to standard error
     #[arg(long)]
     trace: bool,
-    /// Hold every delta of a problem other than queens against its full cost
+    /// On a problem other than queens, check each predicted change of cost against the full cost
     #[arg(long)]
     check_deltas: bool,
     #[command(flatten)]
     style: Style,
 }
 
-#[derive(Flags)]
+#[derive(clap::Args)]
 struct Strategies {
     #[command(flatten)]
     lineup: Lineup,
@@ -121,7 +120,7 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
     }
     let options = Options {
         walkers: args.strategies.walkers as usize,
-        seed: args.seed.unwrap_or_else(seeds::draw),
+        seed: args.seed.or_draw(),
         from: from.as_deref(),
         start: args.strategies.lineup.start.as_deref(),
         target: args.choice.target,
@@ -130,10 +129,10 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
     };
     let names = instance.entrant_names(&entered, options.clone())?;
     let wants_replay = output.as_ref().is_some_and(Output::is_replay);
-    let watch = Watch::new(names, &instance, args.style, args.trace, wants_replay);
+    let watcher = Watcher::new(names, &instance, args.style, args.trace, wants_replay);
     let outcome = instance
-        .run(&entered, Options { budget: limits.budget(), observer: Some(&watch), ..options })?;
-    let replay = watch.finish(&outcome);
+        .run(&entered, Options { budget: limits.budget(), observer: Some(&watcher), ..options })?;
+    let replay = watcher.finish(&outcome);
 
     // A file that cannot be saved must not cost the user the seed that repeats the run.
     let summary = Summary {
@@ -151,14 +150,14 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
         summary.explain_json(args.style);
         print::json(&summary.json())?;
     } else {
-        print::line(summary.text())?;
+        print::line(summary.text(args.trace))?;
     }
     if output.is_none() {
         summary.hint(args.style);
     }
     match saved {
         Err(error) if !error.is_closed_pipe() => Err(error),
-        Ok(Some(Some(interrupted))) => Ok(interrupted),
+        Ok(Some(Saving::Interrupted)) => Ok(Exit::Interrupted),
         // With nothing to reach, using up the budget is the job done.
         _ if !has_target && outcome.status() == Status::Exhausted => Ok(Exit::Done),
         _ => Ok(outcome.status().into()),

@@ -3,24 +3,25 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::format::Format;
 use super::summary::Summary;
 use crate::catalog::Instance;
 use crate::cli::flags::Style;
 use crate::cli::progress::Progress;
 use crate::cli::saving::{note_not_saved, note_saved};
-use crate::cli::{Exit, signals};
+use crate::cli::signals;
 use crate::files::Destination;
 use crate::formats::write_board;
-use crate::notation::{self, Grouped, Quoted};
-use crate::queens::Queens;
-use crate::render::board::Format;
+use crate::notation::Grouped;
 use crate::render::board::replay::Replay;
+use crate::render::board::{png, svg};
 use crate::{Error, Interrupt, Result, Stop};
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub(super) struct Args {
-    /// Save the board as .txt, .csv, .json, .npy, .svg or .png, or the search as .html, or in a problem's own format, such as .sln; - is standard output
+    /// Save the answer as .txt, .csv, .json, .npy, .svg, .png or in its problem's own format, or a
+    /// replay as .html; - is standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The format of -o, whatever its extension: txt, csv, json, npy, svg, png, html, or a problem's own
@@ -30,8 +31,12 @@ pub(super) struct Args {
 
 pub(super) struct Output {
     destination: Destination,
-    /// `None` is the problem's own.
-    format: Option<Format>,
+    format: Format,
+}
+
+pub(super) enum Saving {
+    Ended,
+    Interrupted,
 }
 
 impl Output {
@@ -42,8 +47,7 @@ impl Output {
         let extension = path.extension().map(|extension| extension.to_string_lossy().into_owned());
         let name =
             args.format.clone().or(extension).unwrap_or_else(|| "txt".to_owned()).to_lowercase();
-        let is_own = instance.extension() == Some(&name);
-        let format = if is_own { None } else { Some(built_in_format(&name, instance)?) };
+        let format = Format::named(&name, instance)?;
         let destination = Destination::new(path)?;
         if destination.is_stdout() && style.json {
             return Err(Error::invalid(
@@ -54,27 +58,26 @@ impl Output {
     }
 
     pub(super) fn is_replay(&self) -> bool {
-        self.format == Some(Format::Html)
+        self.format == Format::Html
     }
 
     pub(super) fn is_stdout(&self) -> bool {
         self.destination.is_stdout()
     }
 
-    /// Saves the best board. Gives an exit code if a signal cut that short.
+    /// Saves the best answer, if there is one.
     pub(super) fn save(
         &self,
         summary: &Summary,
         mut replay: Replay,
         style: Style,
-    ) -> Result<Option<Exit>> {
+    ) -> Result<Saving> {
         let path = self.destination.path().display();
         // A search that found no board still has a replay.
-        let no_board = (!replay.is_empty()).then_some(&[][..]);
-        let Some(answer) = summary.outcome.best.as_deref().or(no_board) else {
+        if summary.outcome.best.is_none() && replay.is_empty() {
             note_not_saved(&self.destination, summary.noun(), style);
-            return Ok(None);
-        };
+            return Ok(Saving::Ended);
+        }
         (replay.title, replay.ending) = (summary.heading(), summary.verdict());
         replay.is_proof = summary.outcome.stop == Stop::Impossible;
         // A signal that stopped the search asks for what was found. A later one stops the saving.
@@ -82,62 +85,56 @@ impl Output {
         let interrupt = if was_interrupted { Interrupt::new() } else { signals::interrupt() };
         let progress = Progress::lines(style, [format!("writing {path}")]);
         let written = self.destination.write(|file| {
-            let out = &mut Watched { file, bytes: 0, progress: &progress, interrupt: &interrupt };
-            match (summary.board(), self.format) {
-                (_, None) => {
-                    out.write_all(summary.instance.write(answer).unwrap_or_default().as_bytes())
-                }
-                (Some(board), Some(format)) => board.write(format, &replay, out),
-                (None, Some(Format::Html)) if let Some(queens) = summary.queens() => {
-                    replay.write(queens, None, out)
-                }
-                (None, Some(Format::Json)) => summary.write_json(out),
-                (None, Some(Format::Csv)) => write_board::csv(answer, out),
-                (None, Some(Format::Npy)) => write_board::npy(answer, out),
-                (None, _) => write_board::txt(answer, out),
-            }
+            let out =
+                &mut Interruptible { file, bytes: 0, progress: &progress, interrupt: &interrupt };
+            write(self.format, summary, &replay, out)
         });
         drop(progress);
         match written {
             Err(_) if interrupt.is_raised() => {
                 style.note(format_args!("Interrupted, so {path} was not written."));
-                Ok(Some(Exit::Interrupted))
+                Ok(Saving::Interrupted)
             }
-            other => other.inspect(|()| note_saved(&self.destination, style)).map(|()| None),
+            other => {
+                other.inspect(|()| note_saved(&self.destination, style)).map(|()| Saving::Ended)
+            }
         }
     }
 }
 
-fn built_in_format(name: &str, instance: &Instance) -> Result<Format> {
-    let is_queens = instance.get::<Queens>().is_some();
-    let fitting = Format::NAMED.into_iter().filter(|(_, format)| is_queens || !format.is_picture());
-    let Some((_, format)) = fitting.clone().find(|(known, _)| *known == name) else {
-        let names: Vec<_> = fitting.map(|(name, _)| name).chain(instance.extension()).collect();
-        let cause = if is_queens {
-            notation::unknown("format", name, &names)
-        } else {
-            format!("{} is saved as {}, not {}", instance.problem, names.join(", "), Quoted(name))
-        };
-        return Err(Error::invalid(format!("{cause}. --format overrides a file's extension")));
-    };
-    if instance.n > format.largest_n() {
-        let limit = Grouped(format.largest_n() as u64);
-        return Err(Error::invalid(format!(
-            "{name} shows boards up to N = {limit}; png shows any"
-        )));
+fn write(
+    format: Format,
+    summary: &Summary,
+    replay: &Replay,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let answer = summary.outcome.best.as_deref();
+    let list = answer.unwrap_or_default();
+    let board = || summary.board().expect("only a board of queens is saved as a picture");
+    match (format, summary.queens()) {
+        (Format::Txt, _) => write_board::txt(list, out),
+        (Format::Csv, _) => write_board::csv(list, out),
+        (Format::Npy, _) => write_board::npy(list, out),
+        (Format::Json, Some(_)) => write_board::json(list, out),
+        (Format::Json, None) => summary.write_json(out),
+        (Format::Own, _) => {
+            out.write_all(summary.instance.write(list).unwrap_or_default().as_bytes())
+        }
+        (Format::Svg, _) => svg::write(board(), out),
+        (Format::Png, _) => png::write(board(), out),
+        (Format::Html, queens) => replay.write(queens.expect("only queens replay"), answer, out),
     }
-    Ok(format)
 }
 
 /// A writer that shows its progress, and fails once it is interrupted.
-struct Watched<'a> {
+struct Interruptible<'a> {
     file: &'a mut dyn Write,
     bytes: u64,
     progress: &'a Progress,
     interrupt: &'a Interrupt,
 }
 
-impl Write for Watched<'_> {
+impl Write for Interruptible<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.interrupt.is_raised() {
             return Err(io::Error::other("interrupted"));

@@ -1,18 +1,17 @@
 //! The result of solving, in words.
 
+use super::standings::standings;
 use crate::catalog::Instance;
 use crate::cli::flags::Style;
 use crate::cli::problem::Rules;
 use crate::notation::{Amount, Counted, Grouped, Seconds};
 use crate::queens::Queens;
-use crate::render::board::ShownBoard;
-use crate::render::board::text::Drawing;
-use crate::render::report::shortened;
-use crate::render::table::{paragraph, phrases, table, terminal_width};
+use crate::render::board::text::{self, Drawing};
+use crate::render::board::{Coordinates, ShownBoard};
+use crate::render::table::{comma_list, paragraph, terminal_width};
 use crate::{Outcome, Status, Stop};
 
-const DRAWN_UP_TO: usize = 32;
-/// An answer of any other problem is shown up to this length.
+/// An answer to a problem other than queens is shown up to this length.
 const SHOWN_UP_TO: usize = 1024;
 
 pub(super) struct Summary<'a> {
@@ -54,15 +53,21 @@ impl<'a> Summary<'a> {
     }
 
     /// The words, a race's table, and a small answer.
-    pub(super) fn text(&self) -> String {
+    pub(super) fn text(&self, is_traced: bool) -> String {
         let mut parts = vec![self.words()];
         if !self.outcome.entrants.is_empty() {
-            parts.push(self.standings());
+            parts.push(standings(self.outcome));
         }
         match (self.shown_answer(), self.board()) {
             (None, _) => {}
             (Some(_), Some(board)) => {
-                let Drawing { key, grid } = board.drawing();
+                // The board below a trace is labelled as the trace names its squares.
+                let coordinates = if is_traced {
+                    Coordinates::Numbers
+                } else {
+                    Coordinates::usual(board.rows.len())
+                };
+                let Drawing { key, grid } = board.drawing(coordinates);
                 parts.extend((!key.is_empty()).then(|| paragraph(&key)));
                 parts.push(grid);
             }
@@ -74,19 +79,20 @@ impl<'a> Summary<'a> {
     }
 
     fn shown_answer(&self) -> Option<&'a [u32]> {
-        // A square takes two characters, and the coordinates as much as two squares.
-        let drawn = DRAWN_UP_TO.min((terminal_width() / 2).saturating_sub(2));
-        let longest = if self.queens().is_some() { drawn } else { SHOWN_UP_TO };
+        let answer = self.outcome.best.as_deref()?;
         let fits = |text: String| text.lines().all(|line| line.chars().count() <= terminal_width());
-        let answer = self.outcome.best.as_deref().filter(|answer| answer.len() <= longest);
-        answer.filter(|answer| self.instance.show(answer).is_none_or(fits))
+        let is_shown = match self.queens() {
+            Some(_) => text::fits(answer.len()),
+            None => answer.len() <= SHOWN_UP_TO && self.instance.show(answer).is_none_or(fits),
+        };
+        is_shown.then_some(answer)
     }
 
     pub(super) fn hint(&self, style: Style) {
         if !style.json && self.outcome.best.is_some() && self.shown_answer().is_none() {
             style.note(match self.queens() {
-                Some(_) => "To save the board, add -o board.txt (or .csv, .json, .npy, .png).",
-                None => "To save the solution, add -o solution.txt (or .csv, .json, .npy).",
+                Some(_) => "hint: -o board.txt saves the board; so do .csv, .json, .npy and .png",
+                None => "hint: -o solution.txt saves the ordering; so do .csv, .json and .npy",
             });
         }
     }
@@ -157,42 +163,12 @@ impl<'a> Summary<'a> {
         }
         let mut lines = vec![
             paragraph(&self.verdict()),
-            phrases(&[format!("strategy {strategy}"), format!("seed {seed}")]),
-            phrases(&counts),
+            comma_list(&[format!("strategy {strategy}"), format!("seed {seed}")]),
+            comma_list(&counts),
         ];
         if self.outcome.stop == Stop::MemoryLimit && work.generated > 0 {
             lines.push(paragraph("dfs, backtrack and min-conflicts need far less memory"));
         }
         lines.join("\n")
-    }
-
-    fn standings(&self) -> String {
-        let entrants = &self.outcome.entrants;
-        let mut strategies: Vec<_> = entrants.iter().map(|it| it.strategy.clone()).collect();
-        strategies.sort_unstable();
-        strategies.dedup();
-        let (names, shared) = shortened(&strategies);
-        let has_seeds = entrants.iter().any(|entrant| entrant.seed != self.outcome.seed);
-
-        let header = ["entrant", "ending", "start", "best", "steps", "evaluations", "time"];
-        let header = header.into_iter().chain(has_seeds.then_some("seed"));
-        let mut rows = vec![header.map(str::to_owned).collect()];
-        let amount =
-            |cost: Option<f64>| cost.map_or("-".to_owned(), |cost| Amount(cost).to_string());
-        for (place, entrant) in entrants.iter().enumerate() {
-            let has_won = self.outcome.leader() == Some(place) && entrant.stop.is_verdict();
-            let mut row = vec![
-                names[strategies.partition_point(|it| *it < entrant.strategy)].clone(),
-                format!("{}{}", entrant.stop, if has_won { ", winner" } else { "" }),
-                amount(entrant.start_cost),
-                amount(entrant.cost),
-                Grouped(entrant.work.steps).to_string(),
-                Grouped(entrant.work.evaluations).to_string(),
-                Seconds(entrant.elapsed.as_secs_f64()).to_string(),
-            ];
-            row.extend(has_seeds.then(|| entrant.seed.to_string()));
-            rows.push(row);
-        }
-        format!("{}\n{}", table(&rows, 2), paragraph(&shared)).trim_end().to_owned()
     }
 }

@@ -15,7 +15,7 @@ use crate::run::{Event, LONGEST_LIST, Observer, Snapshot, TraceLine};
 
 const BAR_WIDTH: usize = 24;
 
-pub(super) struct Watch {
+pub(super) struct Watcher {
     is_race: bool,
     progress: Progress,
     prints_trace: bool,
@@ -26,7 +26,7 @@ pub(super) struct Watch {
     full_replays: AtomicUsize,
 }
 
-impl Watch {
+impl Watcher {
     pub(super) fn new(
         names: Vec<String>,
         instance: &Instance,
@@ -35,7 +35,7 @@ impl Watch {
         wants_replay: bool,
     ) -> Self {
         let width = names.iter().map(String::len).max().unwrap_or(0);
-        let style = Style { quiet: style.quiet || prints_trace, ..style };
+        let style = style.quiet_if(prints_trace);
         let replayed = instance.get::<Queens>().filter(|_| wants_replay);
         let is_race = names.len() > 1;
         if prints_trace && is_race {
@@ -64,7 +64,7 @@ impl Watch {
     }
 }
 
-impl Observer for Watch {
+impl Observer for Watcher {
     fn progress(&self, entrant: usize, snapshot: Snapshot) {
         self.progress.say(entrant, || {
             let Snapshot { work, cost, stage } = snapshot;
@@ -116,6 +116,7 @@ fn words(event: Event, is_queens: bool) -> Option<String> {
             let parts = shown
                 .map(|(variable, value)| format!("{place} {variable} {takes} {value}"))
                 .chain((changes.len() > LONGEST_LIST).then(|| "and more".to_owned()))
+                .chain(changes.is_empty().then(|| "no change".to_owned()))
                 .chain([format!("cost {cost}")]);
             Some(TraceLine::new(format_args!("step {number}:")).add_list(parts).finish())
         }

@@ -22,13 +22,22 @@ pub(super) fn explain(mut error: clap::Error, catalog: &Catalog) -> Exit {
     };
     if !is_stray_word {
         guess_value(&mut error);
-        error.exit();
+        return print_clap_error(&error);
     }
     let line = Line::corrected(catalog);
     if line.correction.faults.is_empty() {
-        error.exit();
+        return print_clap_error(&error);
     }
     line.print()
+}
+
+/// clap wraps its help to fit the terminal, but not its errors.
+fn print_clap_error(error: &clap::Error) -> Exit {
+    if !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
+        error.exit();
+    }
+    print::note(error.render().to_string().trim_end());
+    Exit::Usage
 }
 
 /// Prints the error of a command that did parse, or else the line that was meant.

@@ -1,51 +1,15 @@
-//! A queens board as a file, a drawing or a picture.
+//! A queens board as a drawing, a picture or a replay.
 
-mod png;
+mod coordinates;
+pub(crate) mod png;
 pub(crate) mod replay;
-mod svg;
+pub(crate) mod svg;
 pub(crate) mod text;
 
 use std::collections::HashMap;
-use std::io::{self, Write};
 
-use crate::formats::write_board;
+pub(crate) use self::coordinates::Coordinates;
 use crate::queens::{Queens, Square};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Format {
-    Txt,
-    Csv,
-    Json,
-    Npy,
-    Svg,
-    Png,
-    Html,
-}
-
-impl Format {
-    pub(crate) const NAMED: [(&str, Self); 7] = [
-        ("txt", Self::Txt),
-        ("csv", Self::Csv),
-        ("json", Self::Json),
-        ("npy", Self::Npy),
-        ("svg", Self::Svg),
-        ("png", Self::Png),
-        ("html", Self::Html),
-    ];
-
-    pub(crate) fn is_picture(self) -> bool {
-        matches!(self, Self::Svg | Self::Png | Self::Html)
-    }
-
-    /// The largest board that still shows its squares in this format.
-    pub(crate) fn largest_n(self) -> usize {
-        match self {
-            Self::Svg => 2000,
-            Self::Html => 200,
-            _ => usize::MAX,
-        }
-    }
-}
 
 /// A board, with the problem that it belongs to.
 #[derive(Clone, Copy)]
@@ -55,24 +19,6 @@ pub(crate) struct ShownBoard<'a> {
 }
 
 impl ShownBoard<'_> {
-    /// Only [`Format::Html`] shows the `replay`.
-    pub(crate) fn write(
-        self,
-        format: Format,
-        replay: &replay::Replay,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        match format {
-            Format::Txt => write_board::txt(self.rows, out),
-            Format::Csv => write_board::csv(self.rows, out),
-            Format::Json => write_board::json(self.rows, out),
-            Format::Npy => write_board::npy(self.rows, out),
-            Format::Svg => svg::write(self, out),
-            Format::Png => png::write(self, out),
-            Format::Html => replay.write(self.queens, Some(self.rows), out),
-        }
-    }
-
     /// Each queen, with the one before it on each of its lines.
     fn attacks(self) -> Vec<(Square, Square)> {
         let mut latest = HashMap::new();

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::ShownBoard;
 use super::svg::CROWN;
-use crate::queens::Square;
+use crate::queens::{Queens, Square};
 
 /// The most cells on a side of a density picture, and about the pixels of any picture.
 const SIDE: usize = 512;
@@ -13,6 +13,8 @@ const CHESSBOARD_UP_TO: usize = 100;
 const SMALLEST_SQUARE: usize = 16;
 /// A pixel at the edge of a crown is shaded by this many samples each way.
 const SAMPLES: usize = 4;
+/// A cell's share of excluded squares is estimated from this many at most.
+const MOST_SQUARES_SAMPLED: usize = 16;
 
 type Colour = [f64; 3];
 
@@ -23,7 +25,7 @@ const PLACED: Colour = [29.0, 36.0, 51.0];
 const GIVEN: Colour = [21.0, 101.0, 192.0];
 const ATTACKED: Colour = [198.0, 40.0, 40.0];
 
-pub(super) fn write(board: ShownBoard, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write(board: ShownBoard, out: &mut dyn Write) -> io::Result<()> {
     if board.rows.len() <= CHESSBOARD_UP_TO { chessboard(board, out) } else { density(board, out) }
 }
 
@@ -79,13 +81,14 @@ fn density(board: ShownBoard, out: &mut dyn Write) -> io::Result<()> {
     let queens = tally(board.squares(), n, cells);
     let given = tally(board.queens.given().iter().copied(), n, cells);
     let blocked = tally(board.queens.blocked().iter().copied(), n, cells);
+    let excluded = excluded_shares(board.queens, cells);
 
     // Twice the mean is full ink, so an even spread comes out mid-grey.
     let full = (2.0 * n as f64 / (cells * cells) as f64).max(1.0);
     let squares_a_cell = (n as f64 / cells as f64).powi(2);
     let colour = |x: usize, y: usize| {
         let cell = y / zoom * cells + x / zoom;
-        let paper = mix(PAPER, BLOCKED, blocked[cell] / squares_a_cell);
+        let paper = mix(PAPER, BLOCKED, blocked[cell] / squares_a_cell + excluded[cell]);
         let ink = mix(PLACED, GIVEN, given[cell] / queens[cell].max(1.0));
         mix(paper, ink, queens[cell] / full)
     };
@@ -117,6 +120,28 @@ fn tally(squares: impl Iterator<Item = Square>, n: usize, cells: usize) -> Vec<f
     let mut counts = vec![0.0; cells * cells];
     squares.for_each(|square| counts[cell(square.row) * cells + cell(square.column)] += 1.0);
     counts
+}
+
+/// The share of each cell that lies on excluded diagonals. Those may hold N² squares, so this looks
+/// only along the middle row of each cell, which crosses both kinds.
+fn excluded_shares(queens: &Queens, cells: usize) -> Vec<f64> {
+    let mut shares = vec![0.0; cells * cells];
+    if queens.excluded().is_empty() {
+        return shares;
+    }
+    let n = queens.n();
+    let samples = n.div_ceil(cells).min(MOST_SQUARES_SAMPLED);
+    let middle = |part: usize, parts: usize| ((part as f64 + 0.5) * n as f64 / parts as f64) as u32;
+    for down in 0..cells {
+        for across in 0..cells * samples {
+            let square =
+                Square { column: middle(across, cells * samples), row: middle(down, cells) };
+            if queens.is_on_excluded_diagonal(square) {
+                shares[down * cells + across / samples] += 1.0 / samples as f64;
+            }
+        }
+    }
+    shares
 }
 
 fn mix(from: Colour, to: Colour, share: f64) -> Colour {

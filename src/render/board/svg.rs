@@ -2,8 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::ShownBoard;
-use super::text::{column_label, row_label};
+use super::{Coordinates, ShownBoard};
 use crate::queens::Square;
 
 /// The outline of a queen on the unit square: a path of straight lines, each given by its end.
@@ -12,7 +11,7 @@ pub(super) const CROWN: &str = "M.22 .8 .78 .8 .78 .7 .88 .28 .67 .5 .5 .17 .33 
 /// Beyond this, coordinates would be too small to read.
 const LABELLED_UP_TO: usize = 64;
 
-pub(super) fn write(board: ShownBoard, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write(board: ShownBoard, out: &mut dyn Write) -> io::Result<()> {
     let n = board.rows.len();
     let pixels = (48 * n).clamp(96, 960);
     let margin = if n <= LABELLED_UP_TO { 0.75 } else { 0.0 };
@@ -54,10 +53,11 @@ pub(super) fn write(board: ShownBoard, out: &mut dyn Write) -> io::Result<()> {
 fn write_coordinates(n: usize, out: &mut dyn Write) -> io::Result<()> {
     let look = r##"font-family="sans-serif" font-size="42" text-anchor="middle" fill="#7a7f87""##;
     writeln!(out, r#"<g transform="scale(.01)" {look}>"#)?;
+    let coordinates = Coordinates::usual(n);
     for index in 0..n as u32 {
         let (middle, below) = (100 * index + 50, 100 * n + 52);
-        writeln!(out, r#"<text x="-36" y="{}">{}</text>"#, middle + 15, row_label(n, index))?;
-        writeln!(out, r#"<text x="{middle}" y="{below}">{}</text>"#, column_label(n, index))?;
+        writeln!(out, r#"<text x="-36" y="{}">{}</text>"#, middle + 15, coordinates.row(index))?;
+        writeln!(out, r#"<text x="{middle}" y="{below}">{}</text>"#, coordinates.column(index))?;
     }
     writeln!(out, "</g>")
 }

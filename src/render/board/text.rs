@@ -1,15 +1,16 @@
 //! A board drawn in characters, two to a square.
 
-use super::ShownBoard;
+use super::{Coordinates, ShownBoard};
 use crate::queens::Square;
-use crate::queens::naming::{FILES, file};
+use crate::render::table::terminal_width;
 
-/// Numbers are wider than a square, so only some columns have theirs.
+const LARGEST_N: usize = 32;
+/// Where labels would run together, only some columns have theirs.
 const NUMBERED_EVERY: usize = 5;
 
 impl ShownBoard<'_> {
     /// The board, below a key to the marks that need one.
-    pub(crate) fn drawing(self) -> Drawing {
+    pub(crate) fn drawing(self, coordinates: Coordinates) -> Drawing {
         let is_faulty = self.faulty_queens();
         let mark = |square: Square| {
             let column = square.column as usize;
@@ -31,7 +32,7 @@ impl ShownBoard<'_> {
         } else if is_faulty.contains(&true) {
             key.push("The mark ! follows each queen that is attacked.");
         }
-        Drawing { key: key.join(" "), grid: grid(self.rows.len(), mark) }
+        Drawing { key: key.join(" "), grid: grid(self.rows.len(), coordinates, mark) }
     }
 }
 
@@ -41,25 +42,27 @@ pub(crate) struct Drawing {
     pub grid: String,
 }
 
-/// The marks of all squares, with ranks and files as in chess, or numbers from 0 on a larger board.
-pub(crate) fn grid(n: usize, mark: impl Fn(Square) -> &'static str) -> String {
+/// Whether a board is small enough to draw, and fits the terminal.
+pub(crate) fn fits(n: usize) -> bool {
+    // The rows' labels take as much room as two squares.
+    n <= LARGEST_N && 2 * (n + 2) <= terminal_width()
+}
+
+/// The marks of all squares, with labels to their left and below them.
+pub(crate) fn grid(
+    n: usize,
+    coordinates: Coordinates,
+    mark: impl Fn(Square) -> &'static str,
+) -> String {
     let margin = n.to_string().len();
     let mut lines = Vec::new();
     for row in 0..n as u32 {
         let marks = (0..n as u32).map(|column| format!("{:2}", mark(Square { column, row })));
-        lines.push(format!("{:>margin$}  {}", row_label(n, row), String::from_iter(marks)));
+        lines.push(format!("{:>margin$}  {}", coordinates.row(row), String::from_iter(marks)));
     }
-    let step = if n <= FILES { 1 } else { NUMBERED_EVERY };
-    let label = |column| format!("{:width$}", column_label(n, column), width = 2 * step);
+    let step = if coordinates.column(n as u32 - 1).len() == 1 { 1 } else { NUMBERED_EVERY };
+    let label = |column| format!("{:width$}", coordinates.column(column), width = 2 * step);
     let labels: String = (0..n as u32).step_by(step).map(label).collect();
     lines.push(format!("{:margin$}  {labels}", ""));
     Vec::from_iter(lines.iter().map(|line| line.trim_end())).join("\n")
-}
-
-pub(super) fn row_label(n: usize, row: u32) -> usize {
-    if n <= FILES { n - row as usize } else { row as usize }
-}
-
-pub(super) fn column_label(n: usize, column: u32) -> String {
-    file(column).filter(|_| n <= FILES).map_or_else(|| column.to_string(), String::from)
 }

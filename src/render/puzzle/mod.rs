@@ -6,9 +6,9 @@ use super::player::Scene;
 use crate::tiles::{BLANK, Board, Direction};
 
 const SCENE: Scene = Scene {
-    style: include_str!("puzzle.css"),
-    elements: include_str!("puzzle.html"),
-    script: include_str!("puzzle.js"),
+    style: include_str!("replay.css"),
+    elements: include_str!("replay.html"),
+    script: include_str!("replay.js"),
 };
 
 /// A grid that can be read back in, with `_` for the blank.

@@ -19,8 +19,7 @@ pub(in crate::cli) fn watched<T>(
     budget: &Budget,
     search: impl FnOnce(&mut Meter) -> T,
 ) -> T {
-    let shown = Style { quiet: style.quiet || traces, ..style };
-    let progress = Progress::lines(shown, ["searching".to_owned()]);
+    let progress = Progress::lines(style.quiet_if(traces), ["searching".to_owned()]);
     let watcher = Watcher { traces, progress };
     search(&mut Meter::new(budget).observed(Some(&watcher), 0))
 }

@@ -1,5 +1,5 @@
 // Draws the moves of a sliding puzzle's solution, which the page holds as JSON.
-/// <reference path="player/player.js" />
+/// <reference path="../player/player.js" />
 /* global byId, startPlayer */
 (() => {
   /** @type {{width: number, start: number[], goal: number[], moves: string, optimal: boolean}} */

@@ -1,14 +1,11 @@
-//! The flags that pick and tune an order of search, and the words for how such a search went.
-
-use std::fmt::Display;
+//! The flags that pick and tune an order of search.
 
 use crate::cli::flags::whole;
-use crate::notation::{Counted, Grouped, Seconds};
-use crate::render::table::phrases;
+use crate::notation::Grouped;
 use crate::space::{Duplicates, Order, Search};
-use crate::{Error, Result, Stop, Work};
+use crate::{Error, Result};
 
-const HEAVIEST: f64 = 1000.0;
+const LARGEST_WEIGHT: f64 = 1000.0;
 const LARGEST_F: f64 = 1e9;
 
 #[derive(clap::Args, Debug, Clone, Copy)]
@@ -18,7 +15,7 @@ pub(in crate::cli) struct OrderFlags {
     #[arg(short = 's', long, alias = "strategy", value_name = "NAME")]
     pub algorithm: Option<Order>,
     /// For astar and idastar: f = g + W * h. Above 1 is quicker, and at most W times as long
-    #[arg(long, value_name = "W", value_parser = real(HEAVIEST), allow_hyphen_values = true)]
+    #[arg(long, value_name = "W", value_parser = real(LARGEST_WEIGHT), allow_hyphen_values = true)]
     pub weight: Option<f64>,
     /// Look at no solution of more moves than this
     #[arg(long, value_name = "MOVES", value_parser = whole(0..=u32::MAX.into()), allow_hyphen_values = true)]
@@ -47,8 +44,8 @@ fn real(most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone + Send + Sync
 }
 
 impl OrderFlags {
-    /// The order that is named, or that a flag of its own implies, else `usual`.
-    pub(in crate::cli) fn order(&self, usual: Order) -> Result<Order> {
+    /// The order that is named, or that a flag of its own implies, else `default`.
+    pub(in crate::cli) fn order(&self, default: Order) -> Result<Order> {
         let own_flags: [(_, _, &[Order]); 3] = [
             ("--weight", self.weight.is_some(), &[Order::AStar, Order::IdaStar]),
             ("--slack", self.slack.is_some(), &[Order::BranchAndBound]),
@@ -56,7 +53,7 @@ impl OrderFlags {
         ];
         let given = || own_flags.iter().filter(|(_, is_given, _)| *is_given);
         let implied = given().next().map(|(.., orders)| orders[0]);
-        let order = self.algorithm.or(implied).unwrap_or(usual);
+        let order = self.algorithm.or(implied).unwrap_or(default);
         match given().find(|(.., orders)| !orders.contains(&order)) {
             Some((flag, _, orders)) => Err(Error::invalid(format!(
                 "{flag} means nothing to {order}; it goes with --algorithm {}",
@@ -79,33 +76,4 @@ impl OrderFlags {
         search.width = self.width.map_or(search.width, |width| width as usize);
         search
     }
-}
-
-/// Such as `solved in 7 crossings, the fewest possible`.
-pub(in crate::cli) fn success(length: usize, unit: &'static str, optimal: bool) -> String {
-    let quality = if optimal { "the fewest possible" } else { "perhaps not the fewest" };
-    format!("solved in {}, {quality}", Counted(length as u64, unit))
-}
-
-pub(in crate::cli) fn failure(stop: Stop) -> String {
-    match stop {
-        Stop::Pruned => "gave up: nothing was found within the bounds, slack or width".to_owned(),
-        Stop::Impossible | Stop::Interrupted => stop.to_string(),
-        _ => format!("gave up at the {stop}"),
-    }
-}
-
-pub(in crate::cli) fn effort(
-    method: impl Display,
-    work: Work,
-    largest_frontier: Option<usize>,
-    seconds: f64,
-) -> String {
-    let mut parts = vec![
-        format!("{method}: {} nodes generated", Grouped(work.generated)),
-        format!("{} expanded", Grouped(work.expanded)),
-    ];
-    parts.extend(largest_frontier.map(|most| format!("largest frontier {}", Grouped(most as u64))));
-    parts.push(Seconds(seconds).to_string());
-    phrases(&parts)
 }
