@@ -65,7 +65,7 @@ fn records_come_in_the_order_of_the_plan() {
 fn a_report_ranks_runs_without_a_target_by_their_cost() {
     let records = run(&plan().strategy("hill-climb")).unwrap();
     let report = Report::new(&records).unwrap();
-    let [first, second] = &report.rows()[..] else { panic!("{report:?}") };
+    let [first, second] = &report.summaries()[..] else { panic!("{report:?}") };
     assert_eq!((&*first.strategy, first.rank, first.best_cost), ("hill-climb", 1, 0.0));
     assert_eq!((&*second.strategy, second.rank, second.ert_evaluations), ("wander", 2, None));
     let costs = records.iter().filter(|run| run.strategy == "wander").filter_map(|run| run.cost);

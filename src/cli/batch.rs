@@ -11,11 +11,10 @@ use super::progress::Progress;
 use super::{Exit, print, signals};
 use crate::catalog::Catalog;
 use crate::experiment::batch::Batch;
-use crate::experiment::collector::Collector;
 use crate::experiment::grid::MOST_RUNS;
-use crate::experiment::plan::{Plan, SettledPlan, lists};
+use crate::experiment::plan::{Plan, ResolvedPlan, lists};
 use crate::experiment::records::Record;
-use crate::experiment::report::BestKnown;
+use crate::experiment::report::{BestKnown, Collector};
 use crate::notation::{Counted, Grouped};
 use crate::run::{ENGINE_VERSION, Shard};
 use crate::{Budget, Error, Result, render};
@@ -30,6 +29,9 @@ Examples:
 
 The same command resumes a batch that was stopped, and only the missing runs
 are made when it gains runs, sizes or strategies.";
+
+/// The table at the end keeps so many runs of each strategy on each instance, and no more memory.
+const MOST_KEPT_RUNS: usize = 10_000;
 
 const STRATEGY_HELP: &str =
     "NAME[:key=value,...]; repeat it to compare. key=a|b sweeps a key [default: the problem's]";
@@ -71,16 +73,16 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
-    let plan = args.plan()?.settle(catalog)?;
+    let plan = args.plan()?.resolve(catalog)?;
     let (shard, style) = (args.shard.unwrap_or(Shard::WHOLE), args.style);
     let mut batch = Batch::new(&plan, shard, args.threads.count())?;
     let file = args.output.as_deref().filter(|path| *path != "-");
     let prints_records = style.json || (args.output.is_some() && file.is_none());
-    let table = (!prints_records).then(|| Mutex::new(Collector::bounded()));
+    let table = (!prints_records).then(|| Mutex::new(Collector::new(Some(MOST_KEPT_RUNS))));
     if let Some(path) = file {
         // Earlier runs are shown as if they had just been made. A broken standard output is no
         // fault of the file's.
-        batch.keep_in(path, |record| match show(record, table.as_ref()) {
+        batch.record_in(path, |record| match show(record, table.as_ref()) {
             Err(Error::Invalid(cause)) => Err(cause),
             _ => Ok(()),
         })?;
@@ -108,15 +110,8 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
     };
     let made = batch.run(&signals::interrupt(), finished, || progress.say(0, String::new))?;
     drop(progress);
-    if let Some(table) =
-        table.and_then(|table| table.into_inner().ok()).filter(|table| !table.is_empty())
-    {
-        let threads = args.threads;
-        let text = signals::unless_interrupted(move || {
-            threads.start()?;
-            table.report(None, &BestKnown::default()).map(|report| render::report::summary(&report))
-        })?;
-        text.map_or(Ok(()), |text| print::line(text?))?;
+    if let Some(table) = table {
+        print_table(table.into_inner().expect("no worker panics"), args.threads)?;
     }
     let left = total - done - made;
     if left > 0 || signals::received().is_some() {
@@ -133,9 +128,20 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
 /// Adds a record to the table, or prints it if there is none.
 fn show(record: Record, table: Option<&Mutex<Collector>>) -> Result<()> {
     match table {
-        Some(table) => table.lock().expect("no worker panics").add(record).map_err(Error::Invalid),
+        Some(table) => {
+            table.lock().expect("no worker panics").add(record).map(drop).map_err(Error::Invalid)
+        }
         None => print::json(&record),
     }
+}
+
+fn print_table(runs: Collector, threads: Threads) -> Result<()> {
+    let text = signals::unless_interrupted(move || -> Result<_> {
+        threads.start()?;
+        let report = runs.report(None, &BestKnown::default())?;
+        Ok((!report.sections.is_empty()).then(|| render::report::brief_text(&report)))
+    })?;
+    text.transpose()?.flatten().map_or(Ok(()), print::line)
 }
 
 impl Args {
@@ -146,11 +152,21 @@ impl Args {
         }
         plan = self.instance.iter().map(String::as_str).fold(plan, Plan::instance);
         plan = self.lineup.named().fold(plan, Plan::strategy);
-        plan = self.choice.problem.as_deref().into_iter().fold(plan, Plan::problem);
-        plan = self.choice.target.into_iter().fold(plan, Plan::target);
-        plan = self.lineup.start.as_deref().into_iter().fold(plan, Plan::start);
-        plan = self.runs.into_iter().fold(plan, Plan::runs);
-        plan = self.seed.into_iter().fold(plan, Plan::seed);
+        if let Some(problem) = &self.choice.problem {
+            plan = plan.problem(problem);
+        }
+        if let Some(target) = self.choice.target {
+            plan = plan.target(target);
+        }
+        if let Some(start) = &self.lineup.start {
+            plan = plan.start(start);
+        }
+        if let Some(runs) = self.runs {
+            plan = plan.runs(runs);
+        }
+        if let Some(seed) = self.seed {
+            plan = plan.seed(seed);
+        }
         let Limits { time, max_steps, max_evaluations, memory_limit } = self.limits;
         let time_limit = time.time_limit;
         Ok(plan.budget(Budget {
@@ -164,17 +180,17 @@ impl Args {
 }
 
 /// Says what is about to run, so that a mistyped list of sizes shows at once.
-fn announcement(plan: &SettledPlan, total: u64, done: u64) -> String {
-    let subjects = || plan.cells.iter().map(|cell| &cell.subject);
-    let sized = subjects().filter(|subject| subject.file.is_none());
-    let sizes: BTreeSet<usize> = sized.map(|subject| subject.instance.n).collect();
-    let instances: BTreeSet<&String> = subjects().filter_map(|it| it.file.as_ref()).collect();
+fn announcement(plan: &ResolvedPlan, total: u64, done: u64) -> String {
+    let instances = || plan.cells.iter().map(|cell| &cell.instance);
+    let sized = instances().filter(|instance| instance.file.is_none());
+    let sizes: BTreeSet<usize> = sized.map(|instance| instance.opened.n).collect();
+    let files: BTreeSet<&String> = instances().filter_map(|it| it.file.as_ref()).collect();
     let strategies: BTreeSet<String> = plan.cells.iter().map(|c| c.strategy.to_string()).collect();
 
     let sizes: Vec<String> = sizes.iter().map(usize::to_string).collect();
     let parts = [
         (!sizes.is_empty()).then(|| format!("N = {}", sizes.join(", "))),
-        (!instances.is_empty()).then(|| format!("instances: {}", instances.len())),
+        (!files.is_empty()).then(|| format!("instances: {}", files.len())),
         Some(format!("strategies: {}", strategies.len())),
         Some(format!("runs: {}", Grouped(total))),
         (done > 0).then(|| format!("done before: {}", Grouped(done))),

@@ -10,7 +10,7 @@ use crate::Result;
 use crate::experiment::merge::Merged;
 use crate::experiment::records::Format;
 use crate::files::Destination;
-use crate::notation::Counted;
+use crate::notation::{Counted, listed};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,8 +46,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let scratch = beside_output.map_or_else(env::temp_dir, |folder| Path::new(".").join(folder));
     let merged = Merged::read(&args.shards, &scratch)?;
     if merged.engines.len() > 1 {
-        let engines: Vec<String> = merged.engines.iter().map(u32::to_string).collect();
-        let engines = engines.join(" and ");
+        let engines = listed(&merged.engines);
         args.style
             .note(format!("note: engines {engines} made these runs; each record names its own"));
     }

@@ -6,7 +6,6 @@ mod count;
 mod exit;
 mod flags;
 mod input;
-mod ioh;
 mod irace;
 mod lineup;
 mod manual;

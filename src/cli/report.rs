@@ -9,13 +9,18 @@ use clap::ValueEnum;
 use super::Exit;
 use super::flags::{Style, Threads};
 use super::saving::{extension, note_saved, refuse_to_replace};
-use crate::experiment::collector::{Collector, Only};
 use crate::experiment::measure::Criterion;
-use crate::experiment::report::{BestKnown, Report};
+use crate::experiment::records::{self, Record};
+use crate::experiment::report::{BestKnown, Collector, Report};
 use crate::files::{Destination, Source};
-use crate::notation::{Counted, Grouped};
+use crate::formats::read_best_known;
+use crate::notation::{Counted, Grouped, Quoted};
+use crate::render::ioh::Export;
 use crate::render::report as render;
 use crate::{Error, Result};
+
+/// Kept free for each record read: for the tables to double, and for the lists made of them.
+const SPARE_BYTES_PER_RECORD: u64 = 256;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -64,57 +69,31 @@ enum Format {
     /// The same tables in Markdown
     #[value(alias = "markdown")]
     Md,
-    /// Every figure, a row for each instance and strategy
+    /// Every number, a row for each instance and strategy
     Csv,
-    /// Every figure, an object a line
+    /// Every number, an object a line
     #[value(alias = "jsonl")]
     Json,
-    /// One self-contained page of tables and plots
+    /// One self-contained page of tables and figures
     #[value(alias = "htm")]
     Html,
-    /// The plot that sums the report up
+    /// The figure that sums the report up
     Svg,
     /// The runs themselves, in a folder for IOHanalyzer and iohinspector
     Ioh,
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let file = args.output.as_deref().filter(|path| *path != "-");
-    let only = Only::new(&args.only);
     if args.format == Some(Format::Ioh) {
-        if args.figures.is_some() {
-            return Err(Error::invalid(
-                "--format ioh makes no figures; give --figures in a second command",
-            ));
-        }
-        return super::ioh::export(&args.files, file, |name| only.admits(name), args.style);
+        return export(&args);
     }
-    let plain = if args.style.json { Format::Json } else { Format::Txt };
-    let mut outputs = Vec::new();
-    if let Some(path) = file {
-        refuse_to_replace(path, &args.files, "the records")?;
-        refuse_to_replace(path, args.best_known.as_slice(), "the best known costs")?;
-        outputs.push((args.format.map_or_else(|| Format::of(path), Ok)?, Destination::new(path)?));
-    }
-    let printed = args.format.filter(|_| file.is_none() && !args.style.json).unwrap_or(plain);
-    outputs.push((printed, Destination::new(Path::new("-"))?));
-    if let Some(file) = args.figures.as_ref().filter(|folder| folder.exists() && !folder.is_dir()) {
-        return Err(Error::invalid(format!(
-            "{} is a file; --figures takes a folder",
-            file.display()
-        )));
-    }
-    let best_known = args.best_known.as_deref().map(|path| BestKnown::read(Source::open(path)?));
-    let best_known = best_known.transpose()?.unwrap_or_default();
-
+    let outputs = args.outputs()?;
+    let best_known = match &args.best_known {
+        Some(path) => BestKnown(read_best_known(Source::open(path)?)?),
+        None => BestKnown::default(),
+    };
     args.threads.start()?;
-    let collector = collect(&args.files, only)?;
-    if collector.repeats > 0 {
-        let repeats = Grouped(collector.repeats);
-        args.style
-            .note(format!("note: records that repeat an earlier run are left out: {repeats}"));
-    }
-    let report = collector.report(args.by, &best_known)?;
+    let report = collect(&args)?.report(args.by, &best_known)?;
     if let Some(folder) = &args.figures {
         save_figures(&report, folder, args.style)?;
     }
@@ -125,9 +104,91 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
+impl Args {
+    /// What `-o` names, unless that is standard output.
+    fn saved_as(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| *path != "-")
+    }
+
+    /// Where the report goes, and in which format. What could not be saved is refused at once.
+    fn outputs(&self) -> Result<Vec<(Format, Destination)>> {
+        let mut outputs = Vec::new();
+        let mut printed = if self.style.json { Format::Json } else { Format::Txt };
+        if let Some(path) = self.saved_as() {
+            refuse_to_replace(path, &self.files, "the records")?;
+            refuse_to_replace(path, self.best_known.as_slice(), "the best known costs")?;
+            let format = self.format.map_or_else(|| Format::of(path), Ok)?;
+            outputs.push((format, Destination::new(path)?));
+        } else if !self.style.json {
+            printed = self.format.unwrap_or(printed);
+        }
+        outputs.push((printed, Destination::new(Path::new("-"))?));
+        if let Some(file) = self.figures.as_ref().filter(|path| path.exists() && !path.is_dir()) {
+            let file = file.display();
+            return Err(Error::invalid(format!("{file} is a file; --figures takes a folder")));
+        }
+        Ok(outputs)
+    }
+
+    /// Hands `take` each record, and whether `--only` picks its strategy. Some must be picked.
+    fn read(&self, mut take: impl FnMut(Record, bool) -> Result<(), String>) -> Result<()> {
+        let texts: Vec<String> = self.only.iter().map(|text| text.to_lowercase()).collect();
+        let (mut has_records, mut has_picked) = (false, false);
+        records::read_files(&self.files, SPARE_BYTES_PER_RECORD, |record| {
+            let is_picked = texts.is_empty()
+                || texts.iter().any(|text| record.strategy.to_lowercase().contains(text));
+            has_records = true;
+            has_picked |= is_picked;
+            take(record, is_picked)
+        })?;
+        if !has_records {
+            Err(Error::at(self.files[0].display(), 1, "there are no records"))
+        } else if !has_picked {
+            let texts: Vec<String> = texts.iter().map(|text| Quoted(text).to_string()).collect();
+            Err(Error::invalid(format!("no strategy's name holds {}", texts.join(" or "))))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn collect(args: &Args) -> Result<Collector> {
+    let (mut collector, mut repeats) = (Collector::new(None), 0);
+    args.read(|record, is_picked| {
+        if is_picked {
+            let is_new = collector.add(record)?;
+            repeats += u64::from(!is_new);
+        } else {
+            // Every run counts towards the best cost seen, so that `--only` changes no gap.
+            collector.observe(&record)?;
+        }
+        Ok(())
+    })?;
+    if repeats > 0 {
+        let repeats = Grouped(repeats);
+        args.style
+            .note(format!("note: records that repeat an earlier run are left out: {repeats}"));
+    }
+    Ok(collector)
+}
+
+/// Saves the runs themselves, in IOHprofiler's format.
+fn export(args: &Args) -> Result<Exit> {
+    if args.figures.is_some() {
+        let cause = "--format ioh makes no figures; give --figures in a second command";
+        return Err(Error::invalid(cause));
+    }
+    let folder = args.saved_as().ok_or_else(|| Error::invalid("--format ioh needs -o FOLDER"))?;
+    let mut export = Export::default();
+    args.read(|record, is_picked| if is_picked { export.add(record) } else { Ok(()) })?;
+    export.save(folder)?;
+    args.style.note(format_args!("Saved to {}.", folder.display()));
+    Ok(Exit::Done)
+}
+
 fn save_figures(report: &Report, folder: &Path, style: Style) -> Result<()> {
     fs::create_dir_all(folder).map_err(|cause| Error::writing(folder.display(), cause))?;
-    let figures = render::figures(report);
+    let figures = render::all_figures(report);
     for figure in &figures {
         let destination = Destination::new(&folder.join(format!("{}.svg", figure.name)))?;
         destination.write(|out| out.write_all(figure.svg.as_bytes()))?;
@@ -137,24 +198,13 @@ fn save_figures(report: &Report, folder: &Path, style: Style) -> Result<()> {
         Counted(figures.len() as u64, "figure"),
         folder.display()
     ));
-    if report.sections.len() > render::MOST_PLOTTED {
+    if report.sections.len() > render::MOST_DRAWN {
         style.note(format!(
             "note: only the first {} instances have figures of their own",
-            render::MOST_PLOTTED
+            render::MOST_DRAWN
         ));
     }
     Ok(())
-}
-
-fn collect(files: &[PathBuf], only: Only) -> Result<Collector> {
-    let mut collector = Collector::exact().only(only);
-    for file in files {
-        collector.read(Source::open(file)?)?;
-    }
-    if collector.is_empty() {
-        return Err(Error::at(files[0].display(), 1, "there are no records"));
-    }
-    Ok(collector)
 }
 
 impl Format {
@@ -170,12 +220,12 @@ impl Format {
 
     fn write(self, report: &Report, out: &mut dyn Write) -> io::Result<()> {
         match self {
-            Self::Txt => writeln!(out, "{}", render::text(report)),
+            Self::Txt => writeln!(out, "{report}"),
             Self::Md => writeln!(out, "{}", render::markdown(report)),
             Self::Csv => render::write_csv(report, out),
             Self::Json => render::write_json(report, out),
-            Self::Html => write!(out, "{}", render::page(report)),
-            Self::Svg => write!(out, "{}", render::plot(report)),
+            Self::Html => write!(out, "{}", report.html()),
+            Self::Svg => write!(out, "{}", render::main_figure(report)),
             Self::Ioh => unreachable!("an export is made of records, not of a report"),
         }
     }

@@ -9,7 +9,7 @@ use crate::run::Shard;
 /// The most runs in one batch, over all its cells.
 pub(crate) const MOST_RUNS: u64 = 1_000_000_000;
 
-/// `runs` runs of each of `cells` pairs of a problem and a strategy.
+/// `runs` runs of each of `cells` pairs of an instance and a strategy.
 ///
 /// Every cell has its first run before any has its second. So drift in the machine's speed hits
 /// all alike, and a run's index and shard do not depend on how many runs follow.
@@ -34,7 +34,7 @@ impl Grid {
     }
 
     /// Runs are dealt to shards in turn. Whenever the deal would start to repeat itself, it moves
-    /// on by one shard; or two shards could split two cells into a cheap one and a dear one.
+    /// on by one shard; or two shards could split two cells into a cheap one and a costly one.
     pub(super) fn owner(self, index: u64, shards: u64) -> Shard {
         let period = self.cells / gcd(self.cells, shards) * shards;
         Shard { index: (index + index / period) % shards, count: shards }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::records::Record;
-use crate::notation::{self, Grouped};
+use crate::notation;
 
 /// Indexed by `measure as usize`.
 pub(super) type PerMeasure<T> = [T; Measure::ALL.len()];
@@ -45,16 +45,6 @@ impl Measure {
             Self::Evaluations => record.evaluations as f64,
             Self::Generated => record.generated.unwrap_or(0) as f64,
             Self::Expanded => record.expanded.unwrap_or(0) as f64,
-        }
-    }
-
-    /// The limit that the run had in this measure.
-    fn limit(self, record: &Record) -> Option<f64> {
-        match self {
-            Self::Seconds => record.time_limit,
-            Self::Steps => record.max_steps.map(|limit| limit as f64),
-            Self::Evaluations => record.max_evaluations.map(|limit| limit as f64),
-            Self::Generated | Self::Expanded => None,
         }
     }
 }
@@ -107,39 +97,5 @@ impl fmt::Display for Criterion {
             Self::Length(measure) => measure.fmt(f),
             Self::Cost => f.pad("cost"),
         }
-    }
-}
-
-/// The limits that a run had.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Limits(PerMeasure<Option<f64>>);
-
-impl Limits {
-    pub(super) fn of(record: &Record) -> Self {
-        Self(Measure::ALL.map(|measure| measure.limit(record)))
-    }
-
-    pub(crate) fn get(self, measure: Measure) -> Option<f64> {
-        self.0[measure as usize]
-    }
-
-    /// The budget that both had: the tighter limit in each measure.
-    pub(super) fn common(self, other: Self) -> Self {
-        let tighter =
-            |measure| [self, other].iter().filter_map(|l| l.get(measure)).reduce(f64::min);
-        Self(Measure::ALL.map(tighter))
-    }
-}
-
-impl fmt::Display for Limits {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let spell = |measure: Measure| {
-            self.get(measure).map(|limit| match measure {
-                Measure::Seconds => format!("{limit} s"),
-                _ => format!("{} {measure}", Grouped(limit as u64)),
-            })
-        };
-        let limits: Vec<String> = Measure::ALL.into_iter().filter_map(spell).collect();
-        if limits.is_empty() { f.pad("no limit") } else { f.pad(&limits.join(" or ")) }
     }
 }

@@ -11,28 +11,23 @@
 //! assert_eq!(records.len(), 20);
 //!
 //! let report = Report::new(&records)?;
-//! let best = &report.rows()[0];
+//! let best = &report.summaries()[0];
 //! assert_eq!((&*best.strategy, best.rank, best.successes), ("min-conflicts", 1, 10));
 //! println!("{report}");
 //! # Ok::<(), qsolve::Error>(())
 //! ```
 
-mod admission;
 pub(crate) mod batch;
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only commands filter and bound it"))]
-pub(crate) mod collector;
-mod comparison;
 pub(crate) mod grid;
-mod journal;
+pub(crate) mod limits;
 pub(crate) mod measure;
 #[cfg(feature = "cli")]
 pub(crate) mod merge;
 pub(crate) mod plan;
 pub(crate) mod records;
 pub(crate) mod report;
-mod schedule;
 pub(crate) mod statistics;
 
-pub use self::comparison::{Report, Row};
 pub use self::plan::Plan;
 pub use self::records::Record;
+pub use self::report::{Report, Summary};

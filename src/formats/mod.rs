@@ -3,6 +3,8 @@
 //! A reader accounts for every line: each is part of a board, or prose. A line that could be data
 //! and is not used gets an error or a note.
 
+#[cfg(feature = "cli")]
+mod best_known;
 mod lines;
 mod queens;
 #[cfg(feature = "cli")]
@@ -11,6 +13,8 @@ mod tokens;
 
 use std::fmt::Display;
 
+#[cfg(feature = "cli")]
+pub(crate) use best_known::read_best_known;
 pub(crate) use queens::read_instance;
 #[cfg(feature = "cli")]
 pub(crate) use queens::{

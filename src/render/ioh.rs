@@ -11,7 +11,9 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::experiment::records::{Limits, Number, Record};
+use super::slug::slug;
+use crate::experiment::limits::Limits;
+use crate::experiment::records::{Number, Record};
 use crate::{Error, Result};
 
 const SUITE: &str = "qsolve";
@@ -76,10 +78,6 @@ struct BestEntry {
 }
 
 impl Export {
-    pub(crate) fn is_empty(&self) -> bool {
-        self.functions.is_empty()
-    }
-
     pub(crate) fn add(&mut self, record: Record) -> Result<(), String> {
         let mut name = record.problem.clone();
         name.extend(record.instance.iter().flat_map(|instance| [" ", instance]));
@@ -130,10 +128,10 @@ impl Export {
     fn write(&self, root: &Path) -> io::Result<()> {
         let mut folders: BTreeMap<&String, PathBuf> = BTreeMap::new();
         for ((name, function), id) in self.functions.iter().zip(1..) {
-            let stem = format!("f{id}_{}", file_name(name));
+            let stem = format!("f{id}_{}", slug(name));
             for (strategy, scenarios) in &function.scenarios {
                 let number = folders.len() + 1;
-                let unused = || root.join(format!("{number}_{}", file_name(strategy)));
+                let unused = || root.join(format!("{number}_{}", slug(strategy)));
                 let folder = folders.entry(strategy).or_insert_with(unused);
                 fs::create_dir_all(folder.join(format!("data_{stem}")))?;
                 let mut listed = Vec::new();
@@ -197,11 +195,6 @@ impl Run {
         }
         Self { evaluations: record.evaluations, improvements }
     }
-}
-
-/// A name that every file system takes. The number before it keeps it apart from others.
-fn file_name(name: &str) -> String {
-    name.chars().take(60).map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect()
 }
 
 fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {

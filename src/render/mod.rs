@@ -9,11 +9,8 @@ pub(crate) mod ioh;
 mod player;
 #[cfg(feature = "cli")]
 pub(crate) mod puzzle;
-#[cfg_attr(
-    not(feature = "cli"),
-    allow(dead_code, unused_imports, reason = "the library offers only text and the page")
-)]
 pub(crate) mod report;
+mod slug;
 pub(crate) mod table;
 #[cfg(feature = "cli")]
 pub(crate) mod variations;

@@ -2,14 +2,14 @@
 //!
 //! The records wait in a temporary file, so memory holds little more than a bit for each run.
 
-mod census;
+mod inventory;
 mod sorter;
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use self::census::{Census, Origin};
+use self::inventory::{Inventory, Location};
 use self::sorter::{PART_BYTES, Sorter};
 use super::records::{self, Format, Layout, Record, Seeds};
 use crate::files::Source;
@@ -28,13 +28,13 @@ impl Merged {
     /// a copy of the records.
     pub(crate) fn read(files: &[PathBuf], scratch: &Path) -> Result<Self> {
         let no_room = |cause| Error::writing(format!("a file in {}", scratch.display()), cause);
-        let (mut census, mut keys) = (Census::default(), BTreeSet::new());
+        let (mut inventory, mut keys) = (Inventory::default(), BTreeSet::new());
         let mut sorter = Sorter::new(scratch, PART_BYTES);
         for (index, file) in files.iter().enumerate() {
             let mut stored = Ok(());
-            let read = records::read_numbered(Source::open(file)?, Seeds::Exact, |record, line| {
-                let order = census.add(&record, Origin { file, line })?;
-                for key in record.keys.0.keys() {
+            let read = records::read(Source::open(file)?, Seeds::Exact, |record, line| {
+                let order = inventory.add(&record, Location { file, line })?;
+                for key in record.keys.keys() {
                     if !keys.contains(key) {
                         keys.insert(key.clone());
                     }
@@ -44,12 +44,12 @@ impl Merged {
             });
             stored.map_err(no_room).and(read)?;
         }
-        if census.has_repeats {
+        if inventory.has_repeats {
             let conflict = first_conflict(&mut sorter, files).map_err(no_room)?;
             conflict.map_or(Ok(()), Err)?;
         }
-        census.check()?;
-        Ok(Self { runs: census.distinct_runs, engines: census.engines, keys, sorter })
+        inventory.check()?;
+        Ok(Self { runs: inventory.distinct_runs, engines: inventory.engines, keys, sorter })
     }
 
     /// Writes each run once, in order.
@@ -102,12 +102,12 @@ impl<'a> Entry<'a> {
         Self { run, file, line, json }
     }
 
-    fn origin<'f>(&self, files: &'f [PathBuf]) -> Origin<'f> {
+    fn location<'f>(&self, files: &'f [PathBuf]) -> Location<'f> {
         let number = |digits| {
             let number = u64::from_str_radix(&String::from_utf8_lossy(digits), 16);
             number.expect("an entry starts with its numbers")
         };
-        Origin { file: &files[number(self.file) as usize], line: number(self.line) }
+        Location { file: &files[number(self.file) as usize], line: number(self.line) }
     }
 }
 
@@ -121,7 +121,8 @@ fn first_conflict(sorter: &mut Sorter, files: &[PathBuf]) -> io::Result<Option<E
         {
             let record = serde_json::from_slice(later.json)?;
             if let Some(cause) = disagreement(&serde_json::from_slice(earlier.json)?, &record) {
-                let (Origin { file, line }, other) = (later.origin(files), earlier.origin(files));
+                let (Location { file, line }, other) =
+                    (later.location(files), earlier.location(files));
                 let (run, other_file) = (record.describe(), other.file.display());
                 let cause = format!(
                     "{run} conflicts with the same run in {other_file}, line {}: {cause}",

@@ -8,7 +8,7 @@ use std::path::Path;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Group, InstanceName, Plan, PlanOrigin, Stated, lists};
+use super::{FromFile, Group, InstanceName, Plan, Stated, lists};
 use crate::experiment::grid::MOST_RUNS;
 use crate::files::Source;
 use crate::notation::{self, Quoted, parse_whole_in};
@@ -89,7 +89,7 @@ impl<'a> PlanFile<'a> {
         if groups.iter().any(|group| group.instances.is_empty()) {
             return Err(self.fault(0..0, "a plan needs n = [SIZES] or instances = [FILES]"));
         }
-        let file = PlanOrigin { name: self.name.to_owned(), folder: folder.to_owned(), groups };
+        let file = FromFile { name: self.name.to_owned(), folder: folder.to_owned(), groups };
         Ok(Plan { file: Some(file), ..plan })
     }
 
@@ -215,7 +215,7 @@ mod tests {
         ) {
             let text = [&PLAN[..at], &noise, &PLAN[at + cut..]].concat();
             let plan = PlanFile::new("plan", &text).plan(Path::new(""));
-            match plan.and_then(|plan| plan.settle(&crate::Registry::standard().catalog()?)) {
+            match plan.and_then(|plan| plan.resolve(&crate::Registry::standard().catalog()?)) {
                 Ok(plan) => prop_assert!(!plan.cells.is_empty()),
                 Err(error) => prop_assert!(error.to_string().starts_with("plan, line ")),
             }

@@ -2,13 +2,14 @@
 
 mod file;
 pub(crate) mod lists;
-mod settle;
-mod settled;
+mod resolve;
+mod resolved;
 
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-pub(crate) use self::settled::{Cell, SettledPlan};
+pub(super) use self::resolved::ID_PREFIX;
+pub(crate) use self::resolved::{Cell, ResolvedPlan};
 use super::Record;
 use super::batch::Batch;
 use crate::catalog::{Catalog, ProblemList, StrategyList};
@@ -24,15 +25,15 @@ use crate::{Budget, Registry, Result};
 pub struct Plan {
     /// What the methods have said, which holds for every group.
     overrides: Group,
-    file: Option<PlanOrigin>,
+    file: Option<FromFile>,
     runs: Option<u64>,
     seed: Option<u64>,
     limits: Budget,
 }
 
-/// What remains of a plan's file.
+/// What a plan's file says, beside the runs, the seed and the limits.
 #[derive(Clone, Debug)]
-struct PlanOrigin {
+struct FromFile {
     name: String,
     /// Where its instance files lie.
     folder: PathBuf,
@@ -160,12 +161,12 @@ impl Plan {
     }
 
     fn run_batch(&self, catalog: &Catalog, file: Option<&Path>) -> Result<Vec<Record>> {
-        let plan = self.settle(catalog)?;
+        let plan = self.resolve(catalog)?;
         let mut batch = Batch::new(&plan, Shard::WHOLE, rayon::current_num_threads())?;
         let records = Mutex::new(Vec::new());
         let keep = |record| records.lock().expect("pushing does not panic").push(record);
         if let Some(path) = file {
-            batch.keep_in(path, |record| {
+            batch.record_in(path, |record| {
                 keep(record);
                 Ok(())
             })?;

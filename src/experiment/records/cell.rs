@@ -29,7 +29,7 @@ pub(super) fn record(cells: &[(&str, &str)], seeds: Seeds) -> Result<Record, Str
     let mut record = Record::deserialize(fields).map_err(|cause| cause.to_string())?;
     for cell in cells {
         if let Some(key) = cell.name.strip_prefix(KEY_PREFIX) {
-            Arc::make_mut(&mut record.keys.0).insert(key.to_owned(), cell.key_value());
+            Arc::make_mut(&mut record.keys).insert(key.to_owned(), cell.key_value());
         }
     }
     record.plan.iter_mut().for_each(|id| id.make_ascii_lowercase());

@@ -2,7 +2,9 @@
 
 mod cell;
 mod digits;
+mod identity;
 mod json;
+mod number;
 mod read;
 pub(crate) mod spreadsheet;
 #[cfg(test)]
@@ -10,28 +12,26 @@ mod tests;
 mod write;
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub(crate) use self::read::{Room, Seeds, read, read_numbered};
+pub(crate) use self::identity::InstanceId;
+pub(super) use self::identity::{Pairing, Place};
+pub(crate) use self::number::Number;
+use self::number::{LARGEST_EXACT, write_cost, write_curve, write_seed};
+pub(crate) use self::read::{Seeds, read, read_files};
 pub(crate) use self::write::{Format, Layout};
-use crate::files::Source;
-use crate::run::{ENGINE_VERSION, Shard};
+use super::limits::Limits;
 use crate::{Result, Status, Stop};
 
 /// The version of the record format.
 pub(super) const VERSION: u32 = 2;
 
 /// The problem of version 1, whose cost is also recorded as `conflicts`.
-pub(super) const QUEENS: &str = "queens";
-
-/// Beyond this a double, and so JavaScript, no longer holds every whole number.
-const LARGEST_EXACT: u64 = 1 << 53;
+pub(crate) const QUEENS: &str = "queens";
 
 /// What one run did, and all that is needed to repeat it.
 ///
@@ -56,7 +56,7 @@ pub struct Record {
     pub(crate) plan_cells: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) plan_runs: Option<u64>,
-    /// Which of the plan's pairs of a problem and a strategy this is.
+    /// Which of the plan's pairs of an instance and a strategy this is.
     pub(crate) cell: Option<u64>,
     /// Which run of its strategy on its instance this is, from 0; `None` outside a batch.
     pub run: Option<u64>,
@@ -135,21 +135,14 @@ pub struct Record {
     pub(crate) keys: Keys,
 }
 
-/// Where a record stands in its batch.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Place<'a> {
-    pub engine: u32,
-    pub plan: &'a str,
-    pub shard: Shard,
-    pub cell: u64,
-    pub run: u64,
-}
+/// The value of each of a strategy's keys, which all its runs share.
+pub(super) type Keys = Arc<BTreeMap<String, Value>>;
 
 impl Record {
     /// Reads a file of records, as JSON or as CSV, of any version up to the present one.
     pub fn read(path: impl AsRef<Path>) -> Result<Vec<Self>> {
         let mut records = Vec::new();
-        Room::new(size_of::<Self>() as u64).read(Source::open(path.as_ref())?, |record| {
+        read_files(&[path], size_of::<Self>() as u64, |record| {
             records.push(record);
             Ok(())
         })?;
@@ -192,70 +185,9 @@ impl Record {
         self
     }
 
-    /// It is an error if the record is of no batch that this qsolve could resume or merge.
-    pub(super) fn place(&self) -> Result<Place<'_>, String> {
-        let shard = Shard { index: self.shard.unwrap_or(0), count: self.shards.unwrap_or(1) };
-        let shard = shard.to_string().parse().map_err(|_| format!("there is no shard {shard}"))?;
-        match (self.engine, self.plan.as_deref(), self.cell, self.run) {
-            (Some(engine), ..) if !(1..=ENGINE_VERSION).contains(&engine) => Err(format!(
-                "engine {engine} made this run, and this qsolve knows none after {ENGINE_VERSION}"
-            )),
-            (Some(engine), Some(plan), Some(cell), Some(run)) => {
-                Ok(Place { engine, plan, shard, cell, run })
-            }
-            _ => Err("this is no batch's record: it lacks engine, plan, cell or run".to_owned()),
-        }
-    }
-
     pub(crate) fn limits(&self) -> Limits {
         let Self { time_limit, max_steps, max_evaluations, memory_limit, .. } = *self;
         Limits { time_limit, max_steps, max_evaluations, memory_limit }
-    }
-
-    pub(super) fn pairing(&self) -> Pairing {
-        Pairing {
-            problem: self.problem.clone(),
-            n: self.n,
-            instance: self.instance.clone(),
-            target_bits: self.target.map(f64::to_bits),
-            strategy: self.strategy.clone(),
-        }
-    }
-
-    /// The run, the strategy and the instance, for messages.
-    pub(crate) fn describe(&self) -> String {
-        let run = self.run.map_or_else(|| "a run".to_owned(), |run| format!("run {run}"));
-        format!("{run} of {}", self.pairing())
-    }
-}
-
-/// The limits on a run, as a record states them.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Limits {
-    pub time_limit: Option<f64>,
-    pub max_steps: Option<u64>,
-    pub max_evaluations: Option<u64>,
-    pub memory_limit: Option<u64>,
-}
-
-/// A strategy on an instance. Unlike a cell's number, this stays the same when a plan grows.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Pairing {
-    pub problem: String,
-    pub n: u64,
-    pub instance: Option<String>,
-    pub target_bits: Option<u64>,
-    pub strategy: String,
-}
-
-impl fmt::Display for Pairing {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} on ", self.strategy.escape_debug())?;
-        match &self.instance {
-            Some(instance) => write!(f, "{}", instance.escape_debug()),
-            None if self.problem == QUEENS => write!(f, "N = {}", self.n),
-            None => write!(f, "{} with N = {}", self.problem.escape_debug(), self.n),
-        }
     }
 }
 
@@ -264,56 +196,4 @@ fn check_version(version: u64) -> Result<(), String> {
         return Err(format!("the record is of version {version}, which needs a newer qsolve"));
     }
     Ok(())
-}
-
-/// Each key's value. All runs of one strategy share them.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Keys(pub Arc<BTreeMap<String, Value>>);
-
-impl Serialize for Keys {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize(out)
-    }
-}
-
-impl<'de> Deserialize<'de> for Keys {
-    fn deserialize<D: serde::Deserializer<'de>>(text: D) -> Result<Self, D::Error> {
-        BTreeMap::deserialize(text).map(|keys| Self(Arc::new(keys)))
-    }
-}
-
-/// Whole nanoseconds, which print in few digits and read back exactly.
-pub(super) fn seconds(time: Duration) -> f64 {
-    time.as_nanos() as f64 / 1e9
-}
-
-/// A number that is written without a fraction when it is whole.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Number(pub f64);
-
-impl Serialize for Number {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        if self.0.fract() == 0.0 && self.0.abs() <= LARGEST_EXACT as f64 {
-            out.serialize_i64(self.0 as i64)
-        } else {
-            out.serialize_f64(self.0)
-        }
-    }
-}
-
-fn write_seed<S: Serializer>(seed: &Option<u64>, out: S) -> Result<S::Ok, S::Error> {
-    match seed {
-        Some(seed) if *seed > LARGEST_EXACT => out.collect_str(seed),
-        _ => seed.serialize(out),
-    }
-}
-
-fn write_cost<S: Serializer>(cost: &Option<f64>, out: S) -> Result<S::Ok, S::Error> {
-    cost.map(Number).serialize(out)
-}
-
-/// JSON has no infinity, which a model may give as the cost of a forbidden state.
-fn write_curve<S: Serializer>(curve: &[(u64, f64)], out: S) -> Result<S::Ok, S::Error> {
-    let finite = curve.iter().filter(|(_, cost)| cost.is_finite());
-    out.collect_seq(finite.map(|&(evaluations, cost)| (evaluations, Number(cost))))
 }

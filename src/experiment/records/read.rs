@@ -1,5 +1,7 @@
 //! Reads a file of records, whatever its name says that it holds.
 
+use std::path::Path;
+
 use super::spreadsheet::Columns;
 use super::{Record, json};
 use crate::files::{Line, Source};
@@ -9,6 +11,8 @@ use crate::{Error, Result};
 /// The most lines of title that may stand above a CSV file's header.
 const LONGEST_TITLE: usize = 20;
 
+const RECORDS_PER_MEMORY_CHECK: u64 = 4096;
+
 /// A spreadsheet may save a seed as 1.23457E+14, which still serves for statistics.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Seeds {
@@ -16,17 +20,9 @@ pub(crate) enum Seeds {
     MaybeRounded,
 }
 
-/// Hands each record to `take`. Its objections, like the file's own faults, get the file and line.
+/// Hands `take` each record, and the line on which it begins. Its objections, like the file's own
+/// faults, get the file and the line.
 pub(crate) fn read(
-    source: Source,
-    seeds: Seeds,
-    mut take: impl FnMut(Record) -> Result<(), String>,
-) -> Result<()> {
-    read_numbered(source, seeds, |record, _| take(record))
-}
-
-/// As [`read`], with the line on which each record begins.
-pub(crate) fn read_numbered(
     mut source: Source,
     seeds: Seeds,
     mut take: impl FnMut(Record, u64) -> Result<(), String>,
@@ -55,37 +51,28 @@ pub(crate) fn read_numbered(
     title.first().map_or(Ok(()), |line| Err(source.fault(line.number, cause)))
 }
 
-/// Reads records for a caller that keeps something of each, for as long as memory lasts.
-#[derive(Clone, Copy)]
-pub(crate) struct Room {
-    spare_bytes_per_record: u64,
-    records_read: u64,
-}
-
-impl Room {
-    const RECORDS_PER_CHECK: u64 = 4096;
-
-    pub(crate) fn new(spare_bytes_per_record: u64) -> Self {
-        Self { spare_bytes_per_record, records_read: 0 }
-    }
-
-    /// As [`read`], where seeds may be rounded.
-    pub(crate) fn read(
-        &mut self,
-        source: Source,
-        mut take: impl FnMut(Record) -> Result<(), String>,
-    ) -> Result<()> {
+/// Reads files whose seeds may be rounded, for a caller that keeps something of each record. It is
+/// an error once memory lacks `spare_bytes` for each record so far, which tables need to double.
+pub(crate) fn read_files(
+    files: &[impl AsRef<Path>],
+    spare_bytes: u64,
+    mut take: impl FnMut(Record) -> Result<(), String>,
+) -> Result<()> {
+    let mut records_read = 0_u64;
+    for file in files {
         let mut room = Ok(());
-        let read = read(source, Seeds::MaybeRounded, |record| {
-            self.records_read += 1;
-            if self.records_read.is_multiple_of(Self::RECORDS_PER_CHECK) {
-                room = memory::ensure(self.records_read * self.spare_bytes_per_record).map(drop);
+        let read = read(Source::open(file.as_ref())?, Seeds::MaybeRounded, |record, _| {
+            records_read += 1;
+            if records_read.is_multiple_of(RECORDS_PER_MEMORY_CHECK) {
+                room = memory::ensure(records_read * spare_bytes).map(drop);
             }
             room.as_ref().map_err(Error::to_string)?;
             take(record)
         });
-        room.and(read)
+        // A lack of memory is no fault of the line that was being read.
+        room.and(read)?;
     }
+    Ok(())
 }
 
 /// Whether a text begins with an array of objects, or with an object of several lines.

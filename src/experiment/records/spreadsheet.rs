@@ -82,7 +82,7 @@ impl Columns {
         let unreadable = |error: csv::Error| (1, error.to_string());
         while reader.read_byte_record(&mut bytes).map_err(unreadable)? {
             let row = StringRecord::from_byte_record_lossy(bytes);
-            if !self.is_idle(&row) {
+            if !self.holds_no_record(&row) {
                 // A row's own position lies before the blank lines above it, so count back.
                 let lines = row.as_slice().trim_end().lines().count() as u64;
                 let line = reader.position().line().saturating_sub(lines);
@@ -95,7 +95,7 @@ impl Columns {
     }
 
     /// An empty row, a comment, or the header again, as in files joined end to end.
-    fn is_idle(&self, row: &StringRecord) -> bool {
+    fn holds_no_record(&self, row: &StringRecord) -> bool {
         let text = row.as_slice().trim();
         let is_comment = text.starts_with('#') && row.len() < self.names.len();
         is_aside(text) || is_comment || *row == self.header

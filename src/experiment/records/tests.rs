@@ -5,6 +5,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 use super::*;
+use crate::files::Source;
 
 const JSON_LINES: &str = include_str!("../../../tests/fixtures/records-v1.jsonl");
 const CSV: &str = include_str!("../../../tests/fixtures/records-v1.csv");
@@ -13,7 +14,7 @@ const CSV_2: &str = include_str!("../../../tests/fixtures/records-v2.csv");
 
 fn records_in(text: impl Into<Vec<u8>>) -> Result<Vec<Record>> {
     let mut records = Vec::new();
-    read(Source::new("runs", Cursor::new(text.into()))?, Seeds::Exact, |record| {
+    read(Source::new("runs", Cursor::new(text.into()))?, Seeds::Exact, |record, _| {
         records.push(record);
         Ok(())
     })?;
@@ -21,7 +22,7 @@ fn records_in(text: impl Into<Vec<u8>>) -> Result<Vec<Record>> {
 }
 
 fn written(records: &[Record], format: Format) -> String {
-    let keys = records.iter().flat_map(|record| record.keys.0.keys().cloned()).collect();
+    let keys = records.iter().flat_map(|record| record.keys.keys().cloned()).collect();
     let layout = Layout { format, keys };
     let mut text = layout.header().into_bytes();
     records.iter().for_each(|record| layout.write(record, &mut text).unwrap());
@@ -96,7 +97,7 @@ fn a_seed_that_javascript_rounded_is_taken_from_its_text() {
     assert_eq!(records[2].seed, u64::MAX - 2);
     let source = Source::new("runs", Cursor::new(rounded)).unwrap();
     let mut seeds = Vec::new();
-    read(source, Seeds::MaybeRounded, |record| {
+    read(source, Seeds::MaybeRounded, |record, _| {
         seeds.push(record.seed);
         Ok(())
     })

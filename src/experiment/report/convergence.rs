@@ -6,7 +6,7 @@ use super::runs::RunId;
 use crate::experiment::measure::Measure;
 use crate::experiment::records::Record;
 
-/// The curves that are kept for each strategy on each subject.
+/// The curves that are kept for each strategy on each instance.
 pub(super) const MOST_CURVES: usize = 1000;
 
 /// Those of them that are drawn, which is enough for steady quartiles.

@@ -1,56 +1,99 @@
-//! The figures of a report.
+//! The comparison of strategies that records give, as numbers. `render::report` shows them.
 
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `report` reads its file"))]
 mod best_known;
+mod collector;
 mod convergence;
 mod overall;
 mod runs;
 mod section;
+mod summary;
 mod warnings;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::fmt;
 
-use rayon::prelude::*;
-
 pub(crate) use self::best_known::BestKnown;
+pub(crate) use self::collector::Collector;
 pub(crate) use self::convergence::{Band, Curves};
 pub(crate) use self::overall::{Overall, Scaling};
-pub(super) use self::runs::Keeping;
-pub(super) use self::section::Gathered;
-use super::measure::{Criterion, Limits, Measure, PerMeasure};
-use super::records::Record;
+pub use self::summary::Summary;
+use super::limits::Limits;
+use super::measure::{Criterion, Measure, PerMeasure};
+use super::records::{InstanceId, Record};
 use super::statistics::{self, Distribution, Endings, Estimate, Rank, Speedup, WALKERS};
-use crate::Result;
-use crate::notation::Grouped;
+use crate::{Error, Result};
 
-/// What runs were made on: a problem, and its size or an instance file.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Subject {
-    pub problem: String,
-    pub n: u64,
-    pub instance: Option<String>,
+/// The comparison of strategies that `qsolve report` makes. It prints as tables of text.
+pub struct Report {
+    /// The measure of run lengths that tables and figures lead with.
+    pub(crate) measure: Measure,
+    /// In the order of their plan.
+    pub(crate) strategies: Vec<String>,
+    pub(crate) sections: Vec<Section>,
+    pub(crate) overall: Overall,
+    pub(crate) provenance: Provenance,
 }
 
-impl Subject {
-    pub(super) fn of(record: &Record) -> Self {
-        Self { problem: record.problem.clone(), n: record.n, instance: record.instance.clone() }
+impl Report {
+    /// Ranks strategies by their evaluations where there is a target, and by cost elsewhere.
+    pub fn new(records: &[Record]) -> Result<Self> {
+        Self::of(records, None)
+    }
+
+    /// Ranks by `cost`, `seconds`, `steps`, `evaluations`, `generated` or `expanded`.
+    pub fn by(records: &[Record], criterion: &str) -> Result<Self> {
+        Self::of(records, Some(criterion.parse().map_err(Error::invalid)?))
+    }
+
+    fn of(records: &[Record], by: Option<Criterion>) -> Result<Self> {
+        if records.is_empty() {
+            return Err(Error::invalid("there are no records"));
+        }
+        let mut collector = Collector::new(None);
+        for record in records {
+            let added = record.clone().checked().and_then(|record| collector.add(record));
+            added.map_err(Error::Invalid)?;
+        }
+        collector.report(by, &BestKnown::default())
+    }
+
+    /// One for each strategy on each instance: instance by instance, with the best strategy first.
+    pub fn summaries(&self) -> Vec<Summary> {
+        self.rows().map(|(section, row)| Summary::of(section, row)).collect()
+    }
+
+    /// What to know before trusting the report, such as that there are too few runs, in sentences.
+    pub fn warnings(&self) -> Vec<String> {
+        let of_section = |section: &Section| -> Vec<String> {
+            section.warnings.iter().map(|text| format!("{}: {text}", section.instance)).collect()
+        };
+        self.sections.iter().flat_map(of_section).collect()
+    }
+
+    pub(crate) fn rows(&self) -> impl Iterator<Item = (&Section, &Row)> {
+        self.sections.iter().flat_map(|section| section.rows.iter().map(move |row| (section, row)))
+    }
+
+    /// The sections of each problem.
+    pub(crate) fn problems(&self) -> impl Iterator<Item = &[Section]> {
+        self.sections.chunk_by(|a, b| a.instance.problem == b.instance.problem)
+    }
+
+    pub(crate) fn has_one_problem(&self) -> bool {
+        let ends = self.sections.first().zip(self.sections.last());
+        ends.is_none_or(|(first, last)| first.instance.problem == last.instance.problem)
     }
 }
 
-/// The subject without its problem.
-impl fmt::Display for Subject {
+impl fmt::Debug for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match &self.instance {
-            Some(instance) => f.pad(instance),
-            None => write!(f, "N = {}", Grouped(self.n)),
-        }
+        f.debug_list().entries(self.summaries()).finish()
     }
 }
 
 /// What the records say of how they were made.
 #[derive(Default)]
-pub(crate) struct Origin {
+pub(crate) struct Provenance {
     pub plans: BTreeSet<String>,
     /// The seeds of the batches, from which each run's was derived.
     pub seeds: BTreeSet<u64>,
@@ -59,8 +102,8 @@ pub(crate) struct Origin {
     pub versions: BTreeSet<String>,
 }
 
-impl Origin {
-    pub(super) fn note(&mut self, record: &Record) {
+impl Provenance {
+    fn note(&mut self, record: &Record) {
         for (known, name) in [(&mut self.plans, &record.plan), (&mut self.versions, &record.qsolve)]
         {
             known.extend(name.as_ref().filter(|name| !known.contains(*name)).cloned());
@@ -70,20 +113,9 @@ impl Origin {
     }
 }
 
-/// The comparison of strategies on each subject.
-pub(crate) struct Report {
-    /// The measure of run lengths that tables and plots lead with.
-    pub measure: Measure,
-    /// In the order of their plan.
-    pub strategies: Vec<String>,
-    pub sections: Vec<Section>,
-    pub overall: Overall,
-    pub origin: Origin,
-}
-
-/// The strategies that ran on one subject, best first.
+/// The strategies that ran on one instance, best first.
 pub(crate) struct Section {
-    pub subject: Subject,
+    pub instance: InstanceId,
     pub criterion: Criterion,
     /// The cost at which a run counts as solved.
     pub target: Option<f64>,
@@ -103,7 +135,7 @@ pub(crate) struct Reference {
     pub is_known: bool,
 }
 
-/// One strategy on one subject.
+/// One strategy on one instance.
 pub(crate) struct Row {
     pub strategy: String,
     /// The strategy's place in [`Report::strategies`].
@@ -185,53 +217,5 @@ impl Section {
 
     pub(crate) fn has_successes(&self) -> bool {
         self.rows.iter().any(|row| row.endings.successes > 0)
-    }
-}
-
-impl Report {
-    pub(super) fn new(
-        subjects: Vec<(Subject, Gathered)>,
-        origin: Origin,
-        by: Option<Criterion>,
-        best_known: &BestKnown,
-    ) -> Result<Self> {
-        let measure = match by {
-            Some(Criterion::Length(measure)) => measure,
-            Some(Criterion::Cost) | None => Measure::Evaluations,
-        };
-        subjects.iter().try_for_each(|(_, gathered)| gathered.ensure_counted(measure))?;
-
-        let mut planned: Vec<_> = subjects.iter().flat_map(|(_, each)| each.planned()).collect();
-        planned.sort_unstable();
-        let mut strategies: Vec<String> = Vec::new();
-        let mut indexes = HashMap::new();
-        for (_, name) in planned {
-            if !indexes.contains_key(name) {
-                indexes.insert(name.to_owned(), strategies.len());
-                strategies.push(name.to_owned());
-            }
-        }
-
-        let request = section::Request { by, measure, best_known, indexes: &indexes };
-        let sections: Vec<Section> = subjects
-            .into_par_iter()
-            .map(|(subject, each)| each.section(subject, &request))
-            .collect();
-        let overall = Overall::of(&sections, strategies.len());
-        Ok(Self { measure, strategies, sections, overall, origin })
-    }
-
-    pub(crate) fn rows(&self) -> impl Iterator<Item = (&Section, &Row)> {
-        self.sections.iter().flat_map(|section| section.rows.iter().map(move |row| (section, row)))
-    }
-
-    /// The sections of each problem.
-    pub(crate) fn problems(&self) -> impl Iterator<Item = &[Section]> {
-        self.sections.chunk_by(|a, b| a.subject.problem == b.subject.problem)
-    }
-
-    pub(crate) fn has_one_problem(&self) -> bool {
-        let problem = |section: Option<&Section>| section.map(|each| each.subject.problem.clone());
-        problem(self.sections.first()) == problem(self.sections.last())
     }
 }

@@ -1,4 +1,4 @@
-//! How strategies compare across subjects.
+//! How strategies compare across instances.
 
 use std::collections::BTreeMap;
 
@@ -9,20 +9,20 @@ use crate::experiment::statistics::{self, Estimate, Friedman};
 pub(crate) struct Overall {
     /// In the order of the report's strategies.
     pub standings: Vec<Standing>,
-    /// Over the subjects on which every strategy ran.
+    /// Over the instances on which every strategy ran.
     pub friedman: Option<Friedman>,
 }
 
-/// One strategy on all its subjects.
+/// One strategy on all its instances.
 #[derive(Clone, Default)]
 pub(crate) struct Standing {
-    pub subjects: u64,
-    /// The subjects on which it has or shares first place.
+    pub instances: u64,
+    /// The instances on which it has or shares first place.
     pub firsts: u64,
-    /// On subjects that have a target.
+    /// On instances that have a target.
     pub runs: u64,
     pub successes: u64,
-    /// Over the subjects that are ranked by cost, if it has a gap on each of them.
+    /// Over the instances that are ranked by cost, if it has a gap on each of them.
     pub mean_gap: Option<f64>,
 }
 
@@ -35,7 +35,7 @@ impl Overall {
             for row in &section.rows {
                 let standing = &mut standings[row.index];
                 let has_result = row.endings.successes > 0 || row.costs.best.is_finite();
-                standing.subjects += 1;
+                standing.instances += 1;
                 standing.firsts += u64::from(row.rank.place == 1 && has_result);
                 if section.has_target() {
                     standing.runs += row.endings.runs();
@@ -75,10 +75,10 @@ impl<'a> Scaling<'a> {
     /// By the index of the strategy.
     pub(crate) fn of(problem: &'a [Section]) -> BTreeMap<usize, Self> {
         let mut all = BTreeMap::new();
-        for section in problem.iter().filter(|section| section.subject.instance.is_none()) {
+        for section in problem.iter().filter(|section| section.instance.file.is_none()) {
             for row in section.rows.iter().filter(|row| row.impossible == 0) {
                 let Self(sizes) = all.entry(row.index).or_insert(Self(Vec::new()));
-                sizes.push((section.subject.n, row));
+                sizes.push((section.instance.n, row));
             }
         }
         all

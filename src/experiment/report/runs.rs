@@ -1,4 +1,4 @@
-//! The runs of one strategy on one subject.
+//! The runs of one strategy on one instance.
 
 use std::collections::BTreeSet;
 
@@ -7,20 +7,12 @@ use rustc_hash::FxHashSet;
 use super::convergence::{Curves, MOST_CURVES};
 use super::{Costs, Lengths, Row, WithinBudget};
 use crate::Stop;
-use crate::experiment::measure::{Criterion, Limits, Measure, PerMeasure};
+use crate::experiment::limits::Limits;
+use crate::experiment::measure::{Criterion, Measure, PerMeasure};
 use crate::experiment::records::Record;
 use crate::experiment::statistics::{
     self, Distribution, Ending, Endings, Rank, RankedSample, Score, Totals,
 };
-
-/// The runs that [`Keeping::FirstRuns`] keeps.
-pub(super) const FIRST_RUNS: usize = 10_000;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Keeping {
-    AllRuns,
-    FirstRuns,
-}
 
 /// A run's number in its batch, and its seed.
 pub(super) type RunId = (Option<u64>, u64);
@@ -32,7 +24,7 @@ struct Run {
     ending: Ending,
 }
 
-pub(super) struct Runs {
+pub(super) struct StrategyRuns {
     /// Where the strategy stands in its plan.
     pub cell: Option<u64>,
     pub limits: Limits,
@@ -42,13 +34,14 @@ pub(super) struct Runs {
     impossible: u64,
     best_cost: f64,
     total_cost: f64,
+    most_kept: Option<usize>,
     kept: Vec<Run>,
     curves: Curves,
     seen: FxHashSet<RunId>,
 }
 
 /// What a row takes from the other rows of its section.
-pub(super) struct Setting {
+pub(super) struct Context {
     pub index: usize,
     pub rank: Rank,
     pub within_budget: Option<WithinBudget>,
@@ -58,17 +51,19 @@ pub(super) struct Setting {
     pub measure: Measure,
 }
 
-impl Runs {
-    pub(super) fn like(record: &Record) -> Self {
+impl StrategyRuns {
+    /// No runs yet, with the limits and the target of this record.
+    pub(super) fn like(record: &Record, most_kept: Option<usize>) -> Self {
         Self {
             cell: record.cell,
-            limits: Limits::of(record),
+            limits: record.limits().on_length(),
             target: record.target,
             engines: BTreeSet::new(),
             totals: PerMeasure::default(),
             impossible: 0,
             best_cost: f64::INFINITY,
             total_cost: 0.0,
+            most_kept,
             kept: Vec::new(),
             curves: Curves::default(),
             seen: FxHashSet::default(),
@@ -76,8 +71,8 @@ impl Runs {
     }
 
     /// Says whether the run is new.
-    pub(super) fn add(&mut self, record: Record, keeping: Keeping) -> Result<bool, String> {
-        let limits = Limits::of(&record);
+    pub(super) fn add(&mut self, record: Record) -> Result<bool, String> {
+        let limits = record.limits().on_length();
         if limits != self.limits {
             return Err(format!(
                 "{} had other limits ({limits}) than the runs before it ({}); report them apart",
@@ -93,7 +88,7 @@ impl Runs {
         }
         self.engines.extend(record.engine);
         let run = Run::of(&record);
-        if keeping == Keeping::AllRuns && !self.seen.insert(run.id) {
+        if self.most_kept.is_none() && !self.seen.insert(run.id) {
             return Ok(false);
         }
         self.cell = self.cell.min(record.cell);
@@ -104,10 +99,10 @@ impl Runs {
         self.best_cost = self.best_cost.min(run.cost);
         self.total_cost += run.cost;
         self.kept.push(run);
-        match keeping {
-            Keeping::AllRuns => self.curves.add(record),
-            Keeping::FirstRuns if self.kept.len() == 2 * FIRST_RUNS => self.keep_first(FIRST_RUNS),
-            Keeping::FirstRuns => {}
+        match self.most_kept {
+            None => self.curves.add(record),
+            Some(most) if self.kept.len() == 2 * most => self.keep_first(most),
+            Some(_) => {}
         }
         Ok(true)
     }
@@ -118,14 +113,14 @@ impl Runs {
     }
 
     /// Makes what is kept independent of the order in which the runs came.
-    pub(super) fn settle(&mut self) {
-        self.keep_first(if self.is_sampled() { FIRST_RUNS } else { usize::MAX });
+    pub(super) fn finish(&mut self) {
+        self.keep_first(self.sample_size().unwrap_or(usize::MAX));
         self.seen = FxHashSet::default();
     }
 
-    /// Whether quantiles and tests rest on the first runs only.
-    pub(super) fn is_sampled(&self) -> bool {
-        self.endings().runs() > self.kept.len() as u64
+    /// How many of the first runs the quantiles and tests rest on, if that is not all of them.
+    pub(super) fn sample_size(&self) -> Option<usize> {
+        self.most_kept.filter(|_| self.endings().runs() > self.kept.len() as u64)
     }
 
     pub(super) fn endings(&self) -> Endings {
@@ -184,18 +179,18 @@ impl Runs {
         Measure::ALL.into_iter().filter_map(share).fold(1.0, f64::min)
     }
 
-    pub(super) fn row(self, strategy: String, setting: &Setting) -> Row {
+    pub(super) fn row(self, strategy: String, context: &Context) -> Row {
         let mut speedups = None;
         let lengths = Measure::ALL.map(|measure| {
             let mut sorted: Vec<_> =
                 self.kept.iter().map(|run| (run.lengths[measure as usize], run.ending)).collect();
             sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-            if measure == setting.measure {
+            if measure == context.measure {
                 speedups = statistics::speedups(&sorted);
             }
             // Without a limit, PAR10 takes the longest run of any strategy, so that giving up early
             // is not rewarded.
-            let cutoff = self.limits.get(measure).unwrap_or(setting.longest[measure as usize]);
+            let cutoff = self.limits.get(measure).unwrap_or(context.longest[measure as usize]);
             let totals = &self.totals[measure as usize];
             Lengths {
                 distribution: Distribution::of_lengths(&sorted),
@@ -210,10 +205,10 @@ impl Runs {
         let mean = self.total_cost / self.endings().runs() as f64;
         Row {
             strategy,
-            index: setting.index,
+            index: context.index,
             limits: self.limits,
-            rank: setting.rank,
-            within_budget: setting.within_budget,
+            rank: context.rank,
+            within_budget: context.within_budget,
             endings: self.endings(),
             impossible: self.impossible,
             is_tree_search: self.is_tree_search(),
@@ -223,7 +218,7 @@ impl Runs {
                 mean,
                 distribution,
             },
-            mean_gap: setting.reference.and_then(|reference| gap(mean, reference)),
+            mean_gap: context.reference.and_then(|reference| gap(mean, reference)),
             speedups,
             curves: self.curves,
             lengths,

@@ -1,21 +1,22 @@
-//! From the runs on one subject to their section of the report.
+//! From the runs on one instance to their section of the report.
 
 use std::collections::{BTreeMap, HashMap};
 
 use rayon::prelude::*;
 
-use super::runs::{Keeping, Runs, Setting};
-use super::{BestKnown, Reference, Section, Subject, warnings};
-use crate::experiment::measure::{Criterion, Limits, Measure};
-use crate::experiment::records::Record;
+use super::runs::{Context, StrategyRuns};
+use super::{BestKnown, Reference, Section, warnings};
+use crate::experiment::limits::Limits;
+use crate::experiment::measure::{Criterion, Measure};
+use crate::experiment::records::{InstanceId, Record};
 use crate::experiment::statistics;
 use crate::notation::Quoted;
 use crate::{Error, Result};
 
-/// The runs on one subject.
+/// The runs on one instance.
 #[derive(Default)]
-pub(crate) struct Gathered {
-    strategies: BTreeMap<String, Box<Runs>>,
+pub(crate) struct InstanceRuns {
+    strategies: BTreeMap<String, Box<StrategyRuns>>,
     best_seen: Option<f64>,
     instance_hash: Option<String>,
 }
@@ -29,9 +30,9 @@ pub(super) struct Request<'a> {
     pub indexes: &'a HashMap<String, usize>,
 }
 
-impl Gathered {
-    /// Takes from a record what it says of the subject.
-    pub(crate) fn observe(&mut self, record: &Record) -> Result<(), String> {
+impl InstanceRuns {
+    /// Takes from a record what it says of the instance.
+    pub(super) fn observe(&mut self, record: &Record) -> Result<(), String> {
         if let Some(hash) = &record.instance_hash
             && self.instance_hash.get_or_insert_with(|| hash.clone()) != hash
         {
@@ -45,15 +46,15 @@ impl Gathered {
     }
 
     /// Says whether the run is new.
-    pub(crate) fn add(&mut self, record: Record, keeping: Keeping) -> Result<bool, String> {
+    pub(super) fn add(&mut self, record: Record, most_kept: Option<usize>) -> Result<bool, String> {
         if let Some(runs) = self.strategies.get_mut(&record.strategy) {
-            return runs.add(record, keeping);
+            return runs.add(record);
         }
-        let runs = Box::new(Runs::like(&record));
-        self.strategies.entry(record.strategy.clone()).or_insert(runs).add(record, keeping)
+        let runs = Box::new(StrategyRuns::like(&record, most_kept));
+        self.strategies.entry(record.strategy.clone()).or_insert(runs).add(record)
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.strategies.is_empty()
     }
 
@@ -64,18 +65,19 @@ impl Gathered {
 
     /// Refuses a measure that some strategy here does not count.
     pub(super) fn ensure_counted(&self, measure: Measure) -> Result<()> {
-        let lacks_nodes =
-            |runs: &Runs| runs.longest(Measure::Evaluations) > 0.0 && !runs.is_tree_search();
+        let lacks_nodes = |runs: &StrategyRuns| {
+            runs.longest(Measure::Evaluations) > 0.0 && !runs.is_tree_search()
+        };
         match self.strategies.iter().find(|(_, runs)| measure.is_of_trees() && lacks_nodes(runs)) {
             Some((name, _)) => Err(Error::invalid(format!("{} counts no {measure}", Quoted(name)))),
             None => Ok(()),
         }
     }
 
-    pub(super) fn section(self, subject: Subject, request: &Request) -> Section {
-        let mut all: Vec<(String, Box<Runs>)> = self.strategies.into_iter().collect();
+    pub(super) fn section(self, instance: InstanceId, request: &Request) -> Section {
+        let mut all: Vec<(String, Box<StrategyRuns>)> = self.strategies.into_iter().collect();
         all.sort_by_key(|(name, _)| request.indexes[name]);
-        all.par_iter_mut().for_each(|(_, runs)| runs.settle());
+        all.par_iter_mut().for_each(|(_, runs)| runs.finish());
         let each = || all.iter().map(|(_, runs)| runs);
 
         let target = each().filter_map(|runs| runs.target).reduce(f64::min);
@@ -83,7 +85,7 @@ impl Gathered {
         let usual = if all_have_one { Criterion::Length(request.measure) } else { Criterion::Cost };
         let criterion = request.by.unwrap_or(usual);
         let budget = each().map(|runs| runs.limits).fold(Limits::default(), Limits::common);
-        let known = request.best_known.of(&subject).map(|cost| Reference { cost, is_known: true });
+        let known = request.best_known.of(&instance).map(|cost| Reference { cost, is_known: true });
         let reference = known.or(self.best_seen.map(|cost| Reference { cost, is_known: false }));
         let longest = Measure::ALL.map(|m| each().map(|runs| runs.longest(m)).fold(0.0, f64::max));
         let of_records = warnings::of_records(&all);
@@ -96,7 +98,7 @@ impl Gathered {
             .filter_map(|(index, rank)| Some((unplaced[index].take()?, rank, within[index])))
             .collect();
         let rows = placed.into_par_iter().map(|((name, runs), rank, within_budget)| {
-            let setting = Setting {
+            let context = Context {
                 index: request.indexes[&name],
                 rank,
                 within_budget,
@@ -104,11 +106,11 @@ impl Gathered {
                 longest,
                 measure: request.measure,
             };
-            runs.row(name, &setting)
+            runs.row(name, &context)
         });
 
         let (rows, warnings) = (rows.collect(), Vec::new());
-        let section = Section { subject, criterion, target, reference, budget, rows, warnings };
+        let section = Section { instance, criterion, target, reference, budget, rows, warnings };
         let warnings = [warnings::of_results(&section, request.best_known), of_records].concat();
         Section { warnings, ..section }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::runs::{FIRST_RUNS, Runs};
+use super::runs::StrategyRuns;
 use super::{BestKnown, Row, Section};
 use crate::experiment::measure::Criterion;
 use crate::experiment::statistics::runs_needed;
@@ -11,8 +11,8 @@ use crate::notation::{Grouped, listed};
 /// A strategy this many times slower than the best shares its place for want of runs.
 const FAR_SLOWER: f64 = 3.0;
 
-/// Where the records do not belong together without a word.
-pub(super) fn of_records(all: &[(String, Box<Runs>)]) -> Vec<String> {
+/// Where the records differ in a way that may matter.
+pub(super) fn of_records(all: &[(String, Box<StrategyRuns>)]) -> Vec<String> {
     let mut warnings = Vec::new();
     let engines: BTreeSet<&u32> = all.iter().flat_map(|(_, runs)| &runs.engines).collect();
     if engines.len() > 1 {
@@ -34,11 +34,11 @@ pub(super) fn of_records(all: &[(String, Box<Runs>)]) -> Vec<String> {
                 .to_owned(),
         );
     }
-    if all.iter().any(|(_, runs)| runs.is_sampled()) {
+    if let Some(first_runs) = all.iter().find_map(|(_, runs)| runs.sample_size()) {
         warnings.push(format!(
             "Ranks and quantiles rest on the first {} runs of each strategy; a report on the saved \
              records uses them all.",
-            Grouped(FIRST_RUNS as u64)
+            Grouped(first_runs as u64)
         ));
     }
     warnings
@@ -59,7 +59,7 @@ fn budgets(section: &Section) -> Option<String> {
     section.budgets_differ().then(|| {
         format!(
             "The budgets differ: {} had higher limits. Ranks, effect sizes and p-values compare \
-             all at the common budget of {}; the other figures are of the whole runs.",
+             all at the common budget of {}; the other numbers are of the whole runs.",
             names(section.rows.iter().filter(|row| row.within_budget.is_some())),
             section.budget
         )

@@ -14,7 +14,7 @@ const MOST_EXACT_WORK: u64 = 330_000;
 
 /// The two-sided result of a test of our runs against theirs.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Finding {
+pub(super) struct TestResult {
     pub p_value: f64,
     /// Whether our runs tend to have the later ranks.
     pub is_behind: bool,
@@ -47,7 +47,7 @@ impl SignedRank {
         (2.0 * 0.5_f64.powf(self.0.len() as f64)).min(1.0)
     }
 
-    pub(super) fn run(&self) -> Finding {
+    pub(super) fn run(&self) -> TestResult {
         // Differences of ranks are small, so counting them is quicker than sorting them.
         let largest = self.0.iter().map(|difference| difference.unsigned_abs()).max().unwrap_or(0);
         let mut by_size = vec![Tie { ours: 0, theirs: 0 }; largest as usize + 1];
@@ -71,7 +71,7 @@ impl SignedRank {
             // The sum moves in steps of the least rank, and continuity is corrected by half a step.
             normal_p((positive.abs_diff(negative) as f64 - ranks[0] as f64) / 2.0, variance)
         };
-        Finding { p_value: p_value.min(1.0), is_behind: positive > negative }
+        TestResult { p_value: p_value.min(1.0), is_behind: positive > negative }
     }
 }
 
@@ -121,9 +121,9 @@ impl<'a> RankSum<'a> {
         (2.0 * (ln_ways - ln_binomial(self.runs, self.ours)).exp()).min(1.0)
     }
 
-    pub(super) fn run(&self) -> Finding {
+    pub(super) fn run(&self) -> TestResult {
         let p_value = self.exact_p().unwrap_or_else(|| self.approximate_p());
-        Finding { p_value: p_value.min(1.0), is_behind: self.excess() > 0.0 }
+        TestResult { p_value: p_value.min(1.0), is_behind: self.excess() > 0.0 }
     }
 
     fn ranked_ties(&self) -> impl Iterator<Item = (u64, Tie)> {

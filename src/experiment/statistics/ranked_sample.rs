@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::rank_tests::{Finding, RankSum, SignedRank, Tie};
+use super::rank_tests::{RankSum, SignedRank, TestResult, Tie};
 
 /// How well a run did; less is better.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -146,9 +146,9 @@ impl RankedSample {
     }
 }
 
-fn comparison(finding: Finding, ranks: &RankSum, ties: Ties) -> Comparison {
+fn comparison(result: TestResult, ranks: &RankSum, ties: Ties) -> Comparison {
     Comparison {
-        p_value: if finding.is_behind { finding.p_value } else { 1.0 },
+        p_value: if result.is_behind { result.p_value } else { 1.0 },
         win_rate: ranks.win_rate(),
         is_paired: false,
         breaks_ties: ties == Ties::Broken,

@@ -1,4 +1,4 @@
-//! Every figure of a report, for programs: one flat object or CSV row for each subject and strategy.
+//! Every number of a report, for programs: a flat object or CSV row for each instance and strategy.
 
 use std::collections::HashMap;
 use std::io::{self, Write};
@@ -45,16 +45,16 @@ fn objects(report: &Report) -> impl Iterator<Item = Fields> {
     let mut growths = HashMap::new();
     for problem in report.problems() {
         for (index, scaling) in Scaling::of(problem) {
-            growths.insert((&problem[0].subject.problem, index), scaling.growth(report.measure));
+            growths.insert((&problem[0].instance.problem, index), scaling.growth(report.measure));
         }
     }
     // The fields are also the columns of a CSV file, so new ones go last.
     report.rows().map(move |(section, row)| {
         let mut fields = Fields::of(section, row);
-        let growth = growths.get(&(&section.subject.problem, row.index));
+        let growth = growths.get(&(&section.instance.problem, row.index));
         fields.add_estimate("growth_exponent", growth.copied().flatten());
         measures.iter().for_each(|&measure| fields.add_lengths(row, measure));
-        fields.add("problem", section.subject.problem.as_str());
+        fields.add("problem", section.instance.problem.as_str());
         fields.add_costs(section, row);
         fields.add_comparisons(report, row);
         fields.add("warnings", section.warnings.clone());
@@ -68,8 +68,8 @@ struct Fields(Vec<(String, Value)>);
 impl Fields {
     fn of(section: &Section, row: &Row) -> Self {
         let mut fields = Self(Vec::new());
-        fields.add("n", section.subject.n);
-        fields.add("instance", section.subject.instance.as_deref());
+        fields.add("n", section.instance.n);
+        fields.add("instance", section.instance.file.as_deref());
         fields.add("strategy", row.strategy.as_str());
         fields.add("runs", row.endings.runs());
         fields.add("solved", row.endings.successes - row.impossible);

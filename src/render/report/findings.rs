@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::names::{Names, cost_name, label};
 use super::numbers::{self, cost, length, length_in_words, percent, small};
+use super::tables::Detail;
 use crate::experiment::measure::Criterion;
 use crate::experiment::report::{Report, Row, Section};
 use crate::experiment::statistics::ALPHA;
@@ -19,11 +20,14 @@ const NOTABLE_RATIO: f64 = 1.2;
 /// A first place that more strategies share is given as a count.
 const MOST_NAMED: usize = 4;
 
+/// With more instances than this, text leaves each one's finding to the tables.
+const MOST_FINDINGS: usize = 12;
+
 /// Sentences in which the names of strategies can be made to stand out.
 pub(super) struct Finding(String);
 
 impl Finding {
-    pub(super) fn plain(&self) -> String {
+    fn plain(&self) -> String {
         self.0.replace(NAME_MARKS, "")
     }
 
@@ -46,7 +50,22 @@ fn p_is(p_value: f64) -> String {
     }
 }
 
-/// Which strategy is best on one subject. The first sentence may use longer names than the rest.
+/// The findings and then the warnings, as plain text.
+pub(super) fn all(report: &Report, names: &Names, detail: Detail) -> Vec<String> {
+    let most = if detail == Detail::Brief { 1 } else { MOST_FINDINGS };
+    let mut sentences = Vec::new();
+    if report.sections.len() <= most {
+        for section in report.sections.iter().filter(|section| section.rows.len() > 1) {
+            let finding = of_section(section, names, names).plain();
+            sentences.push(format!("On {}: {finding}", names.instance(&section.instance)));
+        }
+    }
+    sentences.extend(of_report(report, names).map(|finding| finding.plain()));
+    sentences.extend(warnings(report, names).iter().map(|warning| format!("Warning: {warning}")));
+    sentences
+}
+
+/// Which strategy is best on one instance. The first sentence may use longer names than the rest.
 pub(super) fn of_section(section: &Section, first_names: &Names, names: &Names) -> Finding {
     let name = |row: &Row| marked(&names.of(row));
     let (rows, best) = (&section.rows, &section.rows[0]);
@@ -84,7 +103,7 @@ pub(super) fn of_section(section: &Section, first_names: &Names, names: &Names) 
             percent(1.0 - test.win_rate),
         ));
     }
-    sentences.extend(other_question(section, names));
+    sentences.extend(least_ert(section, names));
     Finding(sentences.join(" "))
 }
 
@@ -94,7 +113,7 @@ fn first_place(section: &Section, firsts: usize, names: &Names) -> String {
     let best = name(&rows[0]);
     let criterion = match section.criterion {
         Criterion::Length(measure) if section.has_successes() => measure.to_string(),
-        _ => cost_name(&section.subject).to_owned(),
+        _ => cost_name(&section.instance).to_owned(),
     };
     // The weakest of all its leads: the runner-up need not be the hardest to beat.
     let tests = rows.iter().filter_map(|row| row.rank.against_best);
@@ -140,7 +159,7 @@ fn results(section: &Section, rows: &[&Row]) -> Vec<String> {
 }
 
 /// Ranks and ERT answer different questions, and may name different strategies.
-fn other_question(section: &Section, names: &Names) -> Option<String> {
+fn least_ert(section: &Section, names: &Names) -> Option<String> {
     let Criterion::Length(measure) = section.criterion else { return None };
     let ert = |row: &Row| row.lengths(measure).ert.value;
     let (best, cheapest) =
@@ -156,10 +175,10 @@ fn other_question(section: &Section, names: &Names) -> Option<String> {
     })
 }
 
-/// Which strategy is best across the subjects. It takes two of both.
+/// Which strategy is best across the instances. It takes two of both.
 pub(super) fn of_report(report: &Report, names: &Names) -> Option<Finding> {
-    let (overall, subjects) = (&report.overall, report.sections.len() as u64);
-    if subjects < 2 || report.strategies.len() < 2 {
+    let (overall, count) = (&report.overall, report.sections.len() as u64);
+    if count < 2 || report.strategies.len() < 2 {
         return None;
     }
     let name = |index: usize| marked(&names.strategy(index));
@@ -171,8 +190,8 @@ pub(super) fn of_report(report: &Report, names: &Names) -> Option<Finding> {
     let (order, ranks) = (overall.order(), &friedman.mean_ranks);
     let leaders: Vec<_> = order.iter().filter(|&&other| ranks[other] == ranks[order[0]]).collect();
     let instances = match friedman.instances as u64 {
-        all if all == subjects => Counted(all, "instance").to_string(),
-        some => format!("the {some} of {} instances on which all ran", Grouped(subjects)),
+        all if all == count => Counted(all, "instance").to_string(),
+        some => format!("the {some} of {} instances on which all ran", Grouped(count)),
     };
     let lead = format!(
         "{} {} the best mean rank ({}) of {} strategies over {instances}.",
@@ -199,7 +218,7 @@ pub(super) fn of_report(report: &Report, names: &Names) -> Option<Finding> {
     Some(Finding(format!("{lead} {certainty}")))
 }
 
-/// Each distinct warning once, with the subjects that it is about unless that is all of them.
+/// Each distinct warning once, with the instances that it is about unless that is all of them.
 pub(super) fn warnings(report: &Report, names: &Names) -> Vec<String> {
     let mut places: HashMap<&String, usize> = HashMap::new();
     let mut all: Vec<(&String, Vec<&Section>)> = Vec::new();
@@ -213,9 +232,9 @@ pub(super) fn warnings(report: &Report, names: &Names) -> Vec<String> {
         }
     }
     let sentence = |(warning, sections): (&String, Vec<&Section>)| {
-        let subjects = listed(sections.iter().map(|section| names.subject(&section.subject)));
+        let instances = listed(sections.iter().map(|section| names.instance(&section.instance)));
         let is_general = sections.len() == report.sections.len();
-        if is_general { label(warning) } else { format!("{subjects}: {}", label(warning)) }
+        if is_general { label(warning) } else { format!("{instances}: {}", label(warning)) }
     };
     all.into_iter().map(sentence).collect()
 }

@@ -1,8 +1,9 @@
-//! What a report calls its strategies and subjects.
+//! What a report calls its strategies and instances.
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::experiment::report::{Report, Row, Subject};
+use crate::experiment::records::{InstanceId, QUEENS};
+use crate::experiment::report::{Report, Row};
 use crate::render::html::well_formed;
 
 /// A user's text, without anything that would move a terminal's cursor or break a row.
@@ -11,8 +12,8 @@ pub(super) fn label(text: &str) -> String {
 }
 
 /// What the problem calls its cost.
-pub(super) fn cost_name(subject: &Subject) -> &'static str {
-    if subject.problem == "queens" { "conflicts" } else { "cost" }
+pub(super) fn cost_name(instance: &InstanceId) -> &'static str {
+    if instance.problem == QUEENS { "conflicts" } else { "cost" }
 }
 
 /// A strategy's text, `family:key=value,...`, taken apart.
@@ -51,7 +52,7 @@ impl Names {
     pub(super) fn short(report: &Report) -> Self {
         let full = Self::full(report);
         let (strategies, shared) = shortened(&full.strategies);
-        let paths = report.sections.iter().filter_map(|each| each.subject.instance.as_deref());
+        let paths = report.sections.iter().filter_map(|each| each.instance.file.as_deref());
         let folders: HashSet<&str> =
             paths.map(|path| &path[..path.rfind(['/', '\\']).map_or(0, |at| at + 1)]).collect();
         let folder = folders.iter().next().filter(|_| folders.len() == 1).map_or(0, |it| it.len());
@@ -67,12 +68,12 @@ impl Names {
     }
 
     /// With its problem, where the report has several.
-    pub(super) fn subject(&self, subject: &Subject) -> String {
-        let name = match &subject.instance {
+    pub(super) fn instance(&self, instance: &InstanceId) -> String {
+        let name = match &instance.file {
             Some(path) => path[self.folder..].to_owned(),
-            None => subject.to_string(),
+            None => instance.to_string(),
         };
-        label(&if self.has_one_problem { name } else { format!("{} {name}", subject.problem) })
+        label(&if self.has_one_problem { name } else { format!("{} {name}", instance.problem) })
     }
 }
 

@@ -4,7 +4,7 @@ use crate::experiment::measure::Measure;
 use crate::experiment::statistics::Estimate;
 use crate::notation::Grouped;
 
-/// Stands for a figure that the runs do not give.
+/// Stands for a number that the runs do not give.
 pub(super) const UNKNOWN: &str = "-";
 
 /// Three significant digits: 4.08, 19, 312, 1.23k, 45M.

@@ -5,11 +5,11 @@ use std::fmt::Display;
 
 use rayon::prelude::*;
 
+use super::figures::{Figure, Figures, MOST_DRAWN};
 use super::findings;
 use super::names::{Names, label};
-use super::plots::{Figure, Figures, MOST_PLOTTED};
 use super::tables::{self, Detail, Sections, Table};
-use crate::experiment::report::{Origin, Report, Section};
+use crate::experiment::report::{Provenance, Report, Section};
 use crate::notation::{Counted, Grouped, listed};
 use crate::render::html::escape;
 
@@ -17,18 +17,22 @@ const TEMPLATE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");
 
-/// The answer comes first, then what was run, and then the evidence.
-pub(crate) fn page(report: &Report) -> String {
-    let page = Page { report, short: Names::short(report), full: Names::full(report) };
-    let drawn = Figures::of(report, &page.short);
-    let mut body = page.answer() + &page.study() + &page.overview(&drawn.overview);
-    let sections = report.sections.par_iter().enumerate();
-    body.par_extend(
-        sections.map(|(id, section)| page.section(id, section, drawn.sections.get(id))),
-    );
-    // Users' text goes in last, so that nothing in it is taken for a place to fill.
-    let template = TEMPLATE.replacen("/* style */", STYLE, 1).replacen("/* script */", SCRIPT, 1);
-    template.replacen("<!-- report -->", &body, 1)
+impl Report {
+    /// One self-contained page of tables and figures.
+    pub fn html(&self) -> String {
+        let page = Page { report: self, short: Names::short(self), full: Names::full(self) };
+        let drawn = Figures::of(self, &page.short);
+        // The answer comes first, then what was run, and then the evidence.
+        let mut body = page.answer() + &page.study() + &page.overview(&drawn.overview);
+        let sections = self.sections.par_iter().enumerate();
+        body.par_extend(
+            sections.map(|(id, section)| page.section(id, section, drawn.sections.get(id))),
+        );
+        // Users' text goes in last, so that nothing in it is taken for a place to fill.
+        let template =
+            TEMPLATE.replacen("/* style */", STYLE, 1).replacen("/* script */", SCRIPT, 1);
+        template.replacen("<!-- report -->", &body, 1)
+    }
 }
 
 struct Page<'a> {
@@ -59,14 +63,14 @@ impl Page<'_> {
     }
 
     fn study(&self) -> String {
-        let Report { sections, strategies, origin, .. } = self.report;
-        let Origin { plans, seeds, engines, versions } = origin;
+        let Report { sections, strategies, provenance, .. } = self.report;
+        let Provenance { plans, seeds, engines, versions } = provenance;
         let runs = || self.report.rows().map(|(_, row)| row.endings.runs());
         let each = match (runs().min().unwrap_or(0), runs().max().unwrap_or(0)) {
             (least, most) if least == most => Grouped(most).to_string(),
             (least, most) => format!("{} to {}", Grouped(least), Grouped(most)),
         };
-        let problems = listed(self.report.problems().map(|all| &all[0].subject.problem));
+        let problems = listed(self.report.problems().map(|all| &all[0].instance.problem));
         let strategies = match strategies.len() {
             1 => "1 strategy".to_owned(),
             count => format!("{} strategies", Grouped(count as u64)),
@@ -122,7 +126,7 @@ impl Page<'_> {
         let mut tables =
             Sections { report, names, detail: Detail::Full, all: vec![section] }.tables();
         tables[0].notes.insert(0, names.shared.clone());
-        let heading = label(&format!("{}, {}", section.subject.problem, section.subject));
+        let heading = label(&format!("{}, {}", section.instance.problem, section.instance));
         let mut html = format!("<section id=\"instance-{id}\">\n<h2>{}</h2>\n", escape(&heading));
         // A lone section's finding and warnings are at the top of the page.
         if report.sections.len() > 1 {
@@ -136,7 +140,7 @@ impl Page<'_> {
         html += &match drawn {
             Some(drawn) => figures(drawn),
             None => format!(
-                "<p class=\"note\">Only the first {MOST_PLOTTED} instances have plots.</p>\n"
+                "<p class=\"note\">Only the first {MOST_DRAWN} instances have figures.</p>\n"
             ),
         };
         html.extend(tables[1..].iter().map(table));

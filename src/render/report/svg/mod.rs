@@ -84,8 +84,9 @@ fn text_width(text: &str) -> f64 {
 }
 
 /// A figure that has only something to say.
-pub(super) fn message(title: &str, subtitle: &str, text: &str) -> String {
-    let mut canvas = Canvas::new(title, subtitle);
+#[cfg(feature = "cli")]
+pub(super) fn message(title: &str, text: &str) -> String {
+    let mut canvas = Canvas::new(title, "");
     canvas.note(text);
     canvas.finish()
 }

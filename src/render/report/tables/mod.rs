@@ -12,7 +12,7 @@ use crate::experiment::report::Report;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Detail {
     /// What a batch prints when it ends.
-    Summary,
+    Brief,
     /// Every table, with the columns that fit a terminal.
     Terminal,
     Full,
@@ -31,7 +31,7 @@ pub(super) struct Table {
 /// The tables in which each row says what it was run on.
 pub(super) fn all(report: &Report, names: &Names, detail: Detail) -> Vec<Table> {
     let sections = Sections { report, names, detail, all: report.sections.iter().collect() };
-    let mut tables = sections.with_subjects();
+    let mut tables = sections.with_instances();
     tables.extend(overall(report, names));
     tables.extend(growth(report, names));
     tables

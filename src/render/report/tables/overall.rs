@@ -1,4 +1,4 @@
-//! The tables that span subjects.
+//! The tables that span instances.
 
 use super::Table;
 use crate::experiment::measure::Criterion;
@@ -9,7 +9,7 @@ use crate::render::report::numbers::{
     UNKNOWN, cost, exponent, gap, length_in_words, p_value, percent, small,
 };
 
-/// Who is best on each subject, and how far ahead of the best strategy that is significantly not.
+/// Who is best on each instance, and how far ahead of the best strategy that is significantly not.
 pub(in crate::render::report) fn winners(report: &Report, names: &Names) -> Table {
     let sections = &report.sections;
     let mut table = Table::new("Best on each instance", 2);
@@ -19,7 +19,7 @@ pub(in crate::render::report) fn winners(report: &Report, names: &Names) -> Tabl
             2.. if firsts.len() == section.rows.len() => "no significant difference".to_owned(),
             _ => listed(firsts.iter().map(|row| names.of(row))),
         };
-        [names.subject(&section.subject), best]
+        [names.instance(&section.instance), best]
     });
     table.add(["first's result", "next rank's", "first wins", "p"], sections, |section| {
         let next = section.rows.iter().find(|row| row.rank.place > 1);
@@ -66,7 +66,7 @@ pub(in crate::render::report) fn overall(report: &Report, names: &Names) -> Opti
     }
     table.add(["ranks first on"], &order, |&index| {
         let standing = &standings[index];
-        [format!("{} of {}", Grouped(standing.firsts), Grouped(standing.subjects))]
+        [format!("{} of {}", Grouped(standing.firsts), Grouped(standing.instances))]
     });
     if standings.iter().any(|standing| standing.runs > 0) {
         table.add(["success"], &order, |&index| match standings[index].runs {
@@ -87,7 +87,7 @@ pub(in crate::render::report) fn growth(report: &Report, names: &Names) -> Optio
     for problem in report.problems() {
         for (index, scaling) in Scaling::of(problem) {
             let fit = scaling.growth(report.measure);
-            fits.extend(fit.map(|power| (&problem[0].subject.problem, index, power)));
+            fits.extend(fit.map(|power| (&problem[0].instance.problem, index, power)));
         }
     }
     let mut table = Table::new("Growth with N", 1);

@@ -1,4 +1,4 @@
-//! The tables with a row for each strategy on each subject.
+//! The tables with a row for each strategy on each instance.
 
 use super::{Detail, Table};
 use crate::experiment::measure::{Criterion, Measure};
@@ -28,16 +28,20 @@ impl<'a> Sections<'a> {
     }
 
     /// The tables, with what each row was run on in front of it.
-    pub(super) fn with_subjects(&self) -> Vec<Table> {
-        let is_size = |section: &&Section| section.subject.instance.is_none();
+    pub(super) fn with_instances(&self) -> Vec<Table> {
+        let is_size = |section: &&Section| section.instance.file.is_none();
         let are_sizes = self.report.has_one_problem() && self.all.iter().all(is_size);
         let name = |section: &Section| match are_sizes {
-            true => Grouped(section.subject.n).to_string(),
-            false => self.names.subject(&section.subject),
+            true => Grouped(section.instance.n).to_string(),
+            false => self.names.instance(&section.instance),
         };
         let named = |(mut table, sections): Filled| {
-            let subjects = sections.iter().flat_map(|each| vec![name(each); each.rows.len()]);
-            table.rows.iter_mut().zip(subjects).for_each(|(row, subject)| row.insert(0, subject));
+            let instances = sections.iter().flat_map(|each| vec![name(each); each.rows.len()]);
+            table
+                .rows
+                .iter_mut()
+                .zip(instances)
+                .for_each(|(row, instance)| row.insert(0, instance));
             table.header.insert(0, if are_sizes { "N" } else { "instance" }.to_owned());
             table.text_columns += 1;
             table
@@ -58,7 +62,7 @@ impl<'a> Sections<'a> {
         let any = |section: &Section, is: fn(&Row) -> bool| section.rows.iter().any(is);
         let is_mixed = |row: &Row| row.endings.unsolved() + row.impossible > 0;
         let has_costs = |row: &Row| row.endings.unsolved() > 0 && row.costs.mean.is_finite();
-        let is_long = self.detail > Detail::Summary;
+        let is_long = self.detail > Detail::Brief;
 
         add(&|section| !by_cost(section), Self::by_length);
         add(&by_cost, Self::by_cost);
@@ -170,7 +174,7 @@ impl<'a> Sections<'a> {
 
     fn costs(&self, rows: &[&Row]) -> Table {
         let what =
-            if self.report.has_one_problem() { cost_name(&self.all[0].subject) } else { "cost" };
+            if self.report.has_one_problem() { cost_name(&self.all[0].instance) } else { "cost" };
         let mut table = self.listing(format!("Final {what}"), rows);
         self.add_costs(&mut table, rows);
         table

@@ -5,9 +5,9 @@ use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::Mutex;
 
-use super::plan::SettledPlan;
-use super::records::{self, Format, Layout, Record, Seeds};
 use super::schedule::Schedule;
+use crate::experiment::plan::{ID_PREFIX, ResolvedPlan};
+use crate::experiment::records::{self, Format, Layout, Record, Seeds};
 use crate::files::{Draft, Source, cannot_write, open_locked};
 use crate::run::ENGINE_VERSION;
 use crate::{Error, Result};
@@ -31,7 +31,7 @@ impl Journal {
     /// last line. A file that holds anything that the plan lacks is refused, and left as it is.
     pub(super) fn open(
         path: &Path,
-        plan: &SettledPlan,
+        plan: &ResolvedPlan,
         schedule: &mut Schedule,
         mut earlier: impl FnMut(Record) -> Result<(), String>,
     ) -> Result<Self> {
@@ -50,20 +50,22 @@ impl Journal {
         }
         let whole = journal.whole_lines(length).map_err(|cause| journal.failed(cause))?;
         let mut last_record_line = None;
-        records::read_numbered(journal.source(whole)?, Seeds::Exact, |record, line| {
+        records::read(journal.source(whole)?, Seeds::Exact, |record, line| {
             last_record_line = Some(line);
             schedule.add(&record, line)?;
-            journal.layout.keys.extend(record.keys.0.keys().cloned());
+            journal.layout.keys.extend(record.keys.keys().cloned());
             earlier(record)
         })?;
-        if let Some((line, cause)) = schedule.doubt() {
+        if let Some((line, cause)) = schedule.unconfirmed_instance() {
             return Err(Error::at(&journal.name, line, cause));
         }
         let is_csv = journal.layout.format == Format::Csv;
         if whole < length && (whole > 0 || !is_csv) {
             // With no whole record to vouch for the file, a torn one must name this very plan.
-            let (id, line) =
-                last_record_line.map_or((&*plan.id, is_csv.into()), |line| ("p", line));
+            let (id, line) = match last_record_line {
+                Some(line) => (ID_PREFIX, line),
+                None => (plan.id.as_str(), u64::from(is_csv)),
+            };
             let checked = journal.check_torn_record(&journal.text_at(whole)?, id);
             checked.map_err(|cause| Error::at(&journal.name, line + 1, cause))?;
         }
@@ -110,7 +112,8 @@ impl Journal {
             let mut draft = Draft::beside(&target)?;
             let mut out = BufWriter::new(&mut draft.file);
             out.write_all(self.layout.header().as_bytes())?;
-            let copy = |record| self.layout.write(&record, &mut out).map_err(|it| it.to_string());
+            let copy =
+                |record, _| self.layout.write(&record, &mut out).map_err(|it| it.to_string());
             let copied =
                 self.source(u64::MAX).and_then(|old| records::read(old, Seeds::Exact, copy));
             copied.map_err(io::Error::other).and_then(|()| out.flush())?;
@@ -138,7 +141,7 @@ impl Journal {
             });
             openings.any(|opening| opening.starts_with(torn) || torn.starts_with(&opening))
         };
-        match (may_be_of(id), may_be_of("p")) {
+        match (may_be_of(id), may_be_of(ID_PREFIX)) {
             (true, _) => Ok(()),
             (false, true) => Err("this run is of another plan"),
             (false, false) => Err(NOT_OURS),

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::experiment::measure::Criterion;
 use crate::experiment::report::{Row, Section};
-use crate::notation::parse_whole;
+use crate::notation::parse_cost;
 use crate::render::report::names::{Parts, cost_name, label};
 use crate::render::report::numbers::{cost, estimate, small};
 use crate::render::report::svg::{Axis, Cell, HeatMap, Mark, Pen, Scale, Series};
@@ -49,8 +49,7 @@ fn split(setting: &str) -> (&str, &str) {
 }
 
 fn number(text: &str) -> Option<f64> {
-    let number = text.parse().ok().or_else(|| parse_whole(text).map(|whole| whole as f64));
-    number.filter(|number: &f64| number.is_finite())
+    parse_cost(text).ok()
 }
 
 impl<'a> Sweep<'a> {
@@ -142,7 +141,7 @@ impl Response {
             let text = format!("median {value} ({interval})");
             Mark { x: 0.0, y: row.costs.median, is_hollow: false, text }
         };
-        let name = cost_name(&section.subject);
+        let name = cost_name(&section.instance);
         Self {
             title: format!("Median {name}"),
             axis: Axis { title: name.to_owned(), scale: Scale::Linear, spell: cost },

@@ -1,18 +1,21 @@
 //! Runs a plan on many threads, one run to a thread.
 
+mod admission;
+mod journal;
+mod schedule;
+
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
-use std::sync::Mutex;
-use std::sync::mpsc;
+use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
 use rayon::ThreadPool;
 
-use super::admission::Admission;
-use super::journal::Journal;
-use super::plan::{Cell, SettledPlan};
+use self::admission::Admission;
+use self::journal::Journal;
+use self::schedule::Schedule;
+use super::plan::{Cell, ResolvedPlan};
 use super::records::Record;
-use super::schedule::Schedule;
 use crate::machine::{self, memory};
 use crate::run::Shard;
 use crate::{Budget, Interrupt, Result, Stop};
@@ -21,7 +24,7 @@ const TICK: Duration = Duration::from_millis(500);
 
 /// One shard of a plan, found to fit this machine.
 pub(crate) struct Batch<'a> {
-    plan: &'a SettledPlan,
+    plan: &'a ResolvedPlan,
     shard: Shard,
     schedule: Schedule<'a>,
     journal: Option<Journal>,
@@ -36,7 +39,7 @@ pub(crate) struct Batch<'a> {
 
 impl<'a> Batch<'a> {
     /// Refuses a plan with a strategy that does not apply, or a run that does not fit even alone.
-    pub(crate) fn new(plan: &'a SettledPlan, shard: Shard, threads: usize) -> Result<Self> {
+    pub(crate) fn new(plan: &'a ResolvedPlan, shard: Shard, threads: usize) -> Result<Self> {
         let workers = plan.grid.share_size(shard).min(threads as u64).max(1);
         let pools: Vec<_> = (0..workers).map(|_| machine::pool(1)).collect::<Result<_>>()?;
         // A thread that has begun has taken its address space, which `ulimit -v` counts.
@@ -51,7 +54,7 @@ impl<'a> Batch<'a> {
     }
 
     /// Records runs in this file. Those that it holds already go to `earlier`, and are not made.
-    pub(crate) fn keep_in(
+    pub(crate) fn record_in(
         &mut self,
         path: &Path,
         earlier: impl FnMut(Record) -> Result<(), String>,

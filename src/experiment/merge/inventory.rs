@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use crate::experiment::grid::{Grid, MOST_RUNS, RunSet};
-use crate::experiment::records::{Limits, Pairing, Place, Record};
+use crate::experiment::limits::Limits;
+use crate::experiment::records::{Pairing, Place, Record};
 use crate::notation::{Counted, Grouped};
 use crate::run::Shard;
 use crate::{Error, Result};
@@ -14,13 +15,13 @@ const MOST_NAMED: usize = 20;
 
 /// Where a record was read.
 #[derive(Clone, Copy)]
-pub(super) struct Origin<'a> {
+pub(super) struct Location<'a> {
     pub file: &'a Path,
     pub line: u64,
 }
 
 #[derive(Default)]
-pub(super) struct Census<'a> {
+pub(super) struct Inventory<'a> {
     /// More than one if the batch has grown.
     plans: Vec<PlanSeen<'a>>,
     cells: Vec<CellSeen<'a>>,
@@ -38,9 +39,9 @@ pub(super) struct Census<'a> {
 struct PlanSeen<'a> {
     id: String,
     extends: BTreeSet<String>,
-    /// The place in the census of each cell, by its number in this plan.
+    /// The place in the inventory of each cell, by its number in this plan.
     places: HashMap<u64, usize>,
-    first: Origin<'a>,
+    first: Location<'a>,
 }
 
 impl PlanSeen<'_> {
@@ -56,15 +57,19 @@ struct CellSeen<'a> {
     limits: Limits,
     instance_hash: Option<String>,
     runs: RunSet,
-    first: Origin<'a>,
+    first: Location<'a>,
 }
 
-impl<'a> Census<'a> {
+impl<'a> Inventory<'a> {
     /// Counts a record. The answer sorts runs as one process makes them, and is the same only for
     /// records of the same run.
-    pub(super) fn add(&mut self, record: &Record, origin: Origin<'a>) -> Result<[u64; 3], String> {
+    pub(super) fn add(
+        &mut self,
+        record: &Record,
+        location: Location<'a>,
+    ) -> Result<[u64; 3], String> {
         let place = record.place()?;
-        let at = self.cell_of(record, place, origin)?;
+        let at = self.cell_of(record, place, location)?;
         let cells = [record.plan_cells, place.cell.checked_add(1), Some(self.cells.len() as u64)];
         self.grid.cells = cells.into_iter().flatten().fold(self.grid.cells, u64::max);
         let runs = record.plan_runs.unwrap_or(0).max(place.run.saturating_add(1));
@@ -72,7 +77,7 @@ impl<'a> Census<'a> {
         if self.grid.total().max(place.cell) > MOST_RUNS {
             return Err("no batch has so many runs".to_owned());
         }
-        self.files.insert((place.shard.count, place.shard.index), origin.file);
+        self.files.insert((place.shard.count, place.shard.index), location.file);
         self.engines.insert(place.engine);
 
         let is_new = self.cells[at].runs.insert(place.run);
@@ -86,7 +91,7 @@ impl<'a> Census<'a> {
         &mut self,
         record: &Record,
         place: Place,
-        first: Origin<'a>,
+        first: Location<'a>,
     ) -> Result<usize, String> {
         let at = *self.places.entry(record.pairing()).or_insert_with_key(|pairing| {
             self.cells.push(CellSeen {
@@ -129,7 +134,7 @@ impl<'a> Census<'a> {
         if self.distinct_runs == 0 {
             return Err(Error::invalid("the files hold no records"));
         }
-        if let Some(Origin { file, line }) = self.foreign_plan().map(|plan| plan.first) {
+        if let Some(Location { file, line }) = self.foreign_plan().map(|plan| plan.first) {
             let cause =
                 format!("this is of another plan than {}", self.plans[0].first.file.display());
             return Err(Error::at(file.display(), line, cause));

@@ -10,15 +10,17 @@ use rayon::prelude::*;
 
 use super::names::{Names, label};
 use super::numbers::{count, estimate, length, time};
-use super::svg::{self, Axis, Chart, DISTINCT_PENS, Mark, Pen, Scale, Series};
-use crate::experiment::measure::{Limits, Measure};
+use super::svg::{Axis, Chart, DISTINCT_PENS, Mark, Pen, Scale, Series};
+use crate::experiment::limits::Limits;
+use crate::experiment::measure::Measure;
 use crate::experiment::report::{Report, Row, Section};
 use crate::notation::{Counted, Grouped};
+use crate::render::slug::slug;
 
-/// Only so many subjects get figures of their own, or a large study's page would not open.
-pub(crate) const MOST_PLOTTED: usize = 60;
+/// Only so many instances get figures of their own, or a large study's page would not open.
+pub(crate) const MOST_DRAWN: usize = 60;
 
-/// A plot, as an SVG document.
+/// A chart or a heat map, as an SVG document.
 pub(crate) struct Figure {
     /// Distinct within its report, and safe as the name of a file.
     pub name: String,
@@ -28,23 +30,25 @@ pub(crate) struct Figure {
 /// The figures of a page, by where they stand.
 pub(super) struct Figures {
     pub overview: Vec<Figure>,
-    /// Of the first [`MOST_PLOTTED`] sections.
+    /// Of the first [`MOST_DRAWN`] sections.
     pub sections: Vec<Vec<Figure>>,
 }
 
 /// Every figure of the page.
-pub(crate) fn figures(report: &Report) -> Vec<Figure> {
+#[cfg(feature = "cli")]
+pub(crate) fn all_figures(report: &Report) -> Vec<Figure> {
     let Figures { overview, sections } = Figures::of(report, &Names::short(report));
     overview.into_iter().chain(sections.into_iter().flatten()).collect()
 }
 
-/// The one plot that sums the report up.
-pub(crate) fn plot(report: &Report) -> String {
+/// The one figure that sums the report up.
+#[cfg(feature = "cli")]
+pub(crate) fn main_figure(report: &Report) -> String {
     let plotter = Plotter { report, names: &Names::short(report) };
     let of_runs = report.sections.iter().take(1).flat_map(|first| plotter.of_runs(first));
     match plotter.overview().into_iter().chain(of_runs).next() {
         Some(figure) => figure.svg,
-        None => svg::message("Nothing to plot", "", "No run was solved, and none has a cost."),
+        None => super::svg::message("Nothing to plot", "No run was solved, and none has a cost."),
     }
 }
 
@@ -54,18 +58,17 @@ impl Figures {
         let of_section = |section: &Section| {
             let mut figures = plotter.sweeps(section);
             figures.extend(plotter.of_runs(section));
-            let subject = &section.subject;
-            let file = subject.instance.as_deref().and_then(|path| path.rsplit(['/', '\\']).next());
-            let place = file.map_or_else(|| subject.n.to_string(), str::to_owned);
+            let instance = &section.instance;
+            let place = instance.file_name().map_or_else(|| instance.n.to_string(), str::to_owned);
             for figure in &mut figures {
                 figure.name =
-                    format!("{}-{}-{}", slug(&subject.problem), slug(&place), figure.name);
+                    format!("{}-{}-{}", slug(&instance.problem), slug(&place), figure.name);
             }
             figures
         };
         let mut overview = plotter.overview();
         let mut sections: Vec<Vec<Figure>> =
-            report.sections.par_iter().take(MOST_PLOTTED).map(of_section).collect();
+            report.sections.par_iter().take(MOST_DRAWN).map(of_section).collect();
         let mut taken = HashSet::new();
         for figure in overview.iter_mut().chain(sections.iter_mut().flatten()) {
             let numbered = (2..).map(|number| format!("{}-{number}", figure.name));
@@ -76,20 +79,13 @@ impl Figures {
     }
 }
 
-/// A user's text as part of a file's name.
-fn slug(text: &str) -> String {
-    let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let slug: String = words.collect::<Vec<_>>().join("-").chars().take(40).collect();
-    if slug.is_empty() { "x".to_owned() } else { slug.to_ascii_lowercase() }
-}
-
 struct Plotter<'a> {
     report: &'a Report,
     names: &'a Names,
 }
 
 impl Plotter<'_> {
-    /// Both time and counted work get a plot, whichever the report ranks by.
+    /// Both time and counted work get a figure, whichever the report ranks by.
     fn measures(&self) -> [Measure; 2] {
         match self.report.measure {
             Measure::Seconds => [Measure::Seconds, Measure::Evaluations],
@@ -140,9 +136,9 @@ fn chart(title: String, subtitle: String, x: Axis, y: Axis) -> Chart {
     Chart { title, subtitle, x, y, series, budget: None, failure: "none solved", notes }
 }
 
-/// The problem, the subject and the budget.
+/// The problem, the instance and the budget.
 fn subtitle(section: &Section) -> String {
-    label(&format!("{}, {}; {}", section.subject.problem, section.subject, budget([section])))
+    label(&format!("{}, {}; {}", section.instance.problem, section.instance, budget([section])))
 }
 
 fn budget<'a>(sections: impl IntoIterator<Item = &'a Section>) -> String {

@@ -3,18 +3,23 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::InstanceName;
 use crate::catalog::{Input, Instance, Options, ProblemEntry};
 use crate::experiment::grid::Grid;
-use crate::experiment::records::{self, Keys, Limits, Pairing, QUEENS, Record};
+use crate::experiment::limits::Limits;
+use crate::experiment::records::{self, InstanceId, Keys, Pairing, QUEENS, Record};
 use crate::files::Source;
 use crate::run::{ENGINE_VERSION, Shard, seeds};
 use crate::{Budget, Error, Outcome, Result, Spec, Stop};
 
+/// An id starts with a letter, or a spreadsheet could take it for a number.
+pub(in crate::experiment) const ID_PREFIX: &str = "p";
+
 /// An instance as a plan has it.
-pub(crate) struct Subject {
-    pub instance: Instance,
+pub(crate) struct PlannedInstance {
+    pub opened: Instance,
     /// The file's name as the user wrote it.
     pub file: Option<String>,
     /// The plan's target, or else the instance's own.
@@ -22,7 +27,7 @@ pub(crate) struct Subject {
     hash: u64,
 }
 
-impl Subject {
+impl PlannedInstance {
     /// The name of a file is taken to be in `folder`.
     pub(super) fn open(
         problem: &ProblemEntry,
@@ -53,60 +58,61 @@ impl Subject {
         if let Some(target) = target.filter(|&target| Some(target) != instance.target()) {
             hash = seeds::derive(hash, &[target.to_bits()]);
         }
-        Ok(Self { instance, file, target, hash })
+        Ok(Self { opened: instance, file, target, hash })
+    }
+
+    fn id(&self) -> InstanceId {
+        let Instance { problem, n, .. } = self.opened;
+        InstanceId { problem: problem.to_owned(), n: n as u64, file: self.file.clone() }
+    }
+
+    /// Tells whether its file has changed. It starts with a letter, as a plan's id does.
+    pub(in crate::experiment) fn file_hash(&self) -> Option<String> {
+        self.file.as_ref().map(|_| format!("i{:012x}", self.opened.fingerprint))
     }
 }
 
 /// One strategy on one instance.
 pub(crate) struct Cell {
-    pub subject: Arc<Subject>,
+    pub instance: Arc<PlannedInstance>,
     pub strategy: Spec,
     keys: Keys,
     pub(super) hash: u64,
 }
 
 impl Cell {
-    pub(super) fn new(subject: Arc<Subject>, strategy: Spec) -> Self {
-        let hash = seeds::derive_from_text(subject.hash, &strategy.to_string());
+    pub(super) fn new(instance: Arc<PlannedInstance>, strategy: Spec) -> Self {
+        let hash = seeds::derive_from_text(instance.hash, &strategy.to_string());
         let keys = serde_json::to_value(&strategy.settings).and_then(serde_json::from_value);
-        Self { subject, strategy, keys: keys.expect("settings are an object"), hash }
+        Self { instance, strategy, keys: keys.expect("settings are an object"), hash }
     }
 
     /// The bytes that a run needs, or why the strategy does not apply.
     pub(in crate::experiment) fn memory(&self) -> Result<u64> {
-        self.subject.instance.memory(std::slice::from_ref(&self.strategy), self.options())
+        self.instance.opened.memory(std::slice::from_ref(&self.strategy), self.options())
     }
 
     /// The caller has set the run's [`memory`](Self::memory) aside.
     pub(in crate::experiment) fn run(&self, seed: u64, budget: Budget) -> Result<Outcome<f64>> {
         let options = Options { seed, budget, is_admitted: true, ..self.options() };
-        self.subject.instance.run(std::slice::from_ref(&self.strategy), options)
+        self.instance.opened.run(std::slice::from_ref(&self.strategy), options)
     }
 
     fn options(&self) -> Options<'static> {
-        Options { target: self.subject.target, ..Options::default() }
+        Options { target: self.instance.target, ..Options::default() }
     }
 
     pub(in crate::experiment) fn pairing(&self) -> Pairing {
-        let Subject { instance, file, target, .. } = &*self.subject;
         Pairing {
-            problem: instance.problem.to_owned(),
-            n: instance.n as u64,
-            instance: file.clone(),
-            target_bits: target.map(f64::to_bits),
+            instance: self.instance.id(),
+            target_bits: self.instance.target.map(f64::to_bits),
             strategy: self.strategy.to_string(),
         }
-    }
-
-    /// It starts with a letter, as a plan's id does.
-    pub(in crate::experiment) fn instance_hash(&self) -> Option<String> {
-        let Subject { instance, file, .. } = &*self.subject;
-        file.as_ref().map(|_| format!("i{:012x}", instance.fingerprint))
     }
 }
 
 /// Everything that decides a batch's records.
-pub(crate) struct SettledPlan {
+pub(crate) struct ResolvedPlan {
     /// Tells plans apart. It leaves out the number of runs, so that a batch can be extended.
     pub id: String,
     pub cells: Vec<Cell>,
@@ -115,21 +121,20 @@ pub(crate) struct SettledPlan {
     limits: Budget,
 }
 
-impl SettledPlan {
+impl ResolvedPlan {
     pub(super) fn new(cells: Vec<Cell>, grid: Grid, seed: u64, limits: Budget) -> Self {
         let plan = Self { id: String::new(), cells, grid, seed, limits };
         Self { id: plan.id_of_part(0..grid.cells), ..plan }
     }
 
-    /// The id of a plan of only these cells. It starts with a letter, or a spreadsheet could take
-    /// it for a number.
+    /// The id of a plan of only these cells.
     pub(in crate::experiment) fn id_of_part(&self, cells: impl Iterator<Item = u64>) -> String {
         let Budget { time_limit, max_steps, max_evaluations, memory_limit, .. } = self.limits;
         let nanoseconds = time_limit.map(|limit| limit.as_nanos() as u64);
         let limits = [nanoseconds, max_steps, max_evaluations, memory_limit];
         let limits = limits.into_iter().map(|limit| limit.unwrap_or(u64::MAX));
         let parts: Vec<u64> = cells.map(|cell| self.cell(cell).hash).chain(limits).collect();
-        format!("p{:012x}", seeds::derive(self.seed, &parts))
+        format!("{ID_PREFIX}{:012x}", seeds::derive(self.seed, &parts))
     }
 
     pub(in crate::experiment) fn cell(&self, cell: u64) -> &Cell {
@@ -138,12 +143,12 @@ impl SettledPlan {
 
     /// The strategy plays no part, so that all strategies get the same starts.
     pub(in crate::experiment) fn seed_of(&self, cell: u64, run: u64) -> u64 {
-        seeds::derive(self.seed, &[self.cell(cell).subject.instance.n as u64, run])
+        seeds::derive(self.seed, &[self.cell(cell).instance.opened.n as u64, run])
     }
 
     pub(in crate::experiment) fn budget(&self, cell: u64) -> Budget {
         let limits = self.limits.clone();
-        if self.cell(cell).subject.target.is_some() { limits } else { limits.or_default_time() }
+        if self.cell(cell).instance.target.is_some() { limits } else { limits.or_default_time() }
     }
 
     #[cfg(feature = "cli")]
@@ -153,7 +158,7 @@ impl SettledPlan {
 
     pub(in crate::experiment) fn recorded_limits(&self, cell: u64) -> Limits {
         let Budget { time_limit, max_steps, max_evaluations, memory_limit, .. } = self.budget(cell);
-        let time_limit = time_limit.map(records::seconds);
+        let time_limit = time_limit.map(seconds);
         Limits { time_limit, max_steps, max_evaluations, memory_limit }
     }
 
@@ -170,7 +175,7 @@ impl SettledPlan {
         outcome: Outcome<f64>,
     ) -> Record {
         let (cell, limits) = (self.cell(number), self.recorded_limits(number));
-        let Pairing { problem, n, instance, strategy, .. } = cell.pairing();
+        let Pairing { instance: InstanceId { problem, n, file }, strategy, .. } = cell.pairing();
         let (is_shard, work) = (shard != Shard::WHOLE, outcome.work);
         let record = Record {
             version: records::VERSION,
@@ -183,7 +188,7 @@ impl SettledPlan {
             cell: Some(number),
             run: Some(run),
             n,
-            instance,
+            instance: file,
             strategy,
             seed: outcome.seed,
             time_limit: limits.time_limit,
@@ -199,17 +204,17 @@ impl SettledPlan {
             restarts: work.restarts,
             generated: (work.generated > 0).then_some(work.generated),
             expanded: (work.generated > 0).then_some(work.expanded),
-            seconds: records::seconds(outcome.elapsed),
+            seconds: seconds(outcome.elapsed),
             verified: outcome.stop == Stop::Solved,
             curve: outcome.curve,
             problem,
             cost: outcome.cost,
             start_cost: outcome.start_cost,
-            target: cell.subject.target,
+            target: cell.instance.target,
             uphill: Some(work.uphill),
             sideways: Some(work.sideways),
             seed_text: None,
-            instance_hash: cell.instance_hash(),
+            instance_hash: cell.instance.file_hash(),
             extends: None,
             plan_seed: Some(self.seed),
             qsolve: Some(env!("CARGO_PKG_VERSION").to_owned()),
@@ -217,4 +222,9 @@ impl SettledPlan {
         };
         record.completed()
     }
+}
+
+/// Whole nanoseconds, which print in few digits and read back exactly.
+fn seconds(time: Duration) -> f64 {
+    time.as_nanos() as f64 / 1e9
 }

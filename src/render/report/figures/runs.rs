@@ -1,4 +1,4 @@
-//! The figures of the runs on one subject.
+//! The figures of the runs on one instance.
 
 use super::{
     Figure, Plotter, chart, left_out, length_axis, log_start, share_axis, staircase, subtitle,
@@ -41,7 +41,7 @@ impl CostScale {
     fn axis(self, section: &Section) -> Axis {
         let scale = Scale::LogFromZero;
         match self.floor {
-            0.0 => Axis { title: cost_name(&section.subject).to_owned(), scale, spell: small },
+            0.0 => Axis { title: cost_name(&section.instance).to_owned(), scale, spell: small },
             floor => Axis { title: format!("gap to a cost of {}", cost(floor)), scale, spell: gap },
         }
     }
@@ -112,7 +112,7 @@ impl Plotter<'_> {
     }
 
     fn anytime(&self, section: &Section, scale: CostScale, clock: Measure) -> Figure {
-        let title = match cost_name(&section.subject) {
+        let title = match cost_name(&section.instance) {
             "cost" => format!("Least cost so far, by {clock}"),
             counted => format!("Fewest {counted} so far, by {clock}"),
         };

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::settled::{Cell, SettledPlan, Subject};
+use super::resolved::{Cell, PlannedInstance, ResolvedPlan};
 use super::{Group, InstanceName, Plan, Stated, lists};
 use crate::catalog::Catalog;
 use crate::experiment::grid::{Grid, MOST_RUNS};
@@ -17,8 +17,8 @@ const MOST_CELLS: usize = 100_000;
 
 impl Plan {
     /// Checks every name, reads every instance, and fills the gaps with defaults.
-    pub(crate) fn settle(&self, catalog: &Catalog) -> Result<SettledPlan> {
-        let mut settler = Settler { plan: self, catalog, opened: HashMap::new() };
+    pub(crate) fn resolve(&self, catalog: &Catalog) -> Result<ResolvedPlan> {
+        let mut resolver = Resolver { plan: self, catalog, known: HashMap::new() };
         let (mut cells, mut seen) = (Vec::new(), HashSet::new());
         let whole = [Group::default()];
         for group in self.file.as_ref().map_or(&whole[..], |file| &file.groups) {
@@ -28,12 +28,13 @@ impl Plan {
                     "say which boards or instances: --n SIZES, --instance FILES, or a plan",
                 ));
             }
-            let strategies = settler.strategies(&group)?;
+            let strategies = resolver.strategies(&group)?;
             for name in &group.instances {
-                let subject = settler.subject(&group, name)?;
-                let default = [settler.started(catalog.spec(subject.instance.strategy)?, &group)?];
+                let instance = resolver.instance(&group, name)?;
+                let default =
+                    [resolver.with_start(catalog.spec(instance.opened.strategy)?, &group)?];
                 for strategy in if strategies.is_empty() { &default[..] } else { &strategies } {
-                    let cell = Cell::new(Arc::clone(&subject), strategy.clone());
+                    let cell = Cell::new(Arc::clone(&instance), strategy.clone());
                     cells.extend(seen.insert(cell.hash).then_some(cell));
                 }
                 if cells.len() > MOST_CELLS {
@@ -49,7 +50,7 @@ impl Plan {
             let (total, most) = (Grouped(grid.total()), Grouped(MOST_RUNS));
             return Err(Error::invalid(format!("the plan has {total} runs; the limit is {most}")));
         }
-        Ok(SettledPlan::new(cells, grid, self.seed.unwrap_or(0), self.limits.clone()))
+        Ok(ResolvedPlan::new(cells, grid, self.seed.unwrap_or(0), self.limits.clone()))
     }
 
     /// Gives an error the line of the plan's file that caused it.
@@ -61,37 +62,42 @@ impl Plan {
     }
 }
 
-struct Settler<'a> {
+struct Resolver<'a> {
     plan: &'a Plan,
     catalog: &'a Catalog,
     /// By problem and name. Groups share an instance, which may be large.
-    opened: HashMap<(&'static str, InstanceName), Opened>,
+    known: HashMap<(&'static str, InstanceName), Known>,
 }
 
-struct Opened {
-    subject: Arc<Subject>,
+struct Known {
+    instance: Arc<PlannedInstance>,
     /// The target that its group asked for.
     target: Option<f64>,
 }
 
-impl Settler<'_> {
+impl Resolver<'_> {
     fn strategies(&self, group: &Group) -> Result<Vec<Spec>> {
         let mut strategies = Vec::new();
         for sweep in &group.strategies {
             let locate = |error| self.plan.locate(sweep, error);
             for variant in lists::sweep(&sweep.value).map_err(locate)? {
-                strategies.push(self.started(self.catalog.spec(&variant).map_err(locate)?, group)?);
+                strategies
+                    .push(self.with_start(self.catalog.spec(&variant).map_err(locate)?, group)?);
             }
         }
         Ok(strategies)
     }
 
-    fn started(&self, strategy: Spec, group: &Group) -> Result<Spec> {
+    fn with_start(&self, strategy: Spec, group: &Group) -> Result<Spec> {
         let Some(start) = &group.start else { return Ok(strategy) };
         strategy.or_start(&start.value).map_err(|error| self.plan.locate(start, error))
     }
 
-    fn subject(&mut self, group: &Group, name: &Stated<InstanceName>) -> Result<Arc<Subject>> {
+    fn instance(
+        &mut self,
+        group: &Group,
+        name: &Stated<InstanceName>,
+    ) -> Result<Arc<PlannedInstance>> {
         let problem = match &group.problem {
             Some(named) => {
                 let problem = self.catalog.problem(Some(&named.value));
@@ -100,17 +106,17 @@ impl Settler<'_> {
             None => self.catalog.problem(None)?,
         };
         let key = (problem.name, name.value.clone());
-        if let Some(Opened { subject, target }) = self.opened.get(&key) {
+        if let Some(Known { instance, target }) = self.known.get(&key) {
             // Records and reports know an instance by its name alone.
             let cause = "two groups give this instance different targets; make them two plans";
-            let shared = (*target == group.target).then(|| Arc::clone(subject));
+            let shared = (*target == group.target).then(|| Arc::clone(instance));
             return shared.ok_or_else(|| self.plan.locate(name, Error::invalid(cause)));
         }
         let file = self.plan.file.as_ref().filter(|_| name.line.is_some());
         let folder = file.map_or(Path::new(""), |file| &file.folder);
-        let subject = Subject::open(problem, &name.value, folder, group.target);
-        let subject = Arc::new(subject.map_err(|error| self.plan.locate(name, error))?);
-        self.opened.insert(key, Opened { subject: Arc::clone(&subject), target: group.target });
-        Ok(subject)
+        let instance = PlannedInstance::open(problem, &name.value, folder, group.target);
+        let instance = Arc::new(instance.map_err(|error| self.plan.locate(name, error))?);
+        self.known.insert(key, Known { instance: Arc::clone(&instance), target: group.target });
+        Ok(instance)
     }
 }

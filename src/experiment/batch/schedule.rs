@@ -5,13 +5,13 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::grid::{Grid, MOST_RUNS, RunSet};
-use super::plan::SettledPlan;
-use super::records::{Pairing, Place, Record};
+use crate::experiment::grid::{Grid, MOST_RUNS, RunSet};
+use crate::experiment::plan::ResolvedPlan;
+use crate::experiment::records::{Pairing, Place, Record};
 use crate::run::{ENGINE_VERSION, Shard};
 
 pub(crate) struct Schedule<'a> {
-    plan: &'a SettledPlan,
+    plan: &'a ResolvedPlan,
     shard: Shard,
     cells: HashMap<Pairing, u64>,
     done: RunSet,
@@ -41,7 +41,7 @@ struct EarlierPlan {
 }
 
 impl<'a> Schedule<'a> {
-    pub(super) fn new(plan: &'a SettledPlan, shard: Shard) -> Self {
+    pub(super) fn new(plan: &'a ResolvedPlan, shard: Shard) -> Self {
         Self {
             plan,
             shard,
@@ -86,7 +86,7 @@ impl<'a> Schedule<'a> {
                 format!("this one lacks {pairing}")
             }
         })?;
-        let instance_hash = self.plan.cell(cell).instance_hash();
+        let instance_hash = self.plan.cell(cell).instance.file_hash();
         if record.limits() != self.plan.recorded_limits(cell) {
             Err("the limits differ".to_owned())
         } else if record.seed != self.plan.seed_of(cell, place.run) {
@@ -116,7 +116,7 @@ impl<'a> Schedule<'a> {
 
     /// Once all records are added: a line whose instance may have changed since, and the cause.
     /// A plan's id covers its instances, so they are unchanged if they give the same id again.
-    pub(super) fn doubt(&self) -> Option<(u64, String)> {
+    pub(super) fn unconfirmed_instance(&self) -> Option<(u64, String)> {
         self.unconfirmed.iter().find_map(|(id, earlier)| {
             let line = earlier.first_line_with_instance?;
             let is_same = *id == self.plan.id_of_part(earlier.cells.values().copied());

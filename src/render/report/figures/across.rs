@@ -1,4 +1,4 @@
-//! The figures that span subjects.
+//! The figures that span instances.
 
 use super::{
     ERT_NOTE, Figure, Plotter, budget, chart, ert_mark, length_axis, log_start, share_axis, slug,
@@ -18,8 +18,7 @@ impl Plotter<'_> {
         for problem in self.report.problems() {
             let (by_cost, by_length): (Vec<&Section>, Vec<&Section>) =
                 problem.iter().partition(|section| section.criterion == Criterion::Cost);
-            let sizes =
-                by_length.iter().filter(|section| section.subject.instance.is_none()).count();
+            let sizes = by_length.iter().filter(|section| section.instance.file.is_none()).count();
             let has_profile = by_length.len() > 1 && (sizes < 2 || by_length.len() > sizes + 1);
             for measure in self.measures() {
                 figures.extend((sizes > 1).then(|| self.scaling(problem, measure)).flatten());
@@ -32,7 +31,7 @@ impl Plotter<'_> {
     }
 
     fn scaling(&self, problem: &[Section], measure: Measure) -> Option<Figure> {
-        let (name, mut scalings) = (&problem[0].subject.problem, Scaling::of(problem));
+        let (name, mut scalings) = (&problem[0].instance.problem, Scaling::of(problem));
         let x = Axis { title: "N".to_owned(), scale: Scale::Log, spell: count };
         let title = format!("Expected {measure} to a solution");
         let mut chart =
@@ -55,7 +54,7 @@ impl Plotter<'_> {
         let mut chart =
             chart(title, subtitle(sections), length_axis(measure), share_axis("instances"));
         chart.series = self.profiles(sections, |row| row.lengths(measure).ert.value, false)?;
-        let name = format!("{}-instances-{}", slug(&sections[0].subject.problem), measure.name());
+        let name = format!("{}-instances-{}", slug(&sections[0].instance.problem), measure.name());
         Some(self.figure(name, chart))
     }
 
@@ -69,7 +68,7 @@ impl Plotter<'_> {
         let mut chart = chart(title, subtitle(sections), x, share_axis("instances"));
         let gap = |row: &Row| row.mean_gap.map_or(f64::INFINITY, |gap| gap.max(0.0));
         chart.series = self.profiles(sections, gap, true)?;
-        Some(self.figure(format!("{}-instances-gap", slug(&sections[0].subject.problem)), chart))
+        Some(self.figure(format!("{}-instances-gap", slug(&sections[0].instance.problem)), chart))
     }
 
     /// For each strategy, the share of the sections on which its `result` is within each value.
@@ -105,7 +104,7 @@ fn subtitle(sections: &[&Section]) -> String {
     let instances = Counted(sections.len() as u64, "instance");
     format!(
         "{}, {instances}; {}",
-        label(&sections[0].subject.problem),
+        label(&sections[0].instance.problem),
         budget(sections.iter().copied())
     )
 }

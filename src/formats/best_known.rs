@@ -1,0 +1,86 @@
+//! The best known costs of instances, from a file with a name and a cost on each line.
+
+use std::collections::HashMap;
+
+use crate::Result;
+use crate::files::Source;
+use crate::notation::{Quoted, parse_cost};
+
+const SEPARATORS: [char; 7] = [' ', '\t', '\u{a0}', ',', ';', ':', '='];
+
+/// Gives the costs by their names in lower case. The first line may be a heading, and `#` starts a
+/// comment.
+pub(crate) fn read_best_known(mut source: Source) -> Result<HashMap<String, f64>> {
+    let mut costs = HashMap::new();
+    let mut is_first = true;
+    while let Some(line) = source.next_line()? {
+        let text = line.content().trim_end_matches(SEPARATORS);
+        if text.is_empty() {
+            continue;
+        }
+        let is_heading = is_first && !text.contains(|c: char| c.is_ascii_digit());
+        is_first = false;
+        if is_heading {
+            continue;
+        }
+        let (name, cost) = entry(text).map_err(|cause| source.fault(line.number, cause))?;
+        if let Some(earlier) = costs.insert(name.to_lowercase(), cost).filter(|&c| c != cost) {
+            let cause = format!("{} already has the cost {earlier}", Quoted(name));
+            return Err(source.fault(line.number, cause));
+        }
+    }
+    if costs.is_empty() {
+        return Err(source.fault(1, "there are no costs; give a name and a cost on each line"));
+    }
+    Ok(costs)
+}
+
+/// Splits a line at its first separator. A name that holds one goes in quotes, or before a tab.
+fn entry(text: &str) -> Result<(&str, f64), String> {
+    let parts = match text.strip_prefix('"') {
+        Some(quoted) => quoted.split_once('"'),
+        None => text.split_once('\t').or_else(|| text.split_once(SEPARATORS)),
+    };
+    let (name, rest) = parts.unwrap_or((text, ""));
+    let number = rest.trim_matches(SEPARATORS).trim_matches('"');
+    match parse_cost(number).ok() {
+        // In "nug12,12,578" the 12 may be a column of sizes.
+        Some(cost)
+            if rest.starts_with(|c: char| c.is_ascii_digit())
+                && text[name.len()..].starts_with(',')
+                && number.contains(',') =>
+        {
+            Err(format!("{} may be two columns or the cost {cost}; give one cost", Quoted(number)))
+        }
+        Some(cost) if !name.trim().is_empty() => Ok((name.trim(), cost)),
+        _ => Err(format!("expected a name and a cost, such as 'nug12 578', not {}", Quoted(text))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_may_be_spelled_as_people_save_it() {
+        let lines = [
+            "tai25a 1167256",
+            "tai25a\t1,167,256",
+            "tai25a,1167256.0",
+            "tai25a: 1.167256e6",
+            "tai25a ; 1167256",
+            "\"tai25a\",\"1,167,256\"",
+        ];
+        for line in lines {
+            assert_eq!(entry(line), Ok(("tai25a", 1_167_256.0)), "{line}");
+        }
+        assert_eq!(entry("my tour.tsp\t-2.5"), Ok(("my tour.tsp", -2.5)));
+    }
+
+    #[test]
+    fn a_line_with_more_or_less_than_one_cost_is_refused() {
+        for line in ["nug12", "578", "nug12 12 578", "nug12,12,578", "nug12 nan", "nug12;5,5"] {
+            assert!(entry(line).is_err(), "{line}");
+        }
+    }
+}

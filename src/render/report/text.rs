@@ -1,0 +1,36 @@
+//! The tables and findings, fitted to a terminal.
+
+use std::fmt;
+
+use super::findings;
+use super::names::Names;
+use super::tables::{self, Detail, Table};
+use crate::experiment::report::Report;
+use crate::render::table::{paragraph, table};
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&text(self, Detail::Terminal))
+    }
+}
+
+/// For the end of a batch.
+#[cfg(feature = "cli")]
+pub(crate) fn brief_text(report: &Report) -> String {
+    text(report, Detail::Brief)
+}
+
+fn text(report: &Report, detail: Detail) -> String {
+    let names = Names::short(report);
+    let mut blocks = vec![paragraph(&names.shared)];
+    blocks.extend(tables::all(report, &names, detail).into_iter().map(block));
+    blocks.extend(findings::all(report, &names, detail).iter().map(|finding| paragraph(finding)));
+    blocks.retain(|block| !block.is_empty());
+    blocks.join("\n\n")
+}
+
+fn block(Table { title, header, rows, text_columns, notes }: Table) -> String {
+    let mut parts = vec![paragraph(&title), table(&[vec![header], rows].concat(), text_columns)];
+    parts.extend(notes.iter().map(|note| paragraph(note)));
+    parts.join("\n")
+}
