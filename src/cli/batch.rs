@@ -128,9 +128,7 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
 /// Adds a record to the table, or prints it if there is none.
 fn show(record: Record, table: Option<&Mutex<Collector>>) -> Result<()> {
     match table {
-        Some(table) => {
-            table.lock().expect("no worker panics").add(record).map(drop).map_err(Error::Invalid)
-        }
+        Some(table) => table.lock().expect("no worker panics").add(record).map_err(Error::Invalid),
         None => print::json(&record),
     }
 }

@@ -93,7 +93,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         None => BestKnown::default(),
     };
     args.threads.start()?;
-    let report = collect(&args)?.report(args.by, &best_known)?;
+    let report = compare(&args, &best_known)?;
     if let Some(folder) = &args.figures {
         save_figures(&report, folder, args.style)?;
     }
@@ -152,24 +152,21 @@ impl Args {
     }
 }
 
-fn collect(args: &Args) -> Result<Collector> {
-    let (mut collector, mut repeats) = (Collector::new(None), 0);
+fn compare(args: &Args, best_known: &BestKnown) -> Result<Report> {
+    let (mut collector, mut picked) = (Collector::new(None), 0);
     args.read(|record, is_picked| {
-        if is_picked {
-            let is_new = collector.add(record)?;
-            repeats += u64::from(!is_new);
-        } else {
-            // Every run counts towards the best cost seen, so that `--only` changes no gap.
-            collector.observe(&record)?;
-        }
-        Ok(())
+        picked += u64::from(is_picked);
+        // Every run counts towards the best cost seen, so that `--only` changes no gap.
+        if is_picked { collector.add(record) } else { collector.observe(&record).map(drop) }
     })?;
-    if repeats > 0 {
-        let repeats = Grouped(repeats);
+    let report = collector.report(args.by, best_known)?;
+    let distinct: u64 = report.rows().map(|(_, row)| row.endings.runs()).sum();
+    if picked > distinct {
+        let repeats = Grouped(picked - distinct);
         args.style
             .note(format!("note: records that repeat an earlier run are left out: {repeats}"));
     }
-    Ok(collector)
+    Ok(report)
 }
 
 /// Saves the runs themselves, in IOHprofiler's format.

@@ -2,9 +2,10 @@
 
 use std::io::BufRead;
 
+use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
-use super::{Record, Seeds, cell, check_version};
+use super::{Keys, Record, Seeds, cell, check_version};
 use crate::files::Source;
 use crate::{Error, Result};
 
@@ -13,9 +14,36 @@ const CUT_SHORT: &str = "the record is cut short; if its batch was stopped, run 
 /// Far longer than any record, even with its board and a line for each number.
 const LONGEST_OBJECT: usize = 64 << 20;
 
-/// Reads one object.
-pub(super) fn record(json: &str, seeds: Seeds) -> Result<Record, String> {
-    serde_json::from_str(json).or_else(|_| resaved_record(json, seeds))
+/// Reads objects as records.
+pub(super) struct Parser {
+    seeds: Seeds,
+    /// By their text. All runs of a strategy have the same, which would be a third of the work.
+    known_keys: FxHashMap<String, Keys>,
+}
+
+impl Parser {
+    pub(super) fn new(seeds: Seeds) -> Self {
+        Self { seeds, known_keys: FxHashMap::default() }
+    }
+
+    pub(super) fn record(&mut self, json: &str) -> Result<Record, String> {
+        match self.with_shared_keys(json) {
+            Some(record) => Ok(record),
+            None => serde_json::from_str(json).or_else(|_| resaved_record(json, self.seeds)),
+        }
+    }
+
+    /// The quick way, for a record that ends with its keys, as a batch writes it.
+    fn with_shared_keys(&mut self, json: &str) -> Option<Record> {
+        let body = json.strip_suffix('}')?;
+        let (before, text) = body.split_at(body.rfind('{')?);
+        let other_fields = [before.strip_suffix(r#","keys":"#)?, "}"].concat();
+        let record = serde_json::from_str(&other_fields).ok()?;
+        if !self.known_keys.contains_key(text) {
+            self.known_keys.insert(text.to_owned(), serde_json::from_str(text).ok()?);
+        }
+        Some(Record { keys: self.known_keys[text].clone(), ..record })
+    }
 }
 
 /// The slow way, which takes `1.0` for 1 and null for a missing field, and names a faulty field.

@@ -28,15 +28,17 @@ pub(crate) fn read(
     mut take: impl FnMut(Record, u64) -> Result<(), String>,
 ) -> Result<()> {
     let mut take = |record, line| take(Record::checked(record)?, line);
+    let mut parser = json::Parser::new(seeds);
+    let take_json = |text: &str, line| take(parser.record(text)?, line);
     if is_spread_json(&source.peek()?) {
-        return json::each_object(source, |text, line| take(json::record(text, seeds)?, line));
+        return json::each_object(source, take_json);
     }
     let mut title: Vec<Line> = Vec::new();
     while title.len() <= LONGEST_TITLE
         && let Some(line) = next_content(&mut source)?
     {
         if title.is_empty() && line.content().starts_with('{') {
-            return read_json_lines(source, line, seeds, take);
+            return read_json_lines(source, line, take_json);
         }
         if let Some(columns) = Columns::of_header(&line.text) {
             let columns = columns.map_err(|cause| source.fault(line.number, cause))?;
@@ -88,13 +90,11 @@ fn is_spread_json(head: &str) -> bool {
 fn read_json_lines(
     mut source: Source,
     first: Line,
-    seeds: Seeds,
-    mut take: impl FnMut(Record, u64) -> Result<(), String>,
+    mut take: impl FnMut(&str, u64) -> Result<(), String>,
 ) -> Result<()> {
     let mut next = Some(first);
     while let Some(line) = next {
-        let taken = json::record(&line.text, seeds).and_then(|record| take(record, line.number));
-        taken.map_err(|cause| source.fault(line.number, cause))?;
+        take(&line.text, line.number).map_err(|cause| source.fault(line.number, cause))?;
         next = next_content(&mut source)?;
     }
     Ok(())

@@ -72,6 +72,19 @@ fn a_data_frame_may_give_whole_numbers_a_fraction_and_gaps_a_null() {
 }
 
 #[test]
+fn keys_are_the_same_whether_shared_or_read_with_their_record() {
+    let odd_keys = [r#""keys":{"a":"{","#, r#""keys":{"a":{"keys":1},"#];
+    let odd_files = odd_keys.map(|keys| JSON_LINES_2.replace(r#""keys":{"#, keys));
+    for file in [JSON_LINES_2, &odd_files[0], &odd_files[1]] {
+        let twice = file.repeat(2);
+        let plain: Vec<Record> =
+            twice.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let read = records_in(twice).unwrap();
+        assert!(read.iter().map(|run| &run.keys).eq(plain.iter().map(|run| &run.keys)));
+    }
+}
+
+#[test]
 fn comments_and_fences_are_passed_over() {
     for file in [JSON_LINES, CSV] {
         let pasted = format!("```text\n// my runs\n{file}# the end\n```\n");

@@ -26,8 +26,8 @@ impl Collector {
         Self { most_kept, instances: FxHashMap::default(), provenance: Provenance::default() }
     }
 
-    /// Says whether the run is new. One that comes again counts once.
-    pub(crate) fn add(&mut self, record: Record) -> Result<bool, String> {
+    /// A run that comes again counts once.
+    pub(crate) fn add(&mut self, record: Record) -> Result<(), String> {
         let most_kept = self.most_kept;
         self.provenance.note(&record);
         self.observe(&record)?.add(record, most_kept)
@@ -48,6 +48,7 @@ impl Collector {
         let mut instances = Vec::from_iter(self.instances);
         instances.retain(|(_, runs)| !runs.is_empty());
         instances.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        instances.par_iter_mut().for_each(|(_, runs)| runs.finish());
         instances.iter().try_for_each(|(_, runs)| runs.ensure_counted(measure))?;
 
         let mut planned: Vec<_> = instances.iter().flat_map(|(_, runs)| runs.planned()).collect();

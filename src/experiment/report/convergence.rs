@@ -39,7 +39,7 @@ impl Curves {
     pub(super) fn add(&mut self, record: Record) {
         let id = (record.run, record.seed);
         let is_late = self.0.len() == MOST_CURVES && self.0.keys().next_back() < Some(&id);
-        if record.curve.is_empty() || is_late {
+        if record.curve.is_empty() || is_late || self.0.contains_key(&id) {
             return;
         }
         let mut points = record.curve;

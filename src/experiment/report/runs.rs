@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashSet;
-
 use super::convergence::{Curves, MOST_CURVES};
 use super::{Costs, Lengths, Row, WithinBudget};
 use crate::Stop;
@@ -22,6 +20,15 @@ struct Run {
     lengths: PerMeasure<f64>,
     cost: f64,
     ending: Ending,
+    is_impossible: bool,
+}
+
+/// What is known of all runs, kept or not.
+struct Sums {
+    lengths: PerMeasure<Totals>,
+    impossible: u64,
+    best_cost: f64,
+    total_cost: f64,
 }
 
 pub(super) struct StrategyRuns {
@@ -30,14 +37,11 @@ pub(super) struct StrategyRuns {
     pub limits: Limits,
     pub target: Option<f64>,
     pub engines: BTreeSet<u32>,
-    totals: PerMeasure<Totals>,
-    impossible: u64,
-    best_cost: f64,
-    total_cost: f64,
+    /// Until [`finish`](Self::finish), only of the runs that are not kept.
+    sums: Sums,
     most_kept: Option<usize>,
     kept: Vec<Run>,
     curves: Curves,
-    seen: FxHashSet<RunId>,
 }
 
 /// What a row takes from the other rows of its section.
@@ -59,19 +63,14 @@ impl StrategyRuns {
             limits: record.limits().on_length(),
             target: record.target,
             engines: BTreeSet::new(),
-            totals: PerMeasure::default(),
-            impossible: 0,
-            best_cost: f64::INFINITY,
-            total_cost: 0.0,
+            sums: Sums::new(),
             most_kept,
             kept: Vec::new(),
             curves: Curves::default(),
-            seen: FxHashSet::default(),
         }
     }
 
-    /// Says whether the run is new.
-    pub(super) fn add(&mut self, record: Record) -> Result<bool, String> {
+    pub(super) fn add(&mut self, record: Record) -> Result<(), String> {
         let limits = record.limits().on_length();
         if limits != self.limits {
             return Err(format!(
@@ -87,35 +86,25 @@ impl StrategyRuns {
             ));
         }
         self.engines.extend(record.engine);
-        let run = Run::of(&record);
-        if self.most_kept.is_none() && !self.seen.insert(run.id) {
-            return Ok(false);
-        }
         self.cell = self.cell.min(record.cell);
-        for (totals, length) in self.totals.iter_mut().zip(run.lengths) {
-            totals.add(length, run.ending);
+        let run = Run::of(&record);
+        if let Some(most) = self.most_kept {
+            // A batch ends its runs nearly in order, so this moves few.
+            self.kept.insert(self.kept.partition_point(|kept| kept.id < run.id), run);
+            self.kept.drain(most.min(self.kept.len())..).for_each(|late| self.sums.add(&late));
+        } else {
+            self.kept.push(run);
+            self.curves.add(record);
         }
-        self.impossible += u64::from(record.stop_reason == Stop::Impossible);
-        self.best_cost = self.best_cost.min(run.cost);
-        self.total_cost += run.cost;
-        self.kept.push(run);
-        match self.most_kept {
-            None => self.curves.add(record),
-            Some(most) if self.kept.len() == 2 * most => self.keep_first(most),
-            Some(_) => {}
-        }
-        Ok(true)
+        Ok(())
     }
 
-    fn keep_first(&mut self, runs: usize) {
-        self.kept.sort_unstable_by_key(|run| run.id);
-        self.kept.truncate(runs);
-    }
-
-    /// Makes what is kept independent of the order in which the runs came.
+    /// Call this once, after the last run. It puts the runs in order, and keeps the first record
+    /// of one that came twice.
     pub(super) fn finish(&mut self) {
-        self.keep_first(self.sample_size().unwrap_or(usize::MAX));
-        self.seen = FxHashSet::default();
+        self.kept.sort_by_key(|run| run.id);
+        self.kept.dedup_by_key(|run| run.id);
+        self.kept.iter().for_each(|run| self.sums.add(run));
     }
 
     /// How many of the first runs the quantiles and tests rest on, if that is not all of them.
@@ -124,11 +113,11 @@ impl StrategyRuns {
     }
 
     pub(super) fn endings(&self) -> Endings {
-        self.totals[0].endings
+        self.sums.lengths[0].endings
     }
 
     pub(super) fn longest(&self, measure: Measure) -> f64 {
-        self.totals[measure as usize].longest
+        self.sums.lengths[measure as usize].longest
     }
 
     pub(super) fn is_tree_search(&self) -> bool {
@@ -191,7 +180,7 @@ impl StrategyRuns {
             // Without a limit, PAR10 takes the longest run of any strategy, so that giving up early
             // is not rewarded.
             let cutoff = self.limits.get(measure).unwrap_or(context.longest[measure as usize]);
-            let totals = &self.totals[measure as usize];
+            let totals = &self.sums.lengths[measure as usize];
             Lengths {
                 distribution: Distribution::of_lengths(&sorted),
                 ert: totals.ert(),
@@ -202,7 +191,7 @@ impl StrategyRuns {
             }
         });
         let distribution = Distribution::of_costs(self.kept.iter().map(|run| run.cost).collect());
-        let mean = self.total_cost / self.endings().runs() as f64;
+        let mean = self.sums.total_cost / self.endings().runs() as f64;
         Row {
             strategy,
             index: context.index,
@@ -210,10 +199,10 @@ impl StrategyRuns {
             rank: context.rank,
             within_budget: context.within_budget,
             endings: self.endings(),
-            impossible: self.impossible,
+            impossible: self.sums.impossible,
             is_tree_search: self.is_tree_search(),
             costs: Costs {
-                best: self.best_cost,
+                best: self.sums.best_cost,
                 median: distribution.median(),
                 mean,
                 distribution,
@@ -233,6 +222,22 @@ fn gap(cost: f64, reference: f64) -> Option<f64> {
     percent.is_finite().then_some(percent)
 }
 
+impl Sums {
+    fn new() -> Self {
+        let lengths = PerMeasure::default();
+        Self { lengths, impossible: 0, best_cost: f64::INFINITY, total_cost: 0.0 }
+    }
+
+    fn add(&mut self, run: &Run) {
+        for (totals, length) in self.lengths.iter_mut().zip(run.lengths) {
+            totals.add(length, run.ending);
+        }
+        self.impossible += u64::from(run.is_impossible);
+        self.best_cost = self.best_cost.min(run.cost);
+        self.total_cost += run.cost;
+    }
+}
+
 impl Run {
     fn of(record: &Record) -> Self {
         let ending = match record.stop_reason {
@@ -250,6 +255,7 @@ impl Run {
             lengths: Measure::ALL.map(|measure| measure.length(record)),
             cost: record.cost.unwrap_or(f64::INFINITY),
             ending,
+            is_impossible: record.stop_reason == Stop::Impossible,
         }
     }
 }

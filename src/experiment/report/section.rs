@@ -45,13 +45,17 @@ impl InstanceRuns {
         Ok(())
     }
 
-    /// Says whether the run is new.
-    pub(super) fn add(&mut self, record: Record, most_kept: Option<usize>) -> Result<bool, String> {
+    pub(super) fn add(&mut self, record: Record, most_kept: Option<usize>) -> Result<(), String> {
         if let Some(runs) = self.strategies.get_mut(&record.strategy) {
             return runs.add(record);
         }
         let runs = Box::new(StrategyRuns::like(&record, most_kept));
         self.strategies.entry(record.strategy.clone()).or_insert(runs).add(record)
+    }
+
+    /// Call this once, after the last run.
+    pub(super) fn finish(&mut self) {
+        self.strategies.par_iter_mut().for_each(|(_, runs)| runs.finish());
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -77,7 +81,6 @@ impl InstanceRuns {
     pub(super) fn section(self, instance: InstanceId, request: &Request) -> Section {
         let mut all: Vec<(String, Box<StrategyRuns>)> = self.strategies.into_iter().collect();
         all.sort_by_key(|(name, _)| request.indexes[name]);
-        all.par_iter_mut().for_each(|(_, runs)| runs.finish());
         let each = || all.iter().map(|(_, runs)| runs);
 
         let target = each().filter_map(|runs| runs.target).reduce(f64::min);
