@@ -4,13 +4,12 @@
 mod common;
 
 use std::fs;
-use std::path::Path;
 use std::process::Child;
 use std::time::Duration;
 
-use common::{command, fixture, qsolve, qsolve_in, shell};
+use common::folder::Folder;
+use common::{command, fixture, qsolve};
 use serde_json::Value;
-use tempfile::tempdir;
 
 const BATCH: &str = "batch --n 8,30 -s min-conflicts -s hill-climb:textbook,restarts=0";
 
@@ -33,14 +32,14 @@ fn fresh(arguments: &str) -> Vec<String> {
     timeless(&qsolve(&format!("{arguments} --json")).exits(0).stdout)
 }
 
-fn stored(folder: &Path, file: &str) -> Vec<String> {
-    timeless(&qsolve_in(folder, &format!("merge {file}")).exits(0).stdout)
+fn stored(folder: &Folder, file: &str) -> Vec<String> {
+    timeless(&folder.qsolve(&format!("merge {file}")).exits(0).stdout)
 }
 
 /// Starts [`ENDLESS`], and waits until it has recorded a run.
-fn start_endless(folder: &Path) -> Child {
-    let mut child = command(ENDLESS).current_dir(folder).spawn().unwrap();
-    while !fs::read(folder.join("runs.jsonl")).is_ok_and(|bytes| bytes.contains(&b'\n')) {
+fn start_endless(folder: &Folder) -> Child {
+    let mut child = command(ENDLESS).current_dir(folder.path()).spawn().unwrap();
+    while !fs::read(folder.path().join("runs.jsonl")).is_ok_and(|bytes| bytes.contains(&b'\n')) {
         assert!(child.try_wait().unwrap().is_none(), "the batch ended early");
         std::thread::sleep(Duration::from_millis(5));
     }
@@ -151,46 +150,46 @@ fn every_shipped_plan_runs() {
 
 #[test]
 fn a_file_cut_anywhere_is_mended_and_completed() {
-    let (folder, batch) = (tempdir().unwrap(), format!("{BATCH} --runs 2"));
+    let (folder, batch) = (Folder::new(), format!("{BATCH} --runs 2"));
     let expected = fresh(&batch);
     for file in ["runs.jsonl", "runs.csv"] {
-        let (path, resume) = (folder.path().join(file), format!("{batch} -o {file}"));
-        qsolve_in(folder.path(), &resume).exits(0);
-        let whole = fs::read(&path).unwrap();
-        let first_line = whole.iter().position(|&byte| byte == b'\n').unwrap();
+        let resume = format!("{batch} -o {file}");
+        folder.qsolve(&resume).exits(0);
+        let whole = folder.read(file);
+        let first_line = whole.find('\n').unwrap();
         let cuts = [0, 5, 100, first_line, first_line + 1, first_line + 90, 900, whole.len() - 1];
         for cut in cuts {
-            fs::write(&path, &whole[..cut]).unwrap();
-            qsolve_in(folder.path(), &resume).exits(0);
-            let mended = fs::read_to_string(&path).unwrap();
+            folder.write(file, &whole[..cut]);
+            folder.qsolve(&resume).exits(0);
+            let mended = folder.read(file);
             assert_eq!(mended.lines().count(), 8 + usize::from(file == "runs.csv"));
-            assert_eq!(stored(folder.path(), file), expected, "{file} cut at {cut}");
+            assert_eq!(stored(&folder, file), expected, "{file} cut at {cut}");
         }
     }
 }
 
 #[test]
 fn a_full_disk_is_reported_and_loses_nothing() {
-    let folder = tempdir().unwrap();
+    let folder = Folder::new();
     let batch = format!("qsolve {BATCH} -o runs.jsonl");
-    shell(folder.path(), &format!("ulimit -f 4; {batch}")).exits(4).says("cannot write runs.jsonl");
-    shell(folder.path(), &batch).exits(0).says("done before");
-    assert_eq!(stored(folder.path(), "runs.jsonl"), fresh(BATCH));
+    folder.shell(&format!("ulimit -f 4; {batch}")).exits(4).says("cannot write runs.jsonl");
+    folder.shell(&batch).exits(0).says("done before");
+    assert_eq!(stored(&folder, "runs.jsonl"), fresh(BATCH));
 }
 
 #[test]
 fn a_stopped_batch_goes_on_with_no_run_lost_or_doubled() {
     for (signal, code) in [("INT", Some(130)), ("TERM", Some(143)), ("KILL", None)] {
-        let folder = tempdir().unwrap();
-        let mut child = start_endless(folder.path());
-        shell(folder.path(), &format!("kill -{signal} {}", child.id())).exits(0);
+        let folder = Folder::new();
+        let mut child = start_endless(&folder);
+        folder.shell(&format!("kill -{signal} {}", child.id())).exits(0);
         assert_eq!(child.wait().unwrap().code(), code);
 
-        let read = || fs::read_to_string(folder.path().join("runs.jsonl")).unwrap();
+        let read = || folder.read("runs.jsonl");
         let before = read();
         let last_run = |line| serde_json::from_str::<Value>(line).ok()?["run"].as_u64();
         let runs = before.lines().filter_map(last_run).max().unwrap() + 5;
-        qsolve_in(folder.path(), &format!("batch --n 2000 --runs {runs} -o runs.jsonl")).exits(0);
+        folder.qsolve(&format!("batch --n 2000 --runs {runs} -o runs.jsonl")).exits(0);
         assert!(read().starts_with(&before[..=before.rfind('\n').unwrap()]));
         assert_eq!(timeless(&read()), fresh(&format!("batch --n 2000 --runs {runs}")));
     }
@@ -198,21 +197,21 @@ fn a_stopped_batch_goes_on_with_no_run_lost_or_doubled() {
 
 #[test]
 fn raising_the_runs_extends_a_file() {
-    let folder = tempdir().unwrap();
-    qsolve_in(folder.path(), &format!("{BATCH} --runs 3 -o runs.csv")).exits(0);
-    let extended = qsolve_in(folder.path(), &format!("{BATCH} --runs 7 -o runs.csv --json"));
+    let folder = Folder::new();
+    folder.qsolve(&format!("{BATCH} --runs 3 -o runs.csv")).exits(0);
+    let extended = folder.qsolve(&format!("{BATCH} --runs 7 -o runs.csv --json"));
     assert_eq!(
         timeless(&extended.says("done before: 12").stdout),
         fresh(&format!("{BATCH} --runs 7"))
     );
-    assert_eq!(stored(folder.path(), "runs.csv"), fresh(&format!("{BATCH} --runs 7")));
+    assert_eq!(stored(&folder, "runs.csv"), fresh(&format!("{BATCH} --runs 7")));
 }
 
 #[test]
 fn a_second_writer_is_refused() {
-    let folder = tempdir().unwrap();
-    let mut first = start_endless(folder.path());
-    let second = qsolve_in(folder.path(), "batch --n 2000 --runs 1 -o runs.jsonl");
+    let folder = Folder::new();
+    let mut first = start_endless(&folder);
+    let second = folder.qsolve("batch --n 2000 --runs 1 -o runs.jsonl");
     first.kill().unwrap();
     first.wait().unwrap();
     second.exits(2).says("another process is writing runs.jsonl");
@@ -220,7 +219,7 @@ fn a_second_writer_is_refused() {
 
 #[test]
 fn a_file_of_anything_else_is_refused_untouched() {
-    let folder = tempdir().unwrap();
+    let folder = Folder::new();
     let ours = qsolve("batch --n 8 --runs 2 --json").stdout;
     let cases = [
         ("--seed 1", ours.clone(), "line 1: this run is of another plan"),
@@ -240,17 +239,16 @@ fn a_file_of_anything_else_is_refused_untouched() {
         ("-s tabu", ours.clone(), "line 1: this run is of another plan: this one lacks min-"),
     ];
     for (flags, contents, message) in cases {
-        let path = folder.path().join("runs.jsonl");
-        fs::write(&path, &contents).unwrap();
+        folder.write("runs.jsonl", &contents);
         let batch = format!("batch --n 8 --runs 3 -o runs.jsonl {flags}");
-        qsolve_in(folder.path(), &batch).exits(2).says(&format!("runs.jsonl, {message}"));
-        assert_eq!(fs::read_to_string(&path).unwrap(), contents);
+        folder.qsolve(&batch).exits(2).says(&format!("runs.jsonl, {message}"));
+        assert_eq!(folder.read("runs.jsonl"), contents);
     }
 }
 
 #[test]
 fn a_wrong_plan_is_named_by_line_before_any_work() {
-    let folder = tempdir().unwrap();
+    let folder = Folder::new();
     let cases = [
         ("n = [8]\nrnus = 5", "line 2: unknown key 'rnus'; did you mean 'runs'?"),
         ("n = [8]\nruns = 0", "line 2: expected a whole number from 1"),
@@ -266,10 +264,10 @@ fn a_wrong_plan_is_named_by_line_before_any_work() {
         ("runs = 5", "line 1: a plan needs n"),
     ];
     for (plan, message) in cases {
-        fs::write(folder.path().join("plan.toml"), plan).unwrap();
-        let refusal = qsolve_in(folder.path(), "batch plan.toml -o runs.jsonl");
+        folder.write("plan.toml", plan);
+        let refusal = folder.qsolve("batch plan.toml -o runs.jsonl");
         refusal.exits(2).says(&format!("plan.toml, {message}"));
-        assert!(!folder.path().join("runs.jsonl").exists());
+        assert!(!folder.has("runs.jsonl"));
     }
 }
 
@@ -284,28 +282,27 @@ fn wrong_flags_are_refused_with_their_cause() {
 
 #[test]
 fn a_board_too_large_for_memory_is_refused_before_any_run() {
-    let folder = tempdir().unwrap();
+    let folder = Folder::new();
     let batch = "ulimit -v 1000000; qsolve batch --n 8,1e9 --threads 2 -o runs.jsonl";
-    shell(folder.path(), batch).exits(4).says("not enough memory");
-    assert!(!folder.path().join("runs.jsonl").exists());
+    folder.shell(batch).exits(4).says("not enough memory");
+    assert!(!folder.has("runs.jsonl"));
 }
 
 #[test]
 fn instances_stand_in_for_sizes() {
-    let folder = tempdir().unwrap();
-    let write = |name, text| fs::write(folder.path().join(name), text).unwrap();
-    write("open.txt", ".Q..\n....\n....\n....\n");
-    write("corner.txt", "Q...\n....\n....\n....\n");
+    let folder = Folder::new();
+    folder.write("open.txt", ".Q..\n....\n....\n....\n");
+    folder.write("corner.txt", "Q...\n....\n....\n....\n");
     let batch = "batch --instance open.txt corner.txt -s backtrack --runs 2 -o runs.jsonl";
-    qsolve_in(folder.path(), batch).exits(0).prints("corner.txt");
-    let rows = qsolve_in(folder.path(), "report runs.jsonl --json").exits(0).json_lines();
+    folder.qsolve(batch).exits(0).prints("corner.txt");
+    let rows = folder.qsolve("report runs.jsonl --json").exits(0).json_lines();
     let verdicts = rows
         .iter()
         .map(|row| format!("{} {} {}", row["instance"], row["solved"], row["impossible"]));
     assert!(verdicts.eq([r#""corner.txt" 0 2"#, r#""open.txt" 2 0"#]));
 
-    write("open.txt", "..Q.\n....\n....\n....\n");
-    qsolve_in(folder.path(), batch).exits(2).says("another plan");
+    folder.write("open.txt", "..Q.\n....\n....\n....\n");
+    folder.qsolve(batch).exits(2).says("another plan");
 }
 
 #[test]
@@ -321,26 +318,23 @@ fn only_tree_searches_record_nodes() {
 
 #[test]
 fn a_closed_pipe_ends_a_batch_unless_it_has_a_file_to_finish() {
-    let folder = tempdir().unwrap();
+    let folder = Folder::new();
     let piped = |rest| {
-        shell(
-            folder.path(),
-            &format!("set -o pipefail; qsolve batch --n 8 --json {rest} | head -c1"),
-        )
+        folder.shell(&format!("set -o pipefail; qsolve batch --n 8 --json {rest} | head -c1"))
     };
     assert_eq!(piped("--runs 1e9 --quiet").exits(0).stderr, "");
     piped("--runs 2000 -o runs.jsonl").exits(0).says("Saved to runs.jsonl.");
-    assert_eq!(stored(folder.path(), "runs.jsonl").len(), 2000);
+    assert_eq!(stored(&folder, "runs.jsonl").len(), 2000);
 }
 
 #[test]
 fn json_lines_are_not_saved_under_the_name_of_one_object() {
-    qsolve_in(tempdir().unwrap().path(), "batch --n 8 -o runs.json").exits(2).says(".jsonl");
+    Folder::new().qsolve("batch --n 8 -o runs.json").exits(2).says(".jsonl");
 }
 
 #[test]
 fn a_plan_of_a_newer_format_is_refused_by_its_version() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("plan.toml"), "n = 8\nnovelty = 1\nversion = 2\n").unwrap();
-    common::qsolve_in(folder.path(), "batch plan.toml").exits(2).says("line 3").says("version 1");
+    let folder = Folder::new();
+    folder.write("plan.toml", "n = 8\nnovelty = 1\nversion = 2\n");
+    folder.qsolve("batch plan.toml").exits(2).says("line 3").says("version 1");
 }

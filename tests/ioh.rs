@@ -5,9 +5,9 @@ mod common;
 
 use std::fs;
 
-use common::{fixture, qsolve, qsolve_in};
+use common::folder::Folder;
+use common::{fixture, qsolve};
 use serde_json::{Value, json};
-use tempfile::tempdir;
 
 fn export(records: &str) -> String {
     format!("report '{}' --format ioh -o out", fixture(records).display())
@@ -15,8 +15,8 @@ fn export(records: &str) -> String {
 
 #[test]
 fn each_run_has_one_first_evaluation_its_improvements_and_its_last_evaluation() {
-    let folder = tempdir().unwrap();
-    qsolve_in(folder.path(), &export("records-v1.jsonl")).exits(0);
+    let folder = Folder::new();
+    folder.qsolve(&export("records-v1.jsonl")).exits(0);
     let strategy = folder.path().join("out/1_hill-climb-textbook-restarts-0");
     let read = |file: &str| fs::read_to_string(strategy.join(file)).unwrap();
     let index: Value = read("IOHprofiler_f1_queens.json").parse().unwrap();
@@ -34,14 +34,14 @@ fn each_run_has_one_first_evaluation_its_improvements_and_its_last_evaluation() 
 
 #[test]
 fn an_export_replaces_an_earlier_one_and_nothing_else() {
-    let folder = tempdir().unwrap();
+    let folder = Folder::new();
     let out = folder.path().join("out");
-    qsolve_in(folder.path(), &export("records-v2.jsonl")).exits(0);
-    qsolve_in(folder.path(), &export("records-v1.csv")).exits(0);
+    folder.qsolve(&export("records-v2.jsonl")).exits(0);
+    folder.qsolve(&export("records-v1.csv")).exits(0);
     assert_eq!(fs::read_dir(&out).unwrap().count(), 2);
 
     fs::write(out.join("2_dfs/notes.txt"), "mine").unwrap();
-    qsolve_in(folder.path(), &export("records-v1.csv")).exits(2).says("2_dfs is no part of");
+    folder.qsolve(&export("records-v1.csv")).exits(2).says("2_dfs is no part of");
     assert!(out.join("2_dfs/notes.txt").exists());
 }
 

@@ -3,27 +3,21 @@
 
 mod common;
 
-use std::fs;
-
-use common::{Ran, qsolve, qsolve_in};
+use common::folder::Folder;
+use common::{Ran, qsolve};
 use serde_json::Value;
-use tempfile::{TempDir, tempdir};
 
 const BATCH: &str = "batch --n 8,20 -s backtrack -s min-conflicts --runs 6";
 
 /// A folder with `0.jsonl`, `1.jsonl` and so on.
-fn shards(batch: &str, count: u32) -> TempDir {
-    let folder = tempdir().unwrap();
-    for index in 0..count {
-        qsolve_in(folder.path(), &format!("{batch} --shard {index}/{count} -o {index}.jsonl"))
-            .exits(0);
-    }
+fn shards(batch: &str, count: u32) -> Folder {
+    let folder = Folder::new();
+    folder.run_shards(batch, count);
     folder
 }
 
-fn edit(folder: &TempDir, from: &str, to: &str, change: impl Fn(String) -> String) {
-    let text = fs::read_to_string(folder.path().join(from)).unwrap();
-    fs::write(folder.path().join(to), change(text)).unwrap();
+fn edit(folder: &Folder, from: &str, to: &str, change: impl Fn(String) -> String) {
+    folder.write(to, change(folder.read(from)));
 }
 
 fn timeless(ran: Ran) -> Vec<Value> {
@@ -33,9 +27,9 @@ fn timeless(ran: Ran) -> Vec<Value> {
 }
 
 #[track_caller]
-fn assert_refused(folder: &TempDir, files: &str, message: &str) {
-    qsolve_in(folder.path(), &format!("merge {files} -o all.jsonl")).exits(2).says(message);
-    assert!(!folder.path().join("all.jsonl").exists());
+fn assert_refused(folder: &Folder, files: &str, message: &str) {
+    folder.qsolve(&format!("merge {files} -o all.jsonl")).exits(2).says(message);
+    assert!(!folder.has("all.jsonl"));
 }
 
 #[test]
@@ -44,16 +38,16 @@ fn any_sharding_merges_to_the_records_of_one_process() {
     for count in [1, 2, 5, 25] {
         let folder = shards(BATCH, count);
         let files: String = (0..count).rev().map(|index| format!(" {index}.jsonl")).collect();
-        qsolve_in(folder.path(), &format!("merge {files} -o all.csv")).exits(0);
-        assert_eq!(timeless(qsolve_in(folder.path(), "merge all.csv")), alone);
+        folder.qsolve(&format!("merge {files} -o all.csv")).exits(0);
+        assert_eq!(timeless(folder.qsolve("merge all.csv")), alone);
     }
 }
 
 #[test]
 fn a_shard_that_ran_twice_counts_once() {
     let folder = shards(BATCH, 2);
-    qsolve_in(folder.path(), &format!("{BATCH} --shard 1/2 -o again.csv")).exits(0);
-    assert_eq!(timeless(qsolve_in(folder.path(), "merge 0.jsonl 1.jsonl again.csv")).len(), 24);
+    folder.qsolve(&format!("{BATCH} --shard 1/2 -o again.csv")).exits(0);
+    assert_eq!(timeless(folder.qsolve("merge 0.jsonl 1.jsonl again.csv")).len(), 24);
 }
 
 #[test]
@@ -63,7 +57,7 @@ fn repeats_that_a_clock_stopped_may_differ() {
     edit(&folder, "0.jsonl", "again.jsonl", |text| {
         text.replace("\"evaluations\":", "\"evaluations\":1")
     });
-    assert_eq!(timeless(qsolve_in(folder.path(), "merge 0.jsonl again.jsonl")).len(), 1);
+    assert_eq!(timeless(folder.qsolve("merge 0.jsonl again.jsonl")).len(), 1);
 }
 
 #[test]
@@ -77,14 +71,14 @@ fn an_unfinished_shard_is_named() {
     let folder = shards(BATCH, 2);
     edit(&folder, "1.jsonl", "1.jsonl", |text| text.split_inclusive('\n').take(9).collect());
     assert_refused(&folder, "0.jsonl 1.jsonl", "shard 1/2 in 1.jsonl lacks 3");
-    qsolve_in(folder.path(), &format!("{BATCH} --shard 1/2 -o 1.jsonl")).exits(0);
-    qsolve_in(folder.path(), "merge 0.jsonl 1.jsonl").exits(0);
+    folder.qsolve(&format!("{BATCH} --shard 1/2 -o 1.jsonl")).exits(0);
+    folder.qsolve("merge 0.jsonl 1.jsonl").exits(0);
 }
 
 #[test]
 fn a_shard_of_another_plan_or_engine_is_named() {
     let folder = shards(BATCH, 2);
-    qsolve_in(folder.path(), &format!("{BATCH} --seed 9 --shard 1/2 -o other.jsonl")).exits(0);
+    folder.qsolve(&format!("{BATCH} --seed 9 --shard 1/2 -o other.jsonl")).exits(0);
     assert_refused(&folder, "0.jsonl other.jsonl", "other.jsonl, line 1: this is of another plan");
     edit(&folder, "1.jsonl", "new.jsonl", |text| text.replace("\"engine\":", "\"engine\":99"));
     assert_refused(&folder, "0.jsonl new.jsonl", "new.jsonl, line 1: engine 99");
@@ -98,4 +92,19 @@ fn a_conflict_names_both_files() {
     });
     assert_refused(&folder, "0.jsonl 1.jsonl odd.jsonl", "odd.jsonl, line 1: run");
     assert_refused(&folder, "0.jsonl 1.jsonl odd.jsonl", "conflicts with the same run in 1.jsonl");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_merge_takes_less_memory_than_its_records_fill() {
+    let folder = Folder::new();
+    let record = folder.qsolve("batch --n 8 --runs 1 --json").stdout;
+    let runs = (0..150_000).rev().map(|run| record.replace("\"run\":0", &format!("\"run\":{run}")));
+    folder.write("runs.jsonl", runs.collect::<String>());
+    assert!(folder.read("runs.jsonl").len() > 45 << 20);
+    folder
+        .shell("ulimit -d 30000; qsolve merge runs.jsonl -o all.jsonl")
+        .exits(0)
+        .says("merged 150,000 runs");
+    assert!(folder.read("all.jsonl").starts_with(&record));
 }

@@ -48,7 +48,9 @@ fn growth_is_the_power_of_n() {
 }
 
 #[test]
-fn a_run_given_twice_counts_once() {
+fn a_run_given_twice_counts_once_as_it_first_came() {
+    let differing = report(&(solved(8, "a", 1) + &solved(8, "a", 500)), "--json");
+    assert_eq!(differing.json()["ert_evaluations"], 10.5);
     let twice = report(&solved(8, "a", 1).repeat(2), "--json").says("left out: 20");
     assert_eq!(twice.json()["runs"], 20);
 }
@@ -139,9 +141,9 @@ fn two_instances_of_one_name_are_not_pooled() {
 
 #[test]
 fn a_batch_that_outgrows_its_table_still_counts_every_run() {
-    qsolve("batch --n 4 -s min-conflicts --runs 20500")
+    qsolve("batch --n 4 -s min-conflicts --runs 10500")
         .exits(0)
-        .prints("20,500/20,500")
+        .prints("10,500/10,500")
         .prints("the first 10,000 runs");
 }
 

@@ -1,42 +1,25 @@
 //! Files that the released binary wrote. Its pattern tables are opened by a unit test in
 //! `tiles/patterns`, since only tables of over a megabyte are read through the command line.
 
-use std::fs;
+use std::collections::BTreeSet;
 
 use serde_json::Value;
-use tempfile::{TempDir, tempdir};
 
-use crate::common::{Ran, fixture, qsolve_in};
+use crate::common::folder::Folder;
 
-/// A copy of the files, since resuming writes to them.
-struct Released(TempDir);
-
-impl Released {
-    fn new() -> Self {
-        let folder = tempdir().unwrap();
-        for entry in fs::read_dir(fixture("release-0.1.0")).unwrap().map(Result::unwrap) {
-            fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
-        }
-        Self(folder)
-    }
-
-    fn run(&self, arguments: &str) -> Ran {
-        qsolve_in(self.0.path(), arguments)
-    }
-
-    fn text(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-
-    fn records(&self) -> Vec<Value> {
-        self.text("runs.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-    }
+fn released() -> Folder {
+    Folder::copy_of("release-0.1.0")
 }
 
-/// Asserts that each run is there with all its fields, but for those in `except`.
-fn assert_holds(found: &[Value], runs: &[Value], except: &[&str]) {
+fn released_records() -> Vec<Value> {
+    released().read("runs.jsonl").lines().map(|line| line.parse().unwrap()).collect()
+}
+
+/// Asserts that each released run is there with all its fields, but for those in `except`.
+fn assert_holds_released(found: &[Value], except: &[&str]) {
+    let runs = released_records();
     assert_eq!(found.len(), runs.len());
-    for run in runs {
+    for run in &runs {
         let is_same = |other: &&Value| ["n", "strategy", "run"].iter().all(|&f| other[f] == run[f]);
         let twin = found.iter().find(is_same).expect("no run is lost");
         for (field, value) in run.as_object().unwrap() {
@@ -47,34 +30,32 @@ fn assert_holds(found: &[Value], runs: &[Value], except: &[&str]) {
 
 #[test]
 fn a_board_opens_in_each_format() {
-    let files = Released::new();
+    let files = released();
     for format in ["json", "txt", "csv", "npy"] {
-        files.run(&format!("verify board.{format}")).exits(0);
-        let answer = files.run(&format!("--from board.{format} --json")).exits(0).json();
+        files.qsolve(&format!("verify board.{format}")).exits(0);
+        let answer = files.qsolve(&format!("--from board.{format} --json")).exits(0).json();
         assert_eq!(answer["board"].to_string(), "[5,0,4,1,8,11,9,7,2,10,3,6]", "{format}");
     }
 }
 
 #[test]
 fn records_keep_every_field_through_a_merge() {
-    let files = Released::new();
     for name in ["runs.jsonl", "runs.csv"] {
-        let merged = files.run(&format!("merge {name}")).exits(0).json_lines();
-        assert_holds(&merged, &files.records(), &["version"]);
+        let merged = released().json_lines(&format!("merge {name}"));
+        assert_holds_released(&merged, &["version"]);
     }
 }
 
 #[test]
 fn a_batch_s_shards_merge() {
-    let files = Released::new();
-    let merged = files.run("merge runs-0.jsonl runs-1.csv").exits(0).json_lines();
-    assert_holds(&merged, &files.records(), &["version", "seconds"]);
+    let merged = released().json_lines("merge runs-0.jsonl runs-1.csv");
+    assert_holds_released(&merged, &["version", "seconds"]);
 }
 
 #[test]
 fn a_report_counts_every_record() {
     for names in ["runs.jsonl", "runs.csv", "runs-0.jsonl runs-1.csv"] {
-        let rows = Released::new().run(&format!("report {names} --json")).exits(0).json_lines();
+        let rows = released().json_lines(&format!("report {names} --json"));
         let total = |field| rows.iter().map(|row| row[field].as_u64().unwrap()).sum::<u64>();
         assert_eq!((rows.len(), total("runs"), total("solved")), (10, 30, 27), "{names}");
         let row = rows.iter().find(|row| row["n"] == 8 && row["strategy"] == "backtrack").unwrap();
@@ -84,18 +65,17 @@ fn a_report_counts_every_record() {
 
 #[test]
 fn a_plan_asks_for_the_same_runs() {
-    let files = Released::new();
-    let runs = files.run("batch plan.toml --json").exits(0).json_lines();
+    let runs = released().json_lines("batch plan.toml --json");
     let asked = |run: &Value| {
         ["n", "strategy", "run", "seed", "max_evaluations"].map(|field| run[field].to_string())
     };
-    let sorted = |runs: &[Value]| runs.iter().map(asked).collect::<std::collections::BTreeSet<_>>();
-    assert_eq!(sorted(&runs), sorted(&files.records()));
+    let sorted = |runs: &[Value]| runs.iter().map(asked).collect::<BTreeSet<_>>();
+    assert_eq!(sorted(&runs), sorted(&released_records()));
 }
 
 #[test]
 fn a_half_finished_checkpoint_of_each_kind_of_count_resumes() {
-    let files = Released::new();
+    let files = released();
     for (kind, board, count) in [
         ("plain", "-n 15", "2279184"),
         ("fundamental", "-n 15 --fundamental", "285053"),
@@ -104,22 +84,20 @@ fn a_half_finished_checkpoint_of_each_kind_of_count_resumes() {
         ("fixed", "-n 17 --fix 'a1 c5 h9'", "10416"),
     ] {
         let name = format!("checkpoint-{kind}.json");
-        let tally = &serde_json::from_str::<Value>(&files.text(&name)).unwrap()["tally"];
-        assert!((1..tally["units"].as_u64().unwrap()).contains(&tally["done"].as_u64().unwrap()));
-        let resumed = files.run(&format!("count {board} --checkpoint {name}")).exits(0);
-        assert_eq!(
-            resumed.says(&format!("resuming with {} of", tally["done"])).stdout.trim(),
-            count
-        );
+        let checkpoint: Value = files.read(&name).parse().unwrap();
+        let [done, units] = ["done", "units"].map(|it| checkpoint["tally"][it].as_u64().unwrap());
+        assert!((1..units).contains(&done));
+        let resumed = files.qsolve(&format!("count {board} --checkpoint {name}")).exits(0);
+        assert_eq!(resumed.says(&format!("resuming with {done} of")).stdout.trim(), count);
     }
 }
 
 #[test]
 fn a_count_s_shards_merge_with_each_other_and_with_new_ones() {
-    let files = Released::new();
-    files.run("count -n 12 --shard 1/3 -o new.json").exits(0);
+    let files = released();
+    files.qsolve("count -n 12 --shard 1/3 -o new.json").exits(0);
     for second in ["count-1.json", "new.json"] {
-        let merged = files.run(&format!("merge count-0.json {second} count-2.json"));
+        let merged = files.qsolve(&format!("merge count-0.json {second} count-2.json"));
         assert_eq!(merged.exits(0).stdout, "14200\n");
     }
 }
