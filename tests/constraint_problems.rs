@@ -41,6 +41,20 @@ fn verify_names_the_rule_that_is_broken() {
 }
 
 #[test]
+fn a_list_gives_its_own_size_where_the_size_is_its_length() {
+    qsolve("verify --problem costas 0 1 3 2").exits(0).prints("valid: costas of size 4");
+    let series =
+        qsolve_fed("verify --problem all-interval - --json", b"[0, 2, 1]\n[0, 1, 2, 3, 4]");
+    let verdicts = series.exits(1).json_lines();
+    assert!(verdicts[0]["n"] == 3 && verdicts[0]["valid"] == true && verdicts[1]["n"] == 5);
+    assert_eq!(qsolve("--problem costas --from '0 1 2 3 4' --json").exits(0).json()["n"], 5);
+
+    qsolve("verify --problem costas --n 5 0 1 3 2").exits(2).says("has 5 numbers, not 4");
+    qsolve("verify --problem magic-square 1 6 5 8 4 0 3 2 7").exits(2).says("--n N");
+    qsolve("verify --problem qap 0 1 2").exits(2).says("--instance FILE");
+}
+
+#[test]
 fn a_magic_square_is_read_as_people_write_it() {
     let verify = |text: &str| qsolve_fed("verify --problem magic-square --n 3 -", text.as_bytes());
     verify("2 7 6\n9 5 1\n4 3 8\n").exits(0);

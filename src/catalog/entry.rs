@@ -25,6 +25,7 @@ pub(crate) struct ProblemEntry {
     pub summary: &'static str,
     pub takes_size: bool,
     pub takes_file: bool,
+    pub has_own_format: bool,
     /// The default strategy, with its keys.
     pub strategy: &'static str,
     open: Open<Instance>,
@@ -105,6 +106,14 @@ impl<P: Problem + Send + 'static> TypedEntry<P> {
             let erased = Box::new(Typed { problem, local: Arc::clone(&local), show, format });
             Ok(Instance { problem: name, strategy, n, fingerprint, erased })
         };
-        ProblemEntry { name, summary, takes_size, takes_file, strategy, open: Box::new(open) }
+        ProblemEntry {
+            name,
+            summary,
+            takes_size,
+            takes_file,
+            has_own_format: format.is_some(),
+            strategy,
+            open: Box::new(open),
+        }
     }
 }

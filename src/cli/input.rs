@@ -22,25 +22,19 @@ pub(super) fn read<T>(
     reader: fn(Source, &mut Notes) -> Result<T>,
 ) -> Result<T> {
     let (source, mut notes) = (Source::argument(argument)?, Notes::default());
-    let file =
-        if Source::is_file(argument) { format!("{}: ", source.name()) } else { String::new() };
+    let name = source.name().to_owned();
     let read = reader(source, &mut notes)?;
-    notes.into_sentences().iter().for_each(|note| style.note(format_args!("note: {file}{note}")));
+    print_notes(argument, &name, notes.into_sentences(), style);
     Ok(read)
 }
 
-/// Where one of several boards or answers begins. A text that is no file is called `-`.
-#[derive(serde::Serialize)]
-pub(super) struct Place<'a> {
-    pub file: &'a str,
-    pub line: u64,
-}
-
-impl Place<'_> {
-    pub(super) fn prefix(&self) -> String {
-        match self {
-            Self { file: "-", line } => format!("line {line}: "),
-            Self { file, line } => format!("{file}, line {line}: "),
-        }
-    }
+/// Each note begins with the `name` of what was read, if that is a file.
+pub(super) fn print_notes(
+    argument: &str,
+    name: &str,
+    notes: impl IntoIterator<Item = String>,
+    style: Style,
+) {
+    let file = if Source::is_file(argument) { format!("{name}: ") } else { String::new() };
+    notes.into_iter().for_each(|note| style.note(format_args!("note: {file}{note}")));
 }

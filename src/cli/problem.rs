@@ -11,6 +11,8 @@ use crate::queens::naming::Naming;
 use crate::queens::{LARGEST_N, Queens};
 use crate::{Error, Result};
 
+const ASK_FOR_SIZE: &str = "say which size: --n N";
+
 #[derive(clap::Args, Debug)]
 pub(super) struct Problem {
     /// The size, such as the number of queens: 1000000, 1_000_000, 1e6 or 1M
@@ -62,7 +64,31 @@ impl Problem {
         instance.amend(|queens| self.rules.apply(queens))
     }
 
-    /// The same, for a command that knows only queens.
+    /// The instance, or `None` if the flags leave it to an answer to give the size by its length.
+    /// An answer in a problem's own format cannot, since it takes the instance to read it.
+    pub(super) fn stated_instance(&self, entry: &ProblemEntry) -> Result<Option<Instance>> {
+        let is_unstated = self.n.is_none() && self.instance.is_none();
+        if is_unstated && entry.takes_size && !entry.has_own_format {
+            return Ok(None);
+        }
+        self.instance(entry, None).map(Some)
+    }
+
+    /// The instance whose size is the length of an answer, on a problem where the two are equal.
+    pub(super) fn instance_of_length(
+        &self,
+        entry: &ProblemEntry,
+        length: usize,
+    ) -> Result<Instance> {
+        let instance = self.instance(entry, Some(length))?;
+        if instance.answer_length() == length {
+            Ok(instance)
+        } else {
+            Err(Error::invalid(ASK_FOR_SIZE))
+        }
+    }
+
+    /// As [`instance`](Self::instance), for a command that knows only queens.
     pub(super) fn queens(&self, implied_n: Option<usize>) -> Result<Queens> {
         let queens = match self.input(true, true, implied_n)? {
             Input::File(source) => read_instance(source)?,
@@ -78,7 +104,7 @@ impl Problem {
             (None, Some(n)) if takes_size => Ok(Input::Size(n)),
             _ => Err(Error::invalid(match (takes_size, takes_file) {
                 (true, true) => "say which board: --n N, or --instance FILE",
-                (true, false) => "say which size: --n N",
+                (true, false) => ASK_FOR_SIZE,
                 (false, _) => "say which instance: --instance FILE",
             })),
         }

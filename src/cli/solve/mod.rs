@@ -4,6 +4,7 @@ mod format;
 mod json;
 mod output;
 mod standings;
+mod start;
 mod summary;
 mod watch;
 
@@ -14,8 +15,8 @@ use super::flags::{Limits, Style, Threads, whole};
 use super::lineup::Lineup;
 use super::problem::{Choice, Problem};
 use super::seed::Seed;
-use super::{Exit, answers, print, verify};
-use crate::catalog::{Catalog, MOST_ENTRANTS, Options};
+use super::{Exit, print};
+use crate::catalog::{Catalog, Instance, MOST_ENTRANTS, Options};
 use crate::queens::Queens;
 use crate::{Budget, Result, Spec, Status};
 
@@ -95,29 +96,18 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
     args.threads.start()?;
     let entry = catalog.problem(args.choice.problem.as_deref())?;
     let entered = args.strategies.entered(catalog)?;
-    // A board tells the size of its problem. Any other answer can only be read once that is known.
-    let board = args.from.as_deref().filter(|_| entry.name == Queens::NAME);
-    let board = board.map(|board| verify::read_board(board, args.style)).transpose()?;
-    let instance = args.problem.instance(entry, board.as_ref().map(Vec::len))?;
-    let from = match (board, &args.from) {
-        (None, Some(answer)) => Some(answers::read_start(answer, &instance, args.style)?),
-        (board, _) => board,
-    };
+    let (instance, from) = start::instance_and_start(&args, entry)?;
     let output = Output::open(&args.output, &instance, args.style)?;
+    let target = instance.target().or(args.choice.target);
+    let limits = if target.is_some() {
+        args.limits
+    } else {
+        args.limits.or_time(Budget::TIME_WITHOUT_TARGET)
+    };
+    if !args.limits.any_ends_a_search() {
+        note_lack_of_limit(&instance, &entered, target, args.style);
+    }
 
-    let mut limits = args.limits;
-    let has_target = instance.target().or(args.choice.target).is_some();
-    if !has_target && !limits.any_ends_a_search() {
-        limits.time.time_limit = Some(Budget::TIME_WITHOUT_TARGET);
-        args.style.note("note: with no --target and no limit, the search runs for 10 s");
-    }
-    let is_local_only = !entered.is_empty() && entered.iter().all(|it| it.declaration.is_local());
-    let is_constrained = instance.get().is_some_and(Queens::is_constrained);
-    if is_local_only && is_constrained && !limits.any_ends_a_search() {
-        args.style.note(
-            "note: local search never ends on an impossible board; add --backtrack or a limit",
-        );
-    }
     let options = Options {
         walkers: args.strategies.walkers as usize,
         seed: args.seed.or_draw(),
@@ -134,13 +124,9 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
         .run(&entered, Options { budget: limits.budget(), observer: Some(&watcher), ..options })?;
     let replay = watcher.finish(&outcome);
 
+    let summary =
+        Summary { instance: &instance, rules: &args.problem.rules, target, outcome: &outcome };
     // A file that cannot be saved must not cost the user the seed that repeats the run.
-    let summary = Summary {
-        instance: &instance,
-        rules: &args.problem.rules,
-        target: instance.target().or(args.choice.target),
-        outcome: &outcome,
-    };
     let saved = output.as_ref().map(|output| output.save(&summary, replay, args.style)).transpose();
     if output.as_ref().is_some_and(Output::is_stdout) {
         if saved.is_ok() {
@@ -159,7 +145,18 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
         Err(error) if !error.is_closed_pipe() => Err(error),
         Ok(Some(Saving::Interrupted)) => Ok(Exit::Interrupted),
         // With nothing to reach, using up the budget is the job done.
-        _ if !has_target && outcome.status() == Status::Exhausted => Ok(Exit::Done),
+        _ if target.is_none() && outcome.status() == Status::Exhausted => Ok(Exit::Done),
         _ => Ok(outcome.status().into()),
+    }
+}
+
+fn note_lack_of_limit(instance: &Instance, entered: &[Spec], target: Option<f64>, style: Style) {
+    let is_local_only = !entered.is_empty() && entered.iter().all(|it| it.declaration.is_local());
+    if target.is_none() {
+        style.note("note: with no --target and no limit, the search runs for 10 s");
+    } else if is_local_only && instance.get().is_some_and(Queens::is_constrained) {
+        style.note(
+            "note: local search never ends on an impossible board; add --backtrack or a limit",
+        );
     }
 }

@@ -1,0 +1,39 @@
+//! `--from`: the answer that a search starts from, which may also give the size of its instance.
+
+use super::Args;
+use crate::catalog::{Instance, ProblemEntry};
+use crate::cli::answers::{self, Found};
+use crate::cli::input;
+use crate::formats::{self, Placement, ReadBoard};
+use crate::queens::Queens;
+use crate::{Error, Result};
+
+pub(super) fn instance_and_start(
+    args: &Args,
+    entry: &ProblemEntry,
+) -> Result<(Instance, Option<Vec<u32>>)> {
+    let Args { problem, style, .. } = args;
+    let Some(from) = &args.from else { return Ok((problem.instance(entry, None)?, None)) };
+    if entry.name == Queens::NAME {
+        let boards = input::read(from, *style, formats::read_boards)?;
+        let ReadBoard { placement: Placement::Rows(rows), .. } = only(boards, "board")? else {
+            return Err(Error::invalid("a start needs exactly one queen in each column"));
+        };
+        return Ok((problem.instance(entry, Some(rows.len()))?, Some(rows)));
+    }
+    let stated = problem.stated_instance(entry)?;
+    let Found { reading, .. } = only(answers::read(from, stated.as_ref(), *style)?, "ordering")?;
+    reading.faults.iter().for_each(|fault| style.note(format_args!("note: {fault}")));
+    let instance = match stated {
+        Some(instance) => instance,
+        None => problem.instance_of_length(entry, reading.order.len())?,
+    };
+    Ok((instance, Some(reading.order)))
+}
+
+fn only<T>(answers: Vec<T>, noun: &str) -> Result<T> {
+    match <[T; 1]>::try_from(answers) {
+        Ok([answer]) => Ok(answer),
+        Err(all) => Err(Error::invalid(format!("a start is one {noun}, not {}", all.len()))),
+    }
+}

@@ -1,0 +1,73 @@
+//! Verifies the answers to any problem but queens.
+
+use serde::Serialize;
+
+use super::{Args, Verdict, Verifier};
+use crate::Result;
+use crate::catalog::{Instance, ProblemEntry};
+use crate::cli::answers::{self, Found};
+use crate::experiment::records::Number;
+use crate::model::Reading;
+use crate::notation::Amount;
+
+pub(super) struct Orderings<'a> {
+    args: &'a Args,
+    entry: &'a ProblemEntry,
+    /// `None` if each answer gives the size by its length.
+    stated: Option<Instance>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Figures {
+    problem: &'static str,
+    n: usize,
+    /// A list in which a number repeats has no cost.
+    cost: Option<Number>,
+}
+
+impl<'a> Orderings<'a> {
+    pub(super) fn new(args: &'a Args, entry: &'a ProblemEntry) -> Result<Self> {
+        Ok(Self { args, entry, stated: args.problem.stated_instance(entry)? })
+    }
+}
+
+impl Verifier for Orderings<'_> {
+    type Answer = Found;
+    type Figures = Figures;
+
+    fn read(&self, input: &str) -> Result<Vec<Found>> {
+        answers::read(input, self.stated.as_ref(), self.args.style)
+    }
+
+    fn verify(&mut self, Found { line, reading }: Found) -> Result<Verdict<Figures>> {
+        let Reading { order, mut faults, .. } = reading;
+        let instance = match &self.stated {
+            Some(instance) => instance,
+            None => &self.args.problem.instance_of_length(self.entry, order.len())?,
+        };
+        let mut cost = None;
+        match instance.judge(&order) {
+            Ok(judgement) => {
+                cost = Some(Number(judgement.cost));
+                let target = self.args.choice.target.or(instance.target());
+                let missed = target.filter(|&target| judgement.cost > target);
+                if let Some(target) = missed.filter(|_| judgement.faults.is_empty()) {
+                    faults.push(format!("the cost is above the target of {}", Amount(target)));
+                }
+                faults.extend(judgement.faults);
+            }
+            Err(no_ordering) if faults.is_empty() => faults.push(no_ordering.to_string()),
+            // The reader has said why, in the numbering of its format.
+            Err(_) => {}
+        }
+        let figures = Figures { problem: instance.problem, n: instance.n, cost };
+        Ok(Verdict { line, valid: faults.is_empty(), figures, faults })
+    }
+
+    fn headline(verdict: &Verdict<Figures>) -> String {
+        let Figures { problem, n, cost } = &verdict.figures;
+        let word = if verdict.valid { "valid" } else { "not valid" };
+        let cost = cost.as_ref().map(|cost| format!(", cost {}", Amount(cost.0)));
+        format!("{word}: {problem} of size {n}{}", cost.unwrap_or_default())
+    }
+}
