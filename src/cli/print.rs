@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde::Serialize;
 
 use crate::machine::stream::{self, Output};
-use crate::render::table;
+use crate::render::wrapping;
 use crate::{Error, Result};
 
 static IS_UNREAD: AtomicBool = AtomicBool::new(false);
@@ -59,7 +59,7 @@ pub(super) fn trace(text: impl Display) {
 
 /// Prints a sentence or a few to standard error.
 pub(super) fn note(text: impl Display) {
-    write_note(&table::message(&text.to_string()));
+    write_note(&wrapping::message(&text.to_string()));
 }
 
 /// Prints a command to standard error on one line, quoted so that it can be pasted into a shell.

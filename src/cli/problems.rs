@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{Exit, print};
 use crate::Result;
 use crate::catalog::{Catalog, ProblemEntry};
-use crate::render::table::paragraph;
+use crate::render::wrapping::paragraph;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

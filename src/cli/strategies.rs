@@ -5,7 +5,8 @@ use serde_json::json;
 use super::{Exit, print};
 use crate::catalog::Catalog;
 use crate::notation::listed;
-use crate::render::table::{paragraph, table};
+use crate::render::table::table;
+use crate::render::wrapping::paragraph;
 use crate::run::{Declaration, Key};
 use crate::{Result, aliases};
 

@@ -14,3 +14,4 @@ mod slug;
 pub(crate) mod table;
 #[cfg(feature = "cli")]
 pub(crate) mod variations;
+pub(crate) mod wrapping;

@@ -1,7 +1,7 @@
 //! A dominated board, or the layers of a cube, drawn in characters.
 
 use super::board::{Coordinates, text};
-use super::table::terminal_width;
+use super::wrapping::terminal_width;
 use crate::queens::Square;
 use crate::queens::variations::{Point, Variation};
 

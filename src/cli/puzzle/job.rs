@@ -6,7 +6,7 @@ use crate::cli::flags::Style;
 use crate::cli::seed::SeedFields;
 use crate::cli::space::{effort, failure, success};
 use crate::render::puzzle::letters;
-use crate::render::table::paragraph;
+use crate::render::wrapping::paragraph;
 use crate::tiles::{Answer, Board, Goal, Heuristic, Method, PatternCache, Solver};
 use crate::{Budget, Status, Stop};
 

@@ -1,26 +1,24 @@
 //! `qsolve puzzle`.
 
+mod boards;
 mod job;
 mod many;
+mod one;
 mod size;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
+use self::boards::boards_and_goal;
 use self::job::{Context, Job};
 use self::size::Size;
-use super::flags::{RunFlags, Style};
-use super::saving::{extension, note_not_saved, note_saved};
+use super::Exit;
+use super::flags::RunFlags;
 use super::seed::Seed;
-use super::space::{OrderFlags, watched};
-use super::{Exit, input, print, signals};
-use crate::files::Destination;
-use crate::formats::{Puzzles, read_puzzles};
-use crate::notation::unknown;
-use crate::render::puzzle::{draw, replay_page};
+use super::space::OrderFlags;
 use crate::space::Order;
-use crate::tiles::{Answer, Board, Goal, Heuristic, Method, PatternCache};
-use crate::{Budget, Error, Result};
+use crate::tiles::{Heuristic, Method, PatternCache};
+use crate::{Budget, Result};
 
 /// A search that has not ended by here is better replaced than given more.
 const DEFAULT_MEMORY_LIMIT: u64 = 2_000_000_000;
@@ -85,8 +83,8 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     if let Some(note) = args.random.and_then(Size::note) {
         style.note(format_args!("note: {note}"));
     }
-    let (boards, goal) = args.boards_and_goal(seed)?;
-    let replay = args.output.as_deref().map(replay_destination).transpose()?;
+    let (boards, goal) = boards_and_goal(&args, seed)?;
+    let replay = args.output.as_deref().map(one::replay_destination).transpose()?;
     threads.start()?;
     let table_budget = limits.budget();
     let job_limits = if args.compare { limits.or_time(COMPARISON_TIME_LIMIT) } else { limits };
@@ -102,7 +100,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         [board] if args.compare && board.can_reach(&context.goal.board(board.shape())) => {
             many::compare(&context, board, &args.compared_methods())
         }
-        [board] => solve_one(&context, Job { board, method: &args.method()? }, &args, replay),
+        [board] => one::solve(&context, Job { board, method: &args.method()? }, &args, replay),
         _ => many::solve_all(&context, &boards, &args.method()?),
     }?;
     if exit != Exit::Interrupted && context.cache.is_building() {
@@ -114,115 +112,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     Ok(exit)
 }
 
-fn solve_one(
-    context: &Context,
-    job: Job,
-    args: &Args,
-    replay: Option<Destination>,
-) -> Result<Exit> {
-    let style = context.style;
-    if !style.json {
-        if let Some(seed) = context.seed {
-            print::line(format_args!("seed {seed}: {}", job.board))?;
-        }
-        print::line(format_args!("{}\n", draw(job.board)))?;
-    }
-    let goal = context.goal.board(job.board.shape());
-    let solver = context.solver(job, &goal, true);
-    let answer = watched(style, args.trace, &context.budget, |m| solver.solve(m))?;
-    if let Some((replay, moves)) = replay.as_ref().zip(answer.moves.as_ref()) {
-        replay.write(|out| {
-            out.write_all(replay_page(job.board, &goal, moves, answer.optimal)?.as_bytes())
-        })?;
-        note_saved(replay, style);
-    } else if let Some(replay) = &replay {
-        note_not_saved(replay, "solution", style);
-    }
-    if args.show {
-        show(job.board, &answer)?;
-        if signals::received().is_some() && answer.moves.is_some() {
-            return Ok(Exit::Interrupted);
-        }
-    }
-    if style.json {
-        print::json(&context.json(job, &answer))?;
-    } else {
-        print::line(job.summary(&answer))?;
-    }
-    if let Some(advice) = job.advice(&answer) {
-        style.note(advice);
-    }
-    Ok(answer.stop.status().into())
-}
-
-fn show(start: &Board, answer: &Answer) -> Result<()> {
-    let mut board = start.clone();
-    let moves = answer.moves.iter().flatten().take_while(|_| signals::received().is_none());
-    for (number, &direction) in (1_u64..).zip(moves) {
-        let blank = board.blank();
-        board = board.slide(direction).expect("the solution has been replayed");
-        let (letter, tile) = (direction.letter(), board.tiles()[blank]);
-        print::line(format_args!(
-            "move {number}: blank {letter}, tile {tile} slides\n{}\n",
-            draw(&board)
-        ))?;
-    }
-    Ok(())
-}
-
 impl Args {
-    fn boards_and_goal(&self, seed: Option<u64>) -> Result<(Vec<Board>, Goal)> {
-        let asked =
-            self.goal.as_deref().map(|text| parse_goal(text, self.run.style)).transpose()?;
-        let (boards, stated) =
-            if self.random.is_some() { (Vec::new(), None) } else { self.read()? };
-        if stated.is_some() {
-            self.run.style.note(match asked {
-                Some(_) => "note: --goal overrides the goal that comes with the board",
-                None => {
-                    "note: the board that is called the goal is read as --goal, and not as a puzzle"
-                }
-            });
-        }
-        let goal = asked.or(stated.map(Goal::Given)).unwrap_or(Goal::Last);
-        let fits_goal = |shape| match goal.board(shape).shape() {
-            other if other == shape => Ok(()),
-            other => Err(Error::invalid(format!("the goal is {other}, but a board is {shape}"))),
-        };
-        if let Some((Size { shape, .. }, seed)) = self.random.zip(seed) {
-            fits_goal(shape)?;
-            return Ok((vec![Board::random(&goal.board(shape), seed)], goal));
-        }
-        boards.iter().try_for_each(|board| fits_goal(board.shape()))?;
-        if boards.len() > 1 && (self.show || self.trace || self.compare || self.output.is_some()) {
-            let flags = "--show, --trace, --compare and -o";
-            return Err(Error::invalid(format!("{flags} take one board, not {}", boards.len())));
-        }
-        Ok((boards, goal))
-    }
-
-    /// The boards of all files, and the goal that they state.
-    fn read(&self) -> Result<(Vec<Board>, Option<Board>)> {
-        if self.board.is_empty() {
-            return Err(Error::invalid(
-                "say which puzzle: a board such as \"1 2 3/4 0 5/7 8 6\", a file, or --random 3x3",
-            ));
-        }
-        let (mut all, mut stated) = (Vec::new(), None);
-        for (index, input) in input::inputs(&self.board).iter().enumerate() {
-            let Puzzles { boards, goal } = input::read(input, self.run.style, read_puzzles)?;
-            if index > 0 && goal != stated && self.goal.is_none() {
-                let advice = "solve it by itself, or give one --goal for all";
-                return Err(Error::invalid(format!(
-                    "{input} has another goal than the files before it; {advice}"
-                )));
-            }
-            all.extend(boards);
-            stated = goal;
-        }
-        Ok((all, stated))
-    }
-
     fn method(&self) -> Result<Method> {
         if self.in_stages {
             return Ok(Method::in_stages());
@@ -235,9 +125,9 @@ impl Args {
 
     /// Every order, with every heuristic if it takes one.
     fn compared_methods(&self) -> Vec<Method> {
-        let orders = Order::ALL.iter().filter(|&&o| self.orders.algorithm.is_none_or(|a| a == o));
+        let orders = self.orders.algorithm.map_or(Order::ALL.to_vec(), |named| vec![named]);
         let mut methods = Vec::new();
-        for search in orders.map(|&order| self.orders.search(order)) {
+        for search in orders.into_iter().map(|order| self.orders.search(order)) {
             let heuristics = match self.heuristic {
                 None if search.uses_estimates() => {
                     Heuristic::ALL.iter().copied().map(Some).collect()
@@ -247,30 +137,5 @@ impl Args {
             methods.extend(heuristics.into_iter().map(|each| Method::new(search.clone(), each)));
         }
         methods
-    }
-}
-
-fn parse_goal(text: &str, style: Style) -> Result<Goal> {
-    if let Some((_, goal)) =
-        Goal::NAMED.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text))
-    {
-        return Ok(goal);
-    }
-    if text.chars().all(char::is_alphabetic) && !Path::new(text).exists() {
-        return Err(Error::invalid(unknown("goal", text, &Goal::NAMED.map(|(name, _)| name))));
-    }
-    let Puzzles { boards, goal } = input::read(text, style, read_puzzles)?;
-    match goal.map_or_else(|| <[Board; 1]>::try_from(boards), |goal| Ok([goal])) {
-        Ok([board]) => Ok(Goal::Given(board)),
-        Err(boards) => Err(Error::invalid(format!("the goal is one board, not {}", boards.len()))),
-    }
-}
-
-fn replay_destination(path: &Path) -> Result<Destination> {
-    match extension(path).as_str() {
-        "html" | "htm" => Destination::new(path),
-        _ => Err(Error::invalid(
-            "-o writes a replay, and its name ends in .html; for data, use --json",
-        )),
     }
 }

@@ -3,7 +3,8 @@
 use crate::Outcome;
 use crate::notation::{Amount, Grouped, Seconds};
 use crate::render::report::shortened;
-use crate::render::table::{comma_list, paragraph, table};
+use crate::render::table::table;
+use crate::render::wrapping::{comma_list, paragraph};
 
 const HEADER: [&str; 7] = ["entrant", "ending", "start", "best", "steps", "evaluations", "time"];
 

@@ -8,7 +8,7 @@ use crate::notation::{Amount, Counted, Grouped, Seconds};
 use crate::queens::Queens;
 use crate::render::board::text::{self, Drawing};
 use crate::render::board::{Coordinates, ShownBoard};
-use crate::render::table::{comma_list, paragraph, terminal_width};
+use crate::render::wrapping::{comma_list, paragraph, terminal_width};
 use crate::{Outcome, Status, Stop};
 
 /// An answer to a problem other than queens is shown up to this length.

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use crate::notation::{Counted, Grouped, Seconds};
-use crate::render::table::comma_list;
+use crate::render::wrapping::comma_list;
 use crate::{Stop, Work};
 
 /// Such as `solved in 7 crossings, the fewest possible`.

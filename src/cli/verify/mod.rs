@@ -15,7 +15,7 @@ use crate::catalog::Catalog;
 use crate::files::Source;
 use crate::notation::Quoted;
 use crate::queens::Queens;
-use crate::render::table::paragraph;
+use crate::render::wrapping::paragraph;
 use crate::{Error, Result};
 
 #[derive(clap::Args)]

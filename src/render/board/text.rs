@@ -2,7 +2,7 @@
 
 use super::{Coordinates, ShownBoard};
 use crate::queens::Square;
-use crate::render::table::terminal_width;
+use crate::render::wrapping::terminal_width;
 
 const LARGEST_N: usize = 32;
 /// Where labels would run together, only some columns have theirs.

@@ -6,7 +6,8 @@ use super::findings;
 use super::names::Names;
 use super::tables::{self, Detail, Table};
 use crate::experiment::report::Report;
-use crate::render::table::{paragraph, table};
+use crate::render::table::table;
+use crate::render::wrapping::paragraph;
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

@@ -4,7 +4,7 @@ use super::{
     Canvas, FAILURE_FILL, FONT_SIZE, INK, LINE_HEIGHT, MARGIN, WIDTH, letters, text_width,
 };
 use crate::render::html::escape;
-use crate::render::table::wrap;
+use crate::render::wrapping::wrap;
 
 /// Lightness falls steadily along these, so the order holds in grey.
 const SHADES: [[f64; 3]; 3] = [[250.0, 247.0, 205.0], [70.0, 175.0, 190.0], [16.0, 40.0, 100.0]];

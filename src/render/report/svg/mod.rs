@@ -10,7 +10,7 @@ pub(super) use self::chart::{Chart, Mark, Series};
 pub(super) use self::heat_map::{Cell, HeatMap};
 pub(super) use self::pen::{DISTINCT_PENS, Pen};
 use crate::render::html::escape;
-use crate::render::table::wrap;
+use crate::render::wrapping::wrap;
 
 /// Narrow enough for its text to be read on a phone, or in one column of a paper.
 const WIDTH: f64 = 480.0;

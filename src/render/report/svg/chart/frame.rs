@@ -5,7 +5,7 @@ use crate::render::report::svg::axis::Extent;
 use crate::render::report::svg::{
     Canvas, FAILURE_FILL, FAINT_INK, LINE_HEIGHT, WIDTH, letters, text_width,
 };
-use crate::render::table::wrap;
+use crate::render::wrapping::wrap;
 
 const HEIGHT: f64 = 230.0;
 const RIGHT: f64 = WIDTH - 20.0;

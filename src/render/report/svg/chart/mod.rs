@@ -9,7 +9,7 @@ use self::frame::Frame;
 use super::{Axis, Canvas, FONT_SIZE, LINE_HEIGHT, MARGIN, Pen, WIDTH, letters, text_width};
 use crate::experiment::statistics::Estimate;
 use crate::render::html::escape;
-use crate::render::table::wrap;
+use crate::render::wrapping::wrap;
 
 /// The markers along a line that has no marks.
 const MARKERS_ON_LINE: usize = 4;

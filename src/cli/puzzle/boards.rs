@@ -1,0 +1,78 @@
+//! The boards and the goal that the arguments give.
+
+use std::path::Path;
+
+use super::Args;
+use super::size::Size;
+use crate::cli::flags::Style;
+use crate::cli::input;
+use crate::formats::{Puzzles, read_puzzles};
+use crate::notation::unknown;
+use crate::tiles::{Board, Goal};
+use crate::{Error, Result};
+
+pub(super) fn boards_and_goal(args: &Args, seed: Option<u64>) -> Result<(Vec<Board>, Goal)> {
+    let asked = args.goal.as_deref().map(|text| parse_goal(text, args.run.style)).transpose()?;
+    let (boards, stated) = if args.random.is_some() { (Vec::new(), None) } else { read(args)? };
+    if stated.is_some() {
+        args.run.style.note(match asked {
+            Some(_) => "note: --goal overrides the goal that comes with the board",
+            None => {
+                "note: the board that is called the goal is read as --goal, and not as a puzzle"
+            }
+        });
+    }
+    let goal = asked.or(stated.map(Goal::Given)).unwrap_or(Goal::Last);
+    let fits_goal = |shape| match goal.board(shape).shape() {
+        other if other == shape => Ok(()),
+        other => Err(Error::invalid(format!("the goal is {other}, but a board is {shape}"))),
+    };
+    if let Some((Size { shape, .. }, seed)) = args.random.zip(seed) {
+        fits_goal(shape)?;
+        return Ok((vec![Board::random(&goal.board(shape), seed)], goal));
+    }
+    boards.iter().try_for_each(|board| fits_goal(board.shape()))?;
+    if boards.len() > 1 && (args.show || args.trace || args.compare || args.output.is_some()) {
+        let flags = "--show, --trace, --compare and -o";
+        return Err(Error::invalid(format!("{flags} take one board, not {}", boards.len())));
+    }
+    Ok((boards, goal))
+}
+
+/// The boards of all files, and the goal that they state.
+fn read(args: &Args) -> Result<(Vec<Board>, Option<Board>)> {
+    if args.board.is_empty() {
+        return Err(Error::invalid(
+            "say which puzzle: a board such as \"1 2 3/4 0 5/7 8 6\", a file, or --random 3x3",
+        ));
+    }
+    let (mut all, mut stated) = (Vec::new(), None);
+    for (index, input) in input::inputs(&args.board).iter().enumerate() {
+        let Puzzles { boards, goal } = input::read(input, args.run.style, read_puzzles)?;
+        if index > 0 && goal != stated && args.goal.is_none() {
+            let advice = "solve it by itself, or give one --goal for all";
+            return Err(Error::invalid(format!(
+                "{input} has another goal than the files before it; {advice}"
+            )));
+        }
+        all.extend(boards);
+        stated = goal;
+    }
+    Ok((all, stated))
+}
+
+fn parse_goal(text: &str, style: Style) -> Result<Goal> {
+    if let Some((_, goal)) =
+        Goal::NAMED.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text))
+    {
+        return Ok(goal);
+    }
+    if text.chars().all(char::is_alphabetic) && !Path::new(text).exists() {
+        return Err(Error::invalid(unknown("goal", text, &Goal::NAMED.map(|(name, _)| name))));
+    }
+    let Puzzles { boards, goal } = input::read(text, style, read_puzzles)?;
+    match goal.map_or_else(|| <[Board; 1]>::try_from(boards), |goal| Ok([goal])) {
+        Ok([board]) => Ok(Goal::Given(board)),
+        Err(boards) => Err(Error::invalid(format!("the goal is one board, not {}", boards.len()))),
+    }
+}
