@@ -73,8 +73,8 @@ fn a_data_frame_may_give_whole_numbers_a_fraction_and_gaps_a_null() {
 
 #[test]
 fn keys_are_the_same_whether_shared_or_read_with_their_record() {
-    let odd_keys = [r#""keys":{"a":"{","#, r#""keys":{"a":{"keys":1},"#];
-    let odd_files = odd_keys.map(|keys| JSON_LINES_2.replace(r#""keys":{"#, keys));
+    let odd_keys = [r#""keys":{"a":"{",""#, r#""keys":{"a":{"keys":1},""#];
+    let odd_files = odd_keys.map(|keys| JSON_LINES_2.replace(r#""keys":{""#, keys));
     for file in [JSON_LINES_2, &odd_files[0], &odd_files[1]] {
         let twice = file.repeat(2);
         let plain: Vec<Record> =
