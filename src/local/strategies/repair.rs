@@ -121,7 +121,10 @@ impl Repair {
         while frame.sample_start < choices {
             let mut next: Option<((f64, usize), Option<Move>)> = None;
             for place in frame.sample_start..choices.min(frame.sample_start + self.sample) {
-                let candidate = walk.nth_move_of(variable, (frame.offset + place) % choices);
+                // A remainder would take as long as the evaluation.
+                let choice = frame.offset + place;
+                let choice = choice.checked_sub(choices).unwrap_or(choice);
+                let candidate = walk.nth_move_of(variable, choice);
                 let rank = (candidate.map_or(Ok(0.0), |it| walk.delta(it))?, place);
                 let is_next = rank > frame.tried && next.is_none_or(|(lowest, _)| rank < lowest);
                 if is_next && self.fits_stack(variable, candidate, walk) {

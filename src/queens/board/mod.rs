@@ -30,7 +30,8 @@ pub(crate) struct Board {
     row_use: Option<RowUse>,
     /// Attacking pairs, plus queens on blocked squares.
     cost: u64,
-    /// The layout's last row, where the board is [`Plain`] for as long as no counter overflows.
+    /// The layout's last row, where the board is a [`Plain`] permutation for as long as no counter
+    /// overflows.
     plain_last_row: Option<usize>,
 }
 
@@ -40,6 +41,8 @@ struct RowUse {
     /// The XOR of the variables in each row, which names the other one where there are two.
     occupants: Vec<u32>,
     empty: LazySet,
+    /// Whether the diagonals are [`Plain`] for as long as no counter overflows.
+    has_plain_diagonals: bool,
 }
 
 /// Stands for a given queen among a row's occupants.
@@ -48,16 +51,18 @@ const GIVEN: usize = u32::MAX as usize;
 impl Board {
     fn new(layout: Layout, rows_may_repeat: bool, density: Density) -> Result<Self> {
         let n = layout.n;
+        let has_rules = !layout.has_neighbouring_diagonals() || layout.has_blocks();
+        let has_plain_diagonals = !has_rules && density == Density::Dense;
         let row_use = match rows_may_repeat {
             false => None,
             true => Some(RowUse {
                 queens: Counters::new(n, Density::Dense)?,
                 occupants: memory::zeros(n)?,
                 empty: LazySet::new(n)?,
+                has_plain_diagonals,
             }),
         };
-        let has_rules = !layout.has_neighbouring_diagonals() || layout.has_blocks();
-        let is_plain = !has_rules && !rows_may_repeat && density == Density::Dense;
+        let is_plain = has_plain_diagonals && !rows_may_repeat;
         // The stripes need room for every column.
         let mut rows = memory::zeros(n)?;
         rows.truncate(layout.variables());
@@ -75,9 +80,22 @@ impl Board {
     /// The quick twin of the methods below, where it applies.
     #[inline(always)]
     fn plain(&self) -> Option<Plain<&[u8]>> {
+        self.diagonal_bytes(self.plain_last_row?)
+    }
+
+    /// The same where rows may repeat, with the queens in each row.
+    #[inline(always)]
+    fn plain_with_rows(&self) -> Option<(Plain<&[u8]>, &[u8])> {
+        let used = self.row_use.as_ref()?;
+        let is_plain = used.has_plain_diagonals && used.queens.has_no_overflow();
+        let diagonals = self.diagonal_bytes(self.layout.last_row).filter(|_| is_plain)?;
+        Some((diagonals, used.queens.bytes()))
+    }
+
+    #[inline(always)]
+    fn diagonal_bytes(&self, last_row: usize) -> Option<Plain<&[u8]>> {
         let fits = self.rising.has_no_overflow() && self.falling.has_no_overflow();
-        let last_row = self.plain_last_row.filter(|_| fits)?;
-        Some(Plain { rising: self.rising.bytes(), falling: self.falling.bytes(), last_row })
+        fits.then(|| Plain { rising: self.rising.bytes(), falling: self.falling.bytes(), last_row })
     }
 
     /// How many queens stand on the two diagonals through a square.
@@ -182,6 +200,17 @@ impl Board {
     /// For a row other than the variable's own.
     #[inline]
     fn row_delta(&self, variable: usize, row: u32) -> i64 {
+        let Some((diagonals, in_row)) = self.plain_with_rows() else {
+            return self.row_delta_under_rules(variable, row);
+        };
+        let threats =
+            |row: u32| diagonals.queens_through((variable, row)) + i64::from(in_row[row as usize]);
+        // She is one of the queens on each of the three lines through her own square.
+        threats(row) - (threats(self.rows[variable]) - 3)
+    }
+
+    #[inline(never)]
+    fn row_delta_under_rules(&self, variable: usize, row: u32) -> i64 {
         let column = self.layout.column(variable);
         (self.threats(column, row) + self.own_lines()) as i64
             - self.threats(column, self.rows[variable]) as i64

@@ -1,11 +1,11 @@
-//! The swaps of a plain board, which a search from a random start does millions of. With no rule to
-//! ask about and a byte for each diagonal, they take a third of the instructions.
+//! The moves of a plain board, which a search from a random start makes millions of. With no rule
+//! to ask about and a byte for each diagonal, they take a third of the instructions.
 
 use super::counters::WINDOW;
 use crate::machine::prefetch;
 
-/// A permutation with no given queens, blocked squares or wrapped diagonals, whose counters all fit
-/// their bytes. `Bytes` is a shared or a mutable slice.
+/// The diagonals of a board with no given queens, blocked squares or wrapping, whose counters all
+/// fit their bytes. `Bytes` is a shared or a mutable slice.
 pub(super) struct Plain<Bytes> {
     pub rising: Bytes,
     pub falling: Bytes,
