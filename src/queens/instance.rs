@@ -18,6 +18,12 @@ pub struct Square {
     pub row: u32,
 }
 
+impl Square {
+    pub(super) fn transposed(self) -> Self {
+        Self { column: self.row, row: self.column }
+    }
+}
+
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&Naming::default().square(*self))
@@ -133,8 +139,10 @@ impl Queens {
     }
 
     /// Whether a square is blocked by itself or by its diagonal.
+    #[inline]
     pub(crate) fn is_blocked(&self, square: Square) -> bool {
-        self.blocked.binary_search(&square).is_ok() || self.is_on_excluded_diagonal(square)
+        self.blocked.binary_search(&square).is_ok()
+            || !self.excluded.is_empty() && self.is_on_excluded_diagonal(square)
     }
 
     pub(crate) fn is_on_excluded_diagonal(&self, square: Square) -> bool {
@@ -147,21 +155,16 @@ impl Queens {
             || excludes(Diagonal::Difference, row + n - 1 - column)
     }
 
-    /// The same problem with rows and columns exchanged.
-    pub(super) fn transposed(&self) -> Self {
-        let transpose = |squares: &[Square]| {
-            let mut squares: Vec<_> =
-                squares.iter().map(|it| Square { column: it.row, row: it.column }).collect();
-            squares.sort_unstable();
-            squares
-        };
+    /// The same board and blocks with rows and columns exchanged, and no queen given.
+    pub(super) fn transposed_without_given(&self) -> Self {
+        let mut blocked: Vec<_> = self.blocked.iter().map(|square| square.transposed()).collect();
+        blocked.sort_unstable();
         let last = 2 * self.n as u64 - 2;
         let excluded = self.excluded.iter().map(|&diagonal| match diagonal {
             Diagonal::Sum(_) => diagonal,
             Diagonal::Difference(number) => Diagonal::Difference(last - number),
         });
-        let (given, blocked) = (transpose(&self.given), transpose(&self.blocked));
-        Self { given, blocked, excluded: Vec::new(), ..*self }.exclude(excluded)
+        Self { given: Vec::new(), blocked, excluded: Vec::new(), ..*self }.exclude(excluded)
     }
 
     /// The columns without a given queen, rising.

@@ -50,16 +50,20 @@ impl Queens {
         if most_closed_in_a_line < self.n() {
             return None;
         }
-        let column = self.closed_column().map(Obstacle::ClosedColumn);
-        column.or_else(|| self.transposed().closed_column().map(Obstacle::ClosedRow))
+        // The given queens are left out of the transposed problem, which would have to sort them.
+        let transposed = self.transposed_without_given();
+        let given: Vec<_> = self.given().iter().map(|square| square.transposed()).collect();
+        let (lines, across) = (Lines::new(self, self.given()), Lines::new(&transposed, &given));
+        let column = self.closed_column(&lines, &across.rows).map(Obstacle::ClosedColumn);
+        column.or_else(|| transposed.closed_column(&across, &lines.rows).map(Obstacle::ClosedRow))
     }
 
-    fn closed_column(&self) -> Option<u32> {
-        let lines = Lines::new(self, self.given());
+    /// The first of a set of columns in which no square is both safe and unblocked.
+    fn closed_column(&self, lines: &Lines, columns: &[u64]) -> Option<u32> {
         let words = lines.open_words();
         // The next column will most likely have a free square where the last one did.
         let mut first = 0;
-        self.open_columns().find(|&column| {
+        bits::ones(columns).map(|column| column as u32).find(|&column| {
             let has_free_square = |&index: &usize| {
                 let mut rows =
                     bits::ones_of_word(words[index], lines.safe(column as usize, words[index]));
