@@ -39,7 +39,6 @@ pub mod experiment;
 #[cfg(feature = "experiment")]
 mod files;
 #[cfg(feature = "experiment")]
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "plans read instances, and no boards"))]
 mod formats;
 pub mod local;
 mod machine;

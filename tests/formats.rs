@@ -94,6 +94,14 @@ fn what_qsolve_prints_reads_back() {
 }
 
 #[test]
+fn the_output_of_a_small_race_reads_back_without_a_note() {
+    for seed in 0..10 {
+        let printed = qsolve(&format!("--n 4 --race --seed {seed}")).exits(0).stdout;
+        assert_eq!(qsolve_fed("verify -", printed.as_bytes()).exits(0).stderr, "", "{printed}");
+    }
+}
+
+#[test]
 fn a_density_picture_and_a_replay_are_refused_by_name() {
     let folder = tempfile::tempdir().unwrap();
     for (file, name) in [("b.png", "PNG picture"), ("b.html", "HTML page")] {

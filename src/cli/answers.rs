@@ -6,7 +6,7 @@ use super::flags::Style;
 use super::input::print_notes;
 use crate::catalog::Instance;
 use crate::files::Source;
-use crate::formats::{self, Notes, Placement, ReadBoard};
+use crate::formats::{self, Notes};
 use crate::model::Reading;
 use crate::{Error, Result};
 
@@ -56,9 +56,6 @@ fn read_any_format(
         }
         source = Source::new(&name, Cursor::new(text))?;
     }
-    let as_list = |ReadBoard { line, placement, .. }| match placement {
-        Placement::Rows(order) => Ok(Found { line, reading: Reading::new(order) }),
-        Placement::Squares { .. } => Err(Error::at(&name, line, "this is no list of numbers")),
-    };
-    formats::read_boards(source, notes)?.into_iter().map(as_list).collect()
+    let found = |(line, order)| Found { line, reading: Reading::new(order) };
+    Ok(formats::read_lists(source, notes)?.into_iter().map(found).collect())
 }

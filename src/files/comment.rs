@@ -4,15 +4,15 @@
 const SPREADSHEET_ERRORS: [&str; 7] = ["N/A", "DIV/0!", "REF!", "VALUE!", "NAME?", "NUM!", "NULL!"];
 
 /// The spreadsheet error, such as `#N/A`, that this text after a `#` begins with.
-pub(crate) fn spreadsheet_error(after_hash: &[u8]) -> Option<String> {
-    let error = SPREADSHEET_ERRORS.iter().find(|error| after_hash.starts_with(error.as_bytes()));
+pub(crate) fn spreadsheet_error(after_hash: &str) -> Option<String> {
+    let error = SPREADSHEET_ERRORS.iter().find(|error| after_hash.starts_with(**error));
     error.map(|error| format!("#{error}"))
 }
 
 /// A line without its comment.
 pub(crate) fn uncommented(line: &str) -> &str {
     match line.split_once('#') {
-        Some((text, comment)) if spreadsheet_error(comment.as_bytes()).is_none() => text,
+        Some((text, comment)) if spreadsheet_error(comment).is_none() => text,
         _ => line,
     }
 }

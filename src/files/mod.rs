@@ -1,14 +1,12 @@
 //! The one reader of users' text, and the one writer of whole files.
 
+#[cfg(feature = "cli")]
+mod argument;
 mod comment;
 #[cfg(feature = "cli")]
 mod destination;
 mod draft;
 mod lock;
-#[cfg_attr(
-    not(feature = "cli"),
-    allow(dead_code, reason = "boards come from arguments and arrays too")
-)]
 mod source;
 
 pub(crate) use comment::{spreadsheet_error, uncommented};

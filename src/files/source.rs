@@ -8,7 +8,7 @@ use std::path::Path;
 use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::notation::{Bytes, Quoted};
+use crate::notation::Bytes;
 use crate::{Error, Result};
 
 /// The most that is held at once as one line, or as one small file.
@@ -41,27 +41,6 @@ impl Source {
         Self::new(path.display(), file)
     }
 
-    /// An argument that is a file, `-`, or the text itself.
-    pub(crate) fn argument(argument: &str) -> Result<Self> {
-        if Self::is_file(argument) {
-            Self::open(Path::new(argument))
-        } else {
-            Self::new(Quoted(argument), Cursor::new(argument.to_owned()))
-        }
-    }
-
-    /// Whether an argument is `-`, names a file, or was surely meant to.
-    pub(crate) fn is_file(argument: &str) -> bool {
-        let path = Path::new(argument);
-        let has_extension =
-            path.extension().and_then(|ending| ending.to_str()).is_some_and(|ending| {
-                ending.len() > 2
-                    && ending.chars().all(|c| c.is_ascii_alphabetic())
-                    && !ending.contains(['q', 'Q'])
-            });
-        argument == "-" || has_extension || path.exists()
-    }
-
     pub(crate) fn new(name: impl Display, mut bytes: impl Read + Send + 'static) -> Result<Self> {
         let mut head = Vec::new();
         bytes.by_ref().take(2).read_to_end(&mut head).map_err(|e| Error::reading(&name, e))?;
@@ -90,20 +69,18 @@ impl Source {
 
     /// The next few pages of text, which are still to be read afterwards.
     pub(crate) fn peek(&mut self) -> Result<String> {
-        let mut rest =
-            std::mem::replace(&mut self.reader, BufReader::with_capacity(0, Box::new(io::empty())));
-        let mut head = Vec::new();
-        rest.by_ref()
-            .take(BUFFER as u64)
-            .read_to_end(&mut head)
-            .map_err(|cause| Error::reading(&self.name, cause))?;
-        let text = String::from_utf8_lossy(&head).into_owned();
-        self.reader = BufReader::with_capacity(BUFFER, Box::new(Cursor::new(head).chain(rest)));
-        Ok(text)
+        Ok(String::from_utf8_lossy(&self.peek_bytes()?).into_owned())
     }
 
-    pub(crate) fn into_bytes(self) -> BufReader<impl Read> {
-        self.reader
+    pub(crate) fn peek_bytes(&mut self) -> Result<Vec<u8>> {
+        let placeholder = BufReader::with_capacity(0, Box::new(io::empty()) as _);
+        let mut rest = std::mem::replace(&mut self.reader, placeholder);
+        let mut head = Vec::new();
+        let read = rest.by_ref().take(BUFFER as u64).read_to_end(&mut head);
+        read.map_err(|cause| Error::reading(&self.name, cause))?;
+        let again = Cursor::new(head.clone()).chain(rest);
+        self.reader = BufReader::with_capacity(BUFFER, Box::new(again));
+        Ok(head)
     }
 
     pub(crate) fn name(&self) -> &str {

@@ -10,13 +10,37 @@ const LONGEST_PIECE: usize = 1 << 16;
 
 /// How files begin that hold no text, and what to do instead.
 const NOT_TEXT: [(&[u8], &str); 6] = [
-    (b"\x89PNG", "a PNG picture; save the board as .txt, .csv, .json or .npy"),
-    (b"\xff\xd8\xff", "a JPEG picture; give the board as text"),
-    (b"%PDF", "a PDF document; give the board as text"),
+    (b"\x89PNG", "a PNG picture; give the numbers as text, such as a .txt or .csv file"),
+    (b"\xff\xd8\xff", "a JPEG picture; give the numbers as text"),
+    (b"%PDF", "a PDF document; give the numbers as text"),
     (b"PK\x03\x04", "a workbook or a ZIP archive; save it as CSV, or unpack it"),
     (b"\xd0\xcf\x11\xe0", "an Excel workbook; save it as CSV"),
     (b"\x1f\x8b", "compressed with gzip; unpack it first"),
 ];
+
+/// Refuses by name a file that is no text.
+pub(super) fn check_is_text(source: &mut Source) -> Result<()> {
+    let head = source.peek_bytes()?;
+    let what = match NOT_TEXT.iter().find(|(signature, _)| head.starts_with(signature)) {
+        Some((_, what)) => what,
+        None if source.is_numpy() => "a NumPy array; give it as text, as savetxt writes it",
+        None => return Ok(()),
+    };
+    Err(Error::invalid(format!("{} is {what}", source.name())))
+}
+
+/// What stands between a row of values and the one before it, from the least to the most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+pub(super) enum Gap {
+    #[default]
+    None,
+    /// The end of a line that held several rows.
+    LineEnd,
+    Rule,
+    /// A blank line, or the end of a list of rows.
+    Blank,
+    Prose,
+}
 
 pub(super) struct Lines {
     source: Source,
@@ -36,24 +60,15 @@ pub(super) struct Piece<'a> {
 }
 
 impl Lines {
-    /// Refuses by name a file that is no text.
-    pub(super) fn new(source: Source) -> Result<Self> {
-        let mut lines = Self { source, buffer: Vec::new(), start: 0, is_drained: false, number: 1 };
-        let head = lines.ahead()?;
-        match NOT_TEXT.iter().find(|(signature, _)| head.starts_with(signature)) {
-            Some((_, what)) => Err(Error::invalid(format!("{} is {what}", lines.name()))),
-            None => Ok(lines),
-        }
-    }
-
-    pub(super) fn name(&self) -> &str {
-        self.source.name()
+    pub(super) fn new(mut source: Source) -> Result<Self> {
+        check_is_text(&mut source)?;
+        Ok(Self { source, buffer: Vec::new(), start: 0, is_drained: false, number: 1 })
     }
 
     /// The text that comes next: a whole piece at least, unless it ends before.
     pub(super) fn ahead(&mut self) -> Result<&[u8]> {
         if self.buffer.len() - self.start <= LONGEST_PIECE {
-            self.refill().map_err(|cause| Error::reading(self.name(), cause))?;
+            self.refill().map_err(|cause| Error::reading(self.source.name(), cause))?;
         }
         Ok(&self.buffer[self.start..])
     }
@@ -80,14 +95,6 @@ impl Lines {
         self.number += u64::from(ends_line);
         let text = String::from_utf8_lossy(&self.buffer[start..start + length]);
         Ok(Some(Piece { line, text, ends_line }))
-    }
-
-    /// All that is left of a small file.
-    pub(super) fn into_text(self) -> Result<String> {
-        let name = self.name().to_owned();
-        let mut read = io::Cursor::new(self.buffer);
-        read.set_position(self.start as u64);
-        Source::new(name, read.chain(self.source.into_bytes()))?.read_all()
     }
 
     #[cold]

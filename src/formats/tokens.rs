@@ -1,4 +1,4 @@
-//! Cuts a line into numbers, words, brackets and delimiters.
+//! Cuts a line into numbers, words, brackets and delimiters, for every reader.
 
 use crate::notation::Quoted;
 use crate::queens::LARGEST_N;
@@ -45,12 +45,26 @@ impl Token<'_> {
         words.iter().any(|word| self.text.eq_ignore_ascii_case(word))
     }
 
+    pub(super) fn is_truth_value(&self) -> bool {
+        self.is_one_of(&["true", "false"])
+    }
+
     /// The cause of an error, where this token stands in the place of what was `expected`.
     pub(super) fn is_not(&self, expected: &str) -> String {
         let shortened = matches!(self.text, "..." | "…");
         let why = if shortened { ": the list was shortened when it was printed" } else { "" };
         format!("expected {expected}, but found {}{why}", Quoted(self.text))
     }
+}
+
+/// How many tokens are of this kind.
+pub(super) fn count(tokens: &[Token], kind: Kind) -> usize {
+    tokens.iter().filter(|token| token.kind == kind).count()
+}
+
+/// The numbers and words among these tokens.
+pub(super) fn contents<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t Token<'a>> {
+    tokens.iter().filter(|token| token.is_content())
 }
 
 pub(super) fn is_bar(character: char) -> bool {
@@ -113,7 +127,7 @@ fn word(text: &str) -> (Kind, usize) {
 
 /// Also `4.0` and `4.000e+00`, as spreadsheets and NumPy save whole numbers.
 #[inline]
-fn whole_number(word: &str) -> Option<u32> {
+pub(super) fn whole_number(word: &str) -> Option<u32> {
     if word.len() > MOST_DIGITS && is_bits(word) {
         return None;
     }
@@ -123,4 +137,32 @@ fn whole_number(word: &str) -> Option<u32> {
 
 pub(super) fn as_whole(number: f64) -> Option<u32> {
     (f64::from(number as u32) == number).then_some(number as u32)
+}
+
+/// Whether numbers go up by one, from 0 or from 1.
+pub(super) fn counts_up(numbers: impl IntoIterator<Item = u32>) -> bool {
+    let mut numbers = numbers.into_iter();
+    let Some(first @ (0 | 1)) = numbers.next() else { return false };
+    numbers.zip(first + 1..).all(|(number, expected)| number == expected)
+}
+
+/// The side of the square that so many cells fill, if they fill one.
+pub(super) fn side_of_square(cells: usize) -> Option<usize> {
+    Some(cells.isqrt()).filter(|side| side * side == cells)
+}
+
+/// The fields of a line of a table. A delimiter between quotes parts none.
+pub(super) fn fields(line: &str, delimiter: char) -> impl Iterator<Item = &str> {
+    let mut is_quoted = false;
+    line.split(move |character| {
+        is_quoted ^= character == '"';
+        character == delimiter && !is_quoted
+    })
+}
+
+/// The name of the first field, if a text begins with a JSON object: `{"name":`.
+pub(super) fn first_json_field(text: &[u8]) -> Option<&[u8]> {
+    let quoted = text.strip_prefix(b"{")?.trim_ascii_start().strip_prefix(b"\"")?;
+    let (name, rest) = quoted.split_at(memchr::memchr(b'"', quoted)?);
+    rest[1..].trim_ascii_start().starts_with(b":").then_some(name)
 }

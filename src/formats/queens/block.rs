@@ -4,9 +4,13 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::marks::{self, Cell};
+use super::marks::{Cell, EMPTY};
+use crate::Result;
 use crate::files::Line;
-use crate::formats::tokens::Token;
+use crate::formats::fault::Fault;
+use crate::formats::lines::Gap;
+use crate::formats::tokens::{Token, counts_up};
+use crate::machine::memory;
 
 /// How the cells of a row were spelled.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -34,19 +38,6 @@ pub(super) enum Spelling {
     Doubtful,
 }
 
-/// What stands between a row and the one before it, from the least to the most.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
-pub(super) enum Gap {
-    #[default]
-    None,
-    /// The end of a line that held several rows.
-    LineEnd,
-    Rule,
-    /// A blank line, or the end of a list of rows.
-    Blank,
-    Prose,
-}
-
 /// What all rows of a block have in common.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub(super) struct Form {
@@ -59,19 +50,48 @@ pub(super) struct Form {
     pub depth: usize,
     /// The length of each number, if all could be drawn rows such as `0100`; otherwise 0.
     pub digits: usize,
-    pub aside: Option<Aside>,
+    pub name: Option<Name>,
 }
 
-/// The name, as a hash of its letters, that a few values follow. They are statistics, such as
+impl Form {
+    pub(super) fn full_width(&self) -> usize {
+        self.indent + self.width + self.padding
+    }
+}
+
+/// The name that a few values follow, as a hash of its letters. Such values are statistics, such as
 /// `shape: (8, 8)`, unless several lines have the same name, such as `Queen 1: (0, 4)`.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Aside(u64);
+pub(super) struct Name(u64);
 
-impl Aside {
-    pub(super) fn named(name: &[Token]) -> Self {
-        let letters =
-            name.iter().flat_map(|word| word.text.chars()).filter(|it| it.is_alphabetic());
-        Self(FxBuildHasher.hash_one(letters.collect::<String>()))
+impl Name {
+    pub(super) fn of(words: &[Token]) -> Self {
+        let characters = words.iter().flat_map(|word| word.text.chars());
+        let letters: String = characters.filter(|character| character.is_alphabetic()).collect();
+        Self(FxBuildHasher.hash_one(letters))
+    }
+}
+
+/// One row of a block.
+#[derive(Clone, Copy)]
+pub(super) struct Row<'a> {
+    pub line: u64,
+    /// What stands above it.
+    pub gap: Gap,
+    /// The empty cells before and after `cells`.
+    pub indent: usize,
+    pub padding: usize,
+    pub cells: &'a [Cell],
+    pub is_filler: bool,
+}
+
+impl Row<'_> {
+    pub(super) fn full_width(&self) -> usize {
+        self.indent + self.cells.len() + self.padding
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.cells.iter().all(|&cell| cell == EMPTY)
     }
 }
 
@@ -91,6 +111,7 @@ pub(super) struct Block {
 }
 
 impl Block {
+    /// A block of one row.
     pub(super) fn row(line: u64, spelling: Spelling, cells: Vec<Cell>) -> Self {
         let spelling =
             if spelling == Spelling::Numbers { kind_of_numbers(&cells) } else { spelling };
@@ -98,44 +119,84 @@ impl Block {
         Self { form, cells, line, ..Self::default() }
     }
 
+    /// A list of numbers that was in brackets, or in an array.
+    pub(super) fn list(line: u64, cells: Vec<Cell>) -> Self {
+        let mut block = Self::row(line, Spelling::Numbers, cells);
+        block.form.depth = 1;
+        block
+    }
+
     pub(super) fn height(&self) -> usize {
         self.cells.len() / self.form.width.max(1)
     }
 
-    /// Each row, after its line.
-    pub(super) fn rows(&self) -> impl Iterator<Item = (u64, &[Cell])> {
-        let rows = self.cells.chunks(self.form.width.max(1));
-        (0..).zip(rows).map(|(index, row)| (self.line + index * self.lines_a_row, row))
+    pub(super) fn line_of_row(&self, index: usize) -> u64 {
+        self.line + index as u64 * self.lines_a_row
     }
 
-    pub(super) fn line_of_cell(&self, index: usize) -> u64 {
-        self.line + (index / self.form.width.max(1)) as u64 * self.lines_a_row
+    pub(super) fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        let Form { width, indent, padding, .. } = self.form;
+        self.cells.chunks(width.max(1)).enumerate().map(move |(index, cells)| {
+            let (line, is_filler) = (self.line_of_row(index), self.is_filler());
+            let gap = if index == 0 { self.gap } else { Gap::None };
+            Row { line, gap, indent, padding, cells, is_filler }
+        })
+    }
+
+    /// What is wrong with it, if it is a doubtful line.
+    pub(super) fn fault(&self) -> Option<Fault> {
+        self.doubt.as_ref().map(|cause| Fault::at(self.line, cause))
     }
 
     pub(super) fn is_numbers(&self) -> bool {
         matches!(self.form.spelling, Spelling::Numbers | Spelling::Bits | Spelling::Ruler)
     }
 
-    /// Takes numbers such as `0100` for drawn rows.
-    pub(super) fn spread_digits(&mut self) {
-        let width = self.form.digits;
-        let digits = self.cells.iter().map(|number| format!("{number:0width$}"));
-        self.cells = digits.collect::<String>().chars().map(marks::cell).collect();
-        self.lines_a_row *= u64::from(self.form.width == 1);
-        self.form = Form { spelling: Spelling::Drawn, width, ..Form::default() };
+    pub(super) fn is_drawn(&self) -> bool {
+        self.form.spelling == Spelling::Drawn
+    }
+
+    pub(super) fn is_filler(&self) -> bool {
+        self.form.spelling == Spelling::Filler
+    }
+
+    #[inline]
+    pub(super) fn extend(&mut self, cells: &[Cell]) -> Result<()> {
+        cells.iter().try_for_each(|&cell| memory::push(&mut self.cells, cell))
     }
 }
 
-/// Whether cells go up by one, from 0 or from 1.
-pub(super) fn counts_up(cells: impl IntoIterator<Item = Cell>) -> bool {
-    let mut cells = cells.into_iter();
-    cells.next().is_some_and(|first| first <= 1 && cells.zip(first + 1..).all(|(a, b)| a == b))
+/// Adds a block of one row, as a row of the last block if it is like that and follows it at once.
+pub(super) fn append(blocks: &mut Vec<Block>, row: Block) -> Result<()> {
+    if let Some(last) = blocks.last_mut()
+        && (row.gap, row.form) == (Gap::None, last.form)
+        && !row.cells.is_empty()
+    {
+        if last.height() == 1 {
+            last.lines_a_row = u64::from(row.line > last.line);
+        }
+        if row.line == last.line_of_row(last.height()) {
+            return last.extend(&row.cells);
+        }
+    }
+    memory::push(blocks, row)
+}
+
+/// The blocks that are no rules.
+pub(super) fn without_rules(blocks: &[Block]) -> impl Iterator<Item = &Block> {
+    blocks.iter().filter(|block| !block.is_filler())
+}
+
+/// How many rows these blocks have, without rules.
+pub(super) fn height(blocks: &[Block]) -> usize {
+    without_rules(blocks).map(Block::height).sum()
 }
 
 /// A solution of four queens or more holds two different numbers above 1, so it is never `Bits`.
+/// A row of a matrix may have one such number, a label or a slip, or the same label at both ends.
 fn kind_of_numbers(cells: &[Cell]) -> Spelling {
-    let others = cells.iter().filter(|&&cell| cell > 1).take(3).count();
-    match (cells.len(), others) {
+    let above_one = cells.iter().filter(|&&cell| cell > 1).take(3).count();
+    match (cells.len(), above_one) {
         (..=2, _) => Spelling::Numbers,
         _ if counts_up(cells.iter().copied()) => Spelling::Ruler,
         (_, 0) | (4.., 1) => Spelling::Bits,

@@ -1,11 +1,11 @@
 //! CSPLib's parameter files: problem 079 (completion, excluded diagonals) and 080 (blocked queens).
 
+use crate::formats::fault::{Failure, Fault, NEVER_CLOSED};
 use crate::formats::lines::Lines;
 use crate::formats::tokens::{Kind, Token, tokens};
 use crate::machine::memory;
 use crate::notation::{self, Grouped};
 use crate::queens::{Diagonal, LARGEST_N, Queens, Square};
-use crate::{Error, Result};
 
 const NAMES: [&str; 5] = ["n", "numdiags", "init", "blocks", "diags"];
 
@@ -56,6 +56,33 @@ struct Pair {
     line: u64,
 }
 
+impl Pair {
+    fn square(&self, n: usize) -> Result<Square, Fault> {
+        let (name, base) = if self.list == List::Init { ("init", 0) } else { ("blocks", 1) };
+        let ([row, column], last) = (self.numbers, n as u32 - 1 + base);
+        if row.min(column) < base || row.max(column) > last {
+            let range = format!("'{name}' counts from {base} to {last}");
+            return Err(Fault::at(
+                self.line,
+                format!("[{row},{column}] is off the board: {range}"),
+            ));
+        }
+        Ok(Square { column: column - base, row: row - base })
+    }
+
+    fn diagonal(&self, n: usize) -> Result<Diagonal, Fault> {
+        let ([number, kind], last) = (self.numbers, 2 * n - 2);
+        match kind {
+            0 if number as usize <= last => Ok(Diagonal::Difference(number.into())),
+            1 if number as usize <= last => Ok(Diagonal::Sum(number.into())),
+            _ => {
+                let range = format!("they count from 0 to {last}, and their kind is 0 or 1");
+                Err(Fault::at(self.line, format!("[{number},{kind}] is no diagonal: {range}")))
+            }
+        }
+    }
+}
+
 #[derive(Default)]
 struct Parser {
     expecting: Expecting,
@@ -70,8 +97,8 @@ struct Parser {
     opened_on: u64,
 }
 
-pub(super) fn read(lines: &mut Lines) -> Result<Queens> {
-    let (file, mut parser, mut is_comment) = (lines.name().to_owned(), Parser::default(), false);
+pub(super) fn read(mut lines: Lines) -> Result<Queens, Failure> {
+    let (mut parser, mut is_comment) = (Parser::default(), false);
     while let Some(piece) = lines.next_piece()? {
         let (text, _) = piece.text.split_once(['$', '#', '%']).unwrap_or((&piece.text, ""));
         let tokens = if is_comment { Vec::new() } else { tokens(text) };
@@ -84,15 +111,13 @@ pub(super) fn read(lines: &mut Lines) -> Result<Queens> {
         }
         for token in tokens.iter().filter(|token| token.kind != Kind::Delimiter) {
             parser.line = piece.line;
-            if let Some(pair) =
-                parser.take(token).map_err(|cause| Error::at(&file, piece.line, cause))?
-            {
+            if let Some(pair) = parser.take(token).map_err(|cause| Fault::at(piece.line, cause))? {
                 memory::push(&mut parser.pairs, pair)?;
             }
         }
         is_comment = !piece.ends_line && (is_comment || text.len() < piece.text.len());
     }
-    parser.finish(&file)
+    parser.finish()
 }
 
 impl Parser {
@@ -164,50 +189,26 @@ impl Parser {
         Ok(None)
     }
 
-    fn finish(self, file: &str) -> Result<Queens> {
+    fn finish(self) -> Result<Queens, Failure> {
         if self.depth > 0 {
-            let cause = "the list that opens here is never closed; is the text cut short?";
-            return Err(Error::at(file, self.opened_on, cause));
+            return Err(Fault::at(self.opened_on, NEVER_CLOSED).into());
         }
-        let at_end = |cause: &str| Error::at(file, self.line.max(1), cause);
+        let at_end = |cause: &str| Fault::at(self.line.max(1), cause);
         let n = self.n.ok_or_else(|| at_end("the file ends without 'letting n = ...'"))?;
         let has_list = self.named.iter().any(|name| NAMES[2..].contains(&name.as_str()));
         if self.expecting != Expecting::Statement || !has_list {
-            return Err(at_end(
-                "the file ends without a whole list of 'blocks', 'init' or 'diags'",
-            ));
+            let cause = "the file ends without a whole list of 'blocks', 'init' or 'diags'";
+            return Err(at_end(cause).into());
         }
         let pairs = |list| self.pairs.iter().filter(move |pair| pair.list == list);
-        let squares = |list, name: &str, base: u32| -> Result<Vec<Square>> {
-            let on_board = |&Pair { numbers: [row, column], line, .. }: &Pair| {
-                let shifted = |index: u32| index.checked_sub(base).filter(|&it| (it as usize) < n);
-                let square =
-                    shifted(row).zip(shifted(column)).map(|(row, column)| Square { column, row });
-                square.ok_or_else(|| {
-                    let last = n - 1 + base as usize;
-                    Error::at(file, line, format!("[{row},{column}] is off the board: '{name}' counts from {base} to {last}"))
-                })
-            };
-            pairs(list).map(on_board).collect()
-        };
-        let diagonal = |&Pair { numbers: [number, kind], line, .. }: &Pair| match kind {
-            0 if (number as usize) < 2 * n - 1 => Ok(Diagonal::Difference(number.into())),
-            1 if (number as usize) < 2 * n - 1 => Ok(Diagonal::Sum(number.into())),
-            _ => Err(Error::at(
-                file,
-                line,
-                format!(
-                    "[{number},{kind}] is no diagonal: they count from 0 to {}, and their kind is 0 or 1",
-                    2 * n - 2
-                ),
-            )),
-        };
-        let diagonals: Vec<_> = pairs(List::Diagonals).map(diagonal).collect::<Result<_>>()?;
+        let squares = |list| pairs(list).map(|it| it.square(n)).collect::<Result<Vec<_>, _>>();
+        let diagonals: Vec<_> =
+            pairs(List::Diagonals).map(|pair| pair.diagonal(n)).collect::<Result<_, _>>()?;
         let count = self.diagonal_count.unwrap_or(diagonals.len());
         let excluded = diagonals.get(..count).ok_or_else(|| {
             at_end(&format!("'numdiags' is {count}, but 'diags' holds {}", diagonals.len()))
         })?;
-        let queens = Queens::new(n)?.fix(squares(List::Init, "init", 0)?)?;
-        Ok(queens.block(squares(List::Blocks, "blocks", 1)?)?.exclude(excluded.iter().copied()))
+        let queens = Queens::new(n)?.fix(squares(List::Init)?)?.block(squares(List::Blocks)?)?;
+        Ok(queens.exclude(excluded.iter().copied()))
     }
 }

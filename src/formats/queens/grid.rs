@@ -1,243 +1,166 @@
-//! Boards drawn square by square. A grid must be square, so a row that is lost or made up shows.
+//! A board drawn square by square. A grid must be square, so a row that is lost or made up shows.
 
-use super::block::{Block, Gap, Spelling};
-use super::marks::{self, Cell, EMPTY, Mark, mark};
-use super::{Placement, ReadBoard, Reading};
+use super::block::{Block, Row, Spelling};
+use super::marks::{self, Cell, EMPTY, mark};
 use crate::Result;
+use crate::formats::fault::Fault;
+use crate::formats::lines::Gap;
+use crate::formats::tokens::side_of_square;
 use crate::machine::memory;
-use crate::notation::Quoted;
+use crate::notation::Counted;
 use crate::queens::Square;
-
-pub(super) const MARKS: &str = "use Q for a queen, x for blocked and . for free";
-
-#[derive(Clone, Copy)]
-pub(super) struct Row<'a> {
-    pub line: u64,
-    gap: Gap,
-    /// The empty cells before and after `cells`.
-    pub indent: usize,
-    pub padding: usize,
-    pub cells: &'a [Cell],
-    is_filler: bool,
-}
-
-impl Row<'_> {
-    pub(super) fn width(&self) -> usize {
-        self.indent + self.cells.len() + self.padding
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.cells.iter().all(|&cell| cell == EMPTY)
-    }
-}
 
 /// The rows of these blocks, without the rulers that label their columns.
 pub(super) fn rows(blocks: &[Block]) -> Vec<Row<'_>> {
     let (mut rows, mut gap) = (Vec::new(), Gap::None);
     for block in blocks {
-        gap = gap.max(block.gap);
         if block.form.spelling == Spelling::Ruler {
-            gap = gap.max(Gap::Blank);
+            gap = gap.max(block.gap).max(Gap::Blank);
             continue;
         }
-        let is_filler = block.form.spelling == Spelling::Filler;
-        // A matrix marks its free squares, so its empty cells are none.
-        let is_matrix = block.form.spelling == Spelling::Bits;
-        let (indent, padding) =
-            if is_matrix { (0, 0) } else { (block.form.indent, block.form.padding) };
-        for (line, cells) in block.rows() {
-            rows.push(Row { line, gap, indent, padding, cells, is_filler });
-            gap = Gap::None;
+        for mut row in block.rows() {
+            row.gap = row.gap.max(std::mem::take(&mut gap));
+            // A matrix marks its free squares, so its empty cells are none.
+            if block.form.spelling == Spelling::Bits {
+                (row.indent, row.padding) = (0, 0);
+            }
+            rows.push(row);
         }
     }
     rows
 }
 
-/// Whether the line below these blocks names their `n` columns by letters, as on a chessboard.
-pub(super) fn has_files(blocks: &[Block], n: usize) -> bool {
-    let below = blocks.last().and_then(|block| block.below.as_ref());
-    below.is_some_and(|line| line.text.split_whitespace().flat_map(str::chars).eq(('a'..).take(n)))
+/// The fault of a row that does not fit a grid of `n` rows.
+pub(super) fn misfit(row: &Row, n: usize) -> Fault {
+    let (squares, rows) = (Counted(row.full_width() as u64, "square"), Counted(n as u64, "row"));
+    Fault::at(row.line, format!("this row has {squares}, but the grid has {rows}"))
 }
 
-/// Rows of equal width, as many as they are wide.
-pub(super) struct Grid<'a> {
-    rows: Vec<Row<'a>>,
-}
-
-/// One grid if the rows make one, and otherwise one between each two of the widest gaps.
-pub(super) fn grids<'a>(rows: &[Row<'a>], reading: &Reading) -> Result<Vec<Grid<'a>>> {
-    let drawn: Vec<_> = rows.iter().filter(|row| !row.is_filler).copied().collect();
-    if drawn.is_empty() {
-        return Ok(Vec::new());
-    }
-    // Dashes may stand in for a row only if no queen is missing.
-    let with_dashes = || Grid::new(with_free_rows(rows), reading).ok().filter(Grid::has_all_queens);
-    let whole = match Grid::new(drawn.clone(), reading).or_else(|error| with_dashes().ok_or(error))
-    {
-        Ok(grid) => return Ok(vec![grid]),
-        Err(error) => error,
-    };
-    let could_be_row = free_row_test(rows);
-    let is_rule = |row: &Row| !could_be_row(row);
-    let parts: Vec<&[Row]> = match rows[1..].iter().map(|row| row.gap).max() {
-        Some(widest) if widest > Gap::None => rows.chunk_by(|_, next| next.gap < widest).collect(),
-        _ if rows.iter().any(is_rule) => rows.split(is_rule).collect(),
-        _ if drawn.len() < rows.len() => rows.split(|row| row.is_filler).collect(),
-        _ => {
-            let is_square = |n: &usize| Grid::new(rows[..*n].to_vec(), reading).is_ok();
-            let width = rows[0].width();
-            let sides = (width.saturating_sub(2).max(4)..=width)
-                .filter(|&n| n < rows.len() && rows.len().is_multiple_of(n));
-            sides.filter(is_square).take(1).flat_map(|n| rows.chunks(n)).collect()
-        }
-    };
-    let mut found = Vec::new();
-    for part in parts {
-        match grids(part, reading) {
-            Ok(more) => found.extend(more),
-            Err(_) if found.is_empty() => return Err(whole),
-            Err(error) => return Err(error),
-        }
-    }
-    if found.is_empty() { Err(whole) } else { Ok(found) }
-}
-
-pub(super) fn with_free_rows<'a>(rows: &[Row<'a>]) -> Vec<Row<'a>> {
-    rows.iter().copied().filter(free_row_test(rows)).collect()
-}
-
-/// Dashes are a row of free squares where the other rows are as wide, and have dashes too.
-fn free_row_test(rows: &[Row]) -> impl Fn(&Row) -> bool + use<> {
+/// A test that tells the rules among these rows from rows of free squares. Dashes are free squares
+/// where the other rows are as wide, and have dashes too.
+pub(super) fn rule_test(rows: &[Row]) -> impl Fn(&Row) -> bool + use<> {
     let drawn = || rows.iter().filter(|row| !row.is_filler);
-    let width = drawn().next().map(Row::width);
+    let width = drawn().next().map(Row::full_width);
     let mut used: Vec<Cell> = Vec::new();
     for row in drawn() {
-        let empty = (row.width() > row.cells.len()).then_some(&EMPTY);
-        for cell in row.cells.iter().chain(empty).filter(|&&cell| mark(cell).is_some()) {
-            if !used.contains(cell) {
-                used.push(*cell);
+        let empty = (row.full_width() > row.cells.len()).then_some(&EMPTY);
+        for &cell in row.cells.iter().chain(empty) {
+            if mark(cell).is_some() && !used.contains(&cell) {
+                used.push(cell);
             }
         }
     }
     move |row| {
-        let is_like = |width| row.width() == width && row.cells.iter().all(|it| used.contains(it));
-        !row.is_filler || width.is_none_or(is_like)
+        let is_like =
+            |width| row.full_width() == width && row.cells.iter().all(|it| used.contains(it));
+        row.is_filler && !width.is_none_or(is_like)
     }
 }
 
-/// Whether these go up or down by one, as numbers or letters beside a grid do.
-pub(super) fn are_labels(cells: impl Iterator<Item = Option<Cell>>) -> bool {
+pub(super) fn without_rules<'a>(rows: &[Row<'a>]) -> Vec<Row<'a>> {
+    let is_rule = rule_test(rows);
+    rows.iter().copied().filter(|row| !is_rule(row)).collect()
+}
+
+/// Whether the cells at one `end` of the rows go up or down by one, as labels do.
+pub(super) fn has_labels(rows: &[Row], end: fn(&[Cell]) -> Option<&Cell>) -> bool {
+    let cells = rows.iter().map(|row| end(row.cells).copied());
     let Some(cells) = cells.collect::<Option<Vec<_>>>() else { return false };
-    let steps = |step: i64| cells.windows(2).all(|it| i64::from(it[1]) - i64::from(it[0]) == step);
-    let is_label = |&cell: &Cell| marks::character(cell).is_none_or(|it| it.is_alphabetic());
-    (steps(1) || steps(-1))
-        && cells.iter().all(is_label)
-        && (cells.len() > 1 || cells.iter().all(|&it| it <= 1))
+    let steps_by = |step| cells.array_windows().all(|&[a, b]| i64::from(b) - i64::from(a) == step);
+    let is_label = |&cell: &Cell| marks::character(cell).is_none_or(char::is_alphabetic);
+    match cells[..] {
+        [only] => only <= 1,
+        _ => (steps_by(1) || steps_by(-1)) && cells.iter().all(is_label),
+    }
+}
+
+fn drop_labels(rows: &mut [Row]) {
+    let is_too_wide = |rows: &[Row]| rows.iter().all(|row| row.full_width() > rows.len());
+    if is_too_wide(rows) && has_labels(rows, <[Cell]>::first) {
+        for row in &mut *rows {
+            row.cells.split_off_first();
+            row.indent = 0;
+        }
+    }
+    if is_too_wide(rows) && has_labels(rows, <[Cell]>::last) {
+        for row in rows {
+            row.cells.split_off_last();
+            row.padding = 0;
+        }
+    }
+}
+
+/// In a spreadsheet a grid may stand anywhere, if its first and last columns show where.
+fn drop_margins(rows: &mut [Row]) {
+    let n = rows.len();
+    let marked = || rows.iter().filter(|row| !row.is_empty());
+    let left = marked().map(|row| row.indent).min().unwrap_or(0);
+    let right = marked().map(|row| row.indent + row.cells.len()).max().unwrap_or(0);
+    if right - left == n {
+        for row in rows.iter_mut().filter(|row| !row.is_empty() && row.full_width() >= right) {
+            row.indent -= left;
+            row.padding = n - row.indent - row.cells.len();
+        }
+    }
+}
+
+/// Rows of equal width, as many as they are wide.
+pub(super) struct Grid<'a> {
+    pub rows: Vec<Row<'a>>,
 }
 
 impl<'a> Grid<'a> {
-    pub(super) fn new(mut rows: Vec<Row<'a>>, reading: &Reading) -> Result<Self> {
+    pub(super) fn new(mut rows: Vec<Row<'a>>) -> Result<Self, Fault> {
+        // A whole grid may stand on one line.
         if let [flat] = rows[..]
-            && let n @ 4.. = flat.cells.len().isqrt()
-            && n * n == flat.width()
+            && let Some(n @ 4..) = side_of_square(flat.full_width())
+            && n == flat.cells.len().isqrt()
         {
             rows = flat.cells.chunks(n).map(|cells| Row { cells, ..flat }).collect();
         }
-        let n = rows.len();
-        let is_too_wide = |rows: &[Row]| rows.iter().all(|row| row.width() > n);
-        if is_too_wide(&rows) && are_labels(rows.iter().map(|row| row.cells.first().copied())) {
-            rows.iter_mut().for_each(|row| (row.indent, row.cells) = (0, &row.cells[1..]));
+        drop_labels(&mut rows);
+        drop_margins(&mut rows);
+        let grid = Self { rows };
+        grid.refuse(|cell| marks::character(cell).is_some() && mark(cell).is_none())?;
+        match grid.rows.iter().find(|row| row.full_width() != grid.n()) {
+            Some(row) => Err(misfit(row, grid.n())),
+            None => Ok(grid),
         }
-        if is_too_wide(&rows) && are_labels(rows.iter().map(|row| row.cells.last().copied())) {
-            rows.iter_mut()
-                .for_each(|row| (row.padding, row.cells) = (0, &row.cells[..row.cells.len() - 1]));
-        }
-        // In a spreadsheet a grid may stand anywhere, if its first and last columns show where.
-        let marked = || rows.iter().filter(|row| !row.is_empty());
-        let left = marked().map(|row| row.indent).min().unwrap_or(0);
-        let right = marked().map(|row| row.indent + row.cells.len()).max().unwrap_or(0);
-        if right - left == n {
-            for row in rows.iter_mut().filter(|row| !row.is_empty() && row.width() >= right) {
-                row.indent -= left;
-                row.padding = n - row.indent - row.cells.len();
-            }
-        }
-        for row in &rows {
-            if let Some(&odd) = row
-                .cells
-                .iter()
-                .find(|&&cell| marks::character(cell).is_some() && mark(cell).is_none())
-            {
-                return Err(no_square(odd, row.line, reading));
-            }
-        }
-        match rows.iter().find(|row| row.width() != n) {
-            Some(odd) => {
-                let cause =
-                    format!("this row has {} squares, but the grid has {n} rows", odd.width());
-                Err(reading.fault(odd.line, cause))
-            }
-            None => Ok(Self { rows }),
-        }
-    }
-
-    fn cells(&self) -> impl Iterator<Item = (Square, Cell)> {
-        (0..).zip(&self.rows).flat_map(|(row, Row { indent, cells, .. })| {
-            (*indent as u32..)
-                .zip(*cells)
-                .map(move |(column, &cell)| (Square { column, row }, cell))
-        })
-    }
-
-    pub(super) fn squares(&self, is_wanted: impl Fn(Cell) -> bool) -> Result<Vec<Square>> {
-        let mut squares = Vec::new();
-        let mut wanted = self.cells().filter(|&(_, cell)| is_wanted(cell));
-        wanted.try_for_each(|(square, _)| memory::push(&mut squares, square)).map(|()| squares)
-    }
-
-    fn has_all_queens(&self) -> bool {
-        self.cells().filter(|&(_, cell)| mark(cell) == Some(Mark::Queen)).count() >= self.rows.len()
-    }
-
-    pub(super) fn find(&self, wanted: Option<Mark>) -> Option<(Cell, u64)> {
-        let (square, cell) = self.cells().find(|&(_, cell)| mark(cell) == wanted)?;
-        Some((cell, self.rows[square.row as usize].line))
     }
 
     pub(super) fn n(&self) -> usize {
         self.rows.len()
     }
 
-    pub(super) fn line(&self) -> u64 {
-        self.rows[0].line
+    /// Refuses a number above 1. Before the grid is whole, it could be a label.
+    pub(super) fn check_marks(&self) -> Result<(), Fault> {
+        self.refuse(|cell| mark(cell).is_none())
     }
 
-    /// Refuses a number above 1, which shows only now to be no label.
-    pub(super) fn check_marks(&self, reading: &Reading) -> Result<()> {
-        self.find(None).map_or(Ok(()), |(cell, line)| Err(no_square(cell, line, reading)))
+    fn refuse(&self, is_wrong: impl Fn(Cell) -> bool) -> Result<(), Fault> {
+        match self.find(is_wrong) {
+            Some((line, text)) => Err(Fault::at(line, marks::no_square(&text))),
+            None => Ok(()),
+        }
     }
 
-    /// `None` for a grid without any queen.
-    pub(super) fn board(&self, reading: &mut Reading) -> Result<Option<ReadBoard>> {
-        self.check_marks(reading)?;
-        let n = self.rows.len();
-        let mut queens = self.squares(|cell| mark(cell) == Some(Mark::Queen))?;
-        if queens.is_empty() {
-            for character in ['X', 'x', '*', '#', '@', 'O', 'o', '●', '■'] {
-                let marked = self.squares(|cell| cell == marks::cell(character))?;
-                if marked.len() == n && n > 3 && queens.is_empty() {
-                    reading.notes.add(format_args!(
-                        "the grid has no Q, so '{character}' is read as a queen"
-                    ));
-                    queens = marked;
+    /// The line and the text of the first cell that is wanted.
+    pub(super) fn find(&self, is_wanted: impl Fn(Cell) -> bool) -> Option<(u64, String)> {
+        self.rows.iter().find_map(|row| {
+            let &cell = row.cells.iter().find(|&&cell| is_wanted(cell))?;
+            Some((row.line, marks::text(cell)))
+        })
+    }
+
+    pub(super) fn squares(&self, is_wanted: impl Fn(Cell) -> bool) -> Result<Vec<Square>> {
+        let mut squares = Vec::new();
+        for (row, Row { indent, cells, .. }) in (0..).zip(&self.rows) {
+            for (column, &cell) in (*indent as u32..).zip(*cells) {
+                if is_wanted(cell) {
+                    memory::push(&mut squares, Square { column, row })?;
                 }
             }
         }
-        Ok((!queens.is_empty())
-            .then(|| ReadBoard::new(self.line(), Placement::of_squares(n, queens))))
+        Ok(squares)
     }
-}
-
-fn no_square(cell: Cell, line: u64, reading: &Reading) -> crate::Error {
-    reading.fault(line, format!("{} is no square; {MARKS}", Quoted(&marks::text(cell))))
 }

@@ -1,68 +1,82 @@
 //! A problem that is drawn as a grid of given queens, blocked squares and free ones.
 
-use super::Reading;
-use super::block::Block;
-use super::grid::{self, Grid, MARKS, Row, are_labels, with_free_rows};
-use super::marks::{self, Mark, mark};
-use super::neighbours::{grid_length, height, is_filler, like_length, prepare};
+use super::block::{Block, Row, height};
+use super::csplib;
+use super::grid::{self, Grid};
+use super::groups::groups;
+use super::marks::{Cell, KEY, Mark, mark};
+use super::scan::scan;
+use crate::files::Source;
+use crate::formats::fault::{Failure, Fault};
+use crate::formats::lines::{Gap, Lines};
 use crate::notation::Quoted;
 use crate::queens::Queens;
 use crate::{Error, Result};
 
-pub(super) fn read(mut blocks: Vec<Block>, reading: &Reading) -> Result<Queens> {
-    prepare(&mut blocks);
-    let (mut rest, mut grids) = (&blocks[..], Vec::new());
-    while !rest.is_empty() {
-        let length = grid_length(rest);
-        grids.extend(length.map(|length| &rest[..length]));
-        rest = &rest[length.unwrap_or_else(|| like_length(rest))..];
+const SECOND_GRID: &str = "a second grid begins here; an instance is one grid";
+
+/// Reads a CSPLib file, or a drawn grid.
+pub(crate) fn read_instance(source: Source) -> Result<Queens> {
+    let file = source.name().to_owned();
+    let expected = "expected CSPLib's 'letting n = ...', or a grid of Q, x and .";
+    let queens = read(source).map_err(|failure| failure.in_file(&file))?;
+    queens.ok_or_else(|| Error::invalid(format!("{file} holds no instance; {expected}")))
+}
+
+fn read(source: Source) -> Result<Option<Queens>, Failure> {
+    let mut lines = Lines::new(source)?;
+    if csplib::recognises(&String::from_utf8_lossy(lines.ahead()?)) {
+        return csplib::read(lines).map(Some);
     }
-    if grids.len() > 1 {
-        grids.retain(|grid| height(grid) > 1);
-    }
-    match grids[..] {
-        [grid] => of_rows(&grid::rows(grid), reading),
-        [_, second, ..] => {
-            Err(reading.fault(second[0].line, "a second grid begins here; an instance is one grid"))
-        }
-        [] if matches!(&blocks[..], [free] if is_filler(free) && free.height() > 1) => {
-            of_rows(&grid::rows(&blocks), reading)
-        }
-        [] => Err(Error::invalid(format!(
-            "{} holds no instance; expected CSPLib's 'letting n = ...', or a grid of Q, x and .",
-            reading.file
-        ))),
+    let mut blocks = scan(lines)?.blocks;
+    let doubt = blocks.iter().find_map(Block::fault);
+    match (of_blocks(&mut blocks), doubt) {
+        // A row that could not be read explains why there is no whole grid.
+        (Ok(None) | Err(Failure::Fault(_)), Some(doubt)) => Err(doubt.into()),
+        (queens, _) => queens,
     }
 }
 
-/// The problem that one grid states. Here a row without marks is as good as any.
-fn of_rows(rows: &[Row], reading: &Reading) -> Result<Queens> {
-    let mut rows = with_free_rows(rows);
-    // Spare rows are dropped only where it is sure that the grid begins at the top.
+fn of_blocks(blocks: &mut [Block]) -> Result<Option<Queens>, Failure> {
+    // A grid in which all is free may be nothing but dashes or empty cells.
+    if matches!(blocks, [free] if free.is_filler() && free.height() > 1) {
+        return of_rows(&grid::rows(blocks)).map(Some);
+    }
+    let mut grids: Vec<_> = groups(blocks).filter(|group| group.is_grid).collect();
+    if grids.len() > 1 {
+        grids.retain(|grid| height(grid.blocks) > 1);
+    }
+    match &grids[..] {
+        [] => Ok(None),
+        [grid] => of_rows(&grid::rows(grid.blocks)).map(Some),
+        [_, second, ..] => Err(Fault::at(second.blocks[0].line, SECOND_GRID).into()),
+    }
+}
+
+/// The problem that one grid states. Here a row without marks is as good as any, so nothing but
+/// the edges of the text shows where the grid begins.
+fn of_rows(rows: &[Row]) -> Result<Queens, Failure> {
+    let mut rows = grid::without_rules(rows);
     let begins_at_top = rows.first().is_some_and(|row| !row.is_empty());
-    while begins_at_top && rows.last().is_some_and(|row| row.is_empty() && rows.len() > row.width())
+    while begins_at_top
+        && rows.last().is_some_and(|row| row.is_empty() && rows.len() > row.full_width())
     {
         rows.pop();
     }
-    let has_margin = rows.iter().all(|row| row.width() > rows.len())
+    let has_margin = rows.iter().all(|row| row.full_width() > rows.len())
         && rows.iter().any(|row| row.padding + row.indent > 0);
-    let is_labelled = are_labels(rows.iter().map(|row| row.cells.first().copied()));
-    if has_margin && !is_labelled {
-        let cause = format!(
-            "this row has {} squares, but the grid has {} rows",
-            rows[0].width(),
-            rows.len()
-        );
-        return Err(reading.fault(rows[0].line, cause));
+    if has_margin && !grid::has_labels(&rows, <[Cell]>::first) {
+        return Err(grid::misfit(&rows[0], rows.len()).into());
     }
-    let grid = Grid::new(rows, reading)?;
-    grid.check_marks(reading)?;
-    if let Some((cell, line)) = grid.find(Some(Mark::Shaded)) {
-        return Err(reading.fault(
-            line,
-            format!("{} could mean blocked or free; {MARKS}", Quoted(&marks::text(cell))),
-        ));
+    let below_square = rows.first().and_then(|first| rows.get(first.full_width()));
+    let second = below_square.filter(|row| row.gap >= Gap::Blank).map(|row| row.line);
+    let grid = Grid::new(rows)
+        .map_err(|fault| second.map_or(fault, |line| Fault::at(line, SECOND_GRID)))?;
+    grid.check_marks()?;
+    if let Some((line, text)) = grid.find(|cell| mark(cell) == Some(Mark::Shaded)) {
+        let cause = format!("{} could mean blocked or free; {KEY}", Quoted(&text));
+        return Err(Fault::at(line, cause).into());
     }
-    let with = |wanted| grid.squares(|cell| mark(cell) == Some(wanted));
-    Queens::new(grid.n())?.fix(with(Mark::Queen)?)?.block(with(Mark::Blocked)?)
+    let marked = |wanted| grid.squares(|cell| mark(cell) == Some(wanted));
+    Ok(Queens::new(grid.n())?.fix(marked(Mark::Queen)?)?.block(marked(Mark::Blocked)?)?)
 }

@@ -1,6 +1,9 @@
 //! The characters that draw a square, and how a cell holds one.
 
-use crate::formats::tokens::{Token, is_bits};
+use crate::formats::tokens::{Token, contents, is_bits};
+use crate::notation::Quoted;
+
+pub(super) const KEY: &str = "use Q, x (blocked) or . (free)";
 
 /// A number, or a character above [`FIRST_CHARACTER`]. A list of numbers is then a board as it is.
 pub(super) type Cell = u32;
@@ -55,6 +58,15 @@ pub(super) fn mark(cell: Cell) -> Option<Mark> {
     }
 }
 
+pub(super) fn mark_of(character: char) -> Option<Mark> {
+    mark(cell(character))
+}
+
+/// The cause of an error, where `text` stands among the squares of a grid.
+pub(super) fn no_square(text: &str) -> String {
+    format!("{} is no square; {KEY}", Quoted(text))
+}
+
 /// The characters that a word draws. A matrix of truth values is a drawing too.
 pub(super) fn drawn<'a>(word: &Token<'a>) -> &'a str {
     match word.text {
@@ -64,79 +76,74 @@ pub(super) fn drawn<'a>(word: &Token<'a>) -> &'a str {
     }
 }
 
+fn draws_one_square(token: &Token) -> bool {
+    drawn(token).chars().nth(1).is_none()
+}
+
 /// Whether these tokens draw rows of squares, which may have labels at their ends, or a typo.
 pub(super) fn is_drawing(tokens: &[Token]) -> bool {
-    let content: Vec<_> = tokens.iter().filter(|token| token.is_content()).collect();
-    if matches!(content[..], [answer] if answer.is_one_of(&["true", "false"])) {
+    let content: Vec<_> = contents(tokens).collect();
+    if only_looks_drawn(&content) {
         return false;
     }
-    let is_single = |token: &Token| drawn(token).chars().nth(1).is_none();
     let (mut squares, mut unknown) = (Vec::new(), 0);
     for (index, token) in content.iter().enumerate() {
         let is_at_end = index == 0 || index + 1 == content.len();
-        let is_mark = |character| mark(cell(character)).is_some();
         match token.number() {
-            Some(_) if is_at_end => {}
-            Some(number) if number <= 1 || is_bits(token.text) => {}
-            Some(_) => return false,
-            None if token.text.parse::<f64>().is_ok() && !is_bits(token.text) => return false,
-            None if token.text.contains(|c| matches!(c, '2'..='9'))
-                || token.text.starts_with("0.") =>
-            {
-                return false;
-            }
-            None => {
-                let is_label = is_at_end && content.len() > 3 && is_single(token);
-                squares.extend(drawn(token).chars().filter(|&c| c != '/'));
-                unknown +=
-                    drawn(token).chars().filter(|&c| !is_label && c != '/' && !is_mark(c)).count();
-            }
+            Some(number) if is_at_end || number <= 1 || is_bits(token.text) => continue,
+            None if !is_numeric(token.text) => {}
+            _ => return false,
+        }
+        let is_label = is_at_end && content.len() > 3 && draws_one_square(token);
+        for square in drawn(token).chars().filter(|&character| character != '/') {
+            squares.push(square);
+            unknown += usize::from(!is_label && mark_of(square).is_none());
         }
     }
-    // Neither `8 x 8` nor `--- 1 ---` is a row.
-    if let [left, middle, right] = content[..] {
-        let is_size =
-            left.number() > Some(1) && middle.is_one_of(&["x"]) && right.number().is_some();
-        if is_size
-            || middle.number().is_some() && !is_single(left) && !is_single(right) && left.is_word()
-        {
-            return false;
-        }
+    if unknown == 0 || squares.len() < 4 {
+        return unknown == 0 && !squares.is_empty();
     }
-    let has_one_typo = unknown <= 1 + squares.len() / 16
+    let has_typo = unknown <= 1 + squares.len() / 16
         && squares.contains(&'.')
         && !squares.iter().any(char::is_ascii_digit);
-    let has_queen = squares.iter().any(|&c| mark(cell(c)) == Some(Mark::Queen));
-    let has_own_marks = has_queen && content.iter().all(|token| is_single(token));
-    let count = squares.len();
+    has_typo || content.iter().copied().all(draws_one_square) && has_marks_of_its_own(squares)
+}
+
+/// A lone `True`, the size `8 x 8` and the title `--- 1 ---` are no rows.
+fn only_looks_drawn(content: &[&Token]) -> bool {
+    match content {
+        [answer] => answer.is_truth_value(),
+        [left, middle, right] if middle.is_one_of(&["x"]) => {
+            left.number() > Some(1) && right.number().is_some()
+        }
+        [left, middle, right] if middle.number().is_some() => {
+            left.is_word() && !draws_one_square(left) && !draws_one_square(right)
+        }
+        _ => false,
+    }
+}
+
+/// Whether a word is a number of some kind, such as `-1`, `0.5s` or `x2`, and so no drawing.
+fn is_numeric(word: &str) -> bool {
+    word.parse::<f64>().is_ok() && !is_bits(word)
+        || word.contains(|character| matches!(character, '2'..='9'))
+        || word.starts_with("0.")
+}
+
+/// Whether a row has a queen, and at most two other characters for the light and dark squares.
+fn has_marks_of_its_own(mut squares: Vec<char>) -> bool {
     squares.sort_unstable();
     squares.dedup();
-    count > 0 && unknown == 0 || count >= 4 && (has_one_typo || has_own_marks && squares.len() <= 3)
+    squares.len() <= 3 && squares.into_iter().any(|square| mark_of(square) == Some(Mark::Queen))
 }
 
-/// A line without the `!` that qsolve draws after an attacked queen, if it has one.
-pub(super) fn without_attacks(line: &str) -> Option<String> {
-    line.contains('!').then(|| line.replace("Q!", "Q ").replace("G!", "G "))
-}
-
-/// Rewrites a position in Forsyth-Edwards notation, such as `1Q2/3Q/Q3/2Q1 w - - 0 1`, as a drawing.
-pub(super) fn from_fen(line: &str) -> Option<String> {
-    let is_position = |word: &&str| {
-        word.contains('/')
-            && word.contains(['Q', 'q'])
-            && word.chars().all(|c| c.is_ascii_digit() || "Qq/".contains(c))
-    };
-    let mut drawing = String::new();
-    for rank in line.split([' ', '"']).find(is_position)?.split('/') {
-        for (index, gap) in rank.split(['Q', 'q']).enumerate() {
-            if gap.starts_with('0') {
-                return None;
-            }
-            let squares = if gap.is_empty() { 0 } else { gap.parse::<u8>().ok()? };
-            drawing += if index > 0 { "Q" } else { "" };
-            drawing += &".".repeat(squares.into());
-        }
-        drawing.push('/');
+/// The column and the rank of `b4`, `Qb4` or `♛b4`.
+pub(super) fn chess_square(word: &str) -> Option<(u32, u32)> {
+    let letters = word.trim_end_matches(|c: char| c.is_ascii_digit());
+    let mut piece = letters.chars();
+    let file = piece.next_back().filter(char::is_ascii_alphabetic)?.to_ascii_lowercase();
+    if !matches!(piece.as_str(), "" | "Q" | "q" | "♛" | "♕") {
+        return None;
     }
-    Some(drawing)
+    Some((file as u32 - 'a' as u32, word[letters.len()..].parse().ok()?))
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::json::{BOARD_FORMAT, BOARD_VERSION};
+use super::BOARD_VERSION;
 
 const ROWS_A_WRITE: usize = 1 << 14;
 
@@ -42,7 +42,7 @@ pub(crate) fn csv(rows: &[u32], out: &mut dyn Write) -> io::Result<()> {
 
 pub(crate) fn json(rows: &[u32], out: &mut dyn Write) -> io::Result<()> {
     let n = rows.len();
-    write!(out, r#"{{"format":"{BOARD_FORMAT}","version":{BOARD_VERSION},"n":{n},"board":["#)?;
+    write!(out, r#"{{"format":"qsolve-board","version":{BOARD_VERSION},"n":{n},"board":["#)?;
     each_queen(rows, out, |column, row, bytes| {
         number(row, if column + 1 < n { b',' } else { b']' }, bytes)
     })?;

@@ -1,104 +1,68 @@
 //! One board from its rows of cells.
 
-use super::Fault;
-use super::cells::{Record, Row, STAND_INS};
+use super::cells::{Record, Row, STAND_INS, filled, is_number, rows};
+use crate::formats::fault::Fault;
+use crate::formats::tokens::{side_of_square, whole_number};
 use crate::notation::{Counted, Quoted};
 use crate::tiles::{BLANK, Board, Shape};
 
 /// A size, and then the largest board as a column.
-const MOST_ROWS: usize = 1 + 16 * 16;
+pub(super) const MOST_ROWS: usize = 1 + 16 * 16;
 
-const GAP_HINT: &str = "write 0 or _ for the gap";
+/// From here on, a number is more likely tiles run together than a tile that is too high.
+const LEAST_RUN_OF_DIGITS: u32 = 1_000_000;
 
-/// Rows, each with the number of its line.
-pub(super) type Grid<'a> = Vec<(u64, Row<'a>)>;
+const BLANK_HINT: &str = "write 0 or _ for the blank";
 
-pub(super) fn rows(records: &[Record]) -> impl Iterator<Item = (u64, Row<'_>)> {
-    records.iter().flat_map(|record| record.rows().into_iter().map(|row| (record.line, row)))
-}
+pub(super) type Grid<'a> = Vec<Row<'a>>;
 
 /// Of the rows of one board, only one has a blank.
 pub(super) fn looks_like_a_board(record: &Record) -> bool {
     let rows = record.rows();
-    let cells: Vec<_> = rows.concat().into_iter().filter(|cell| !cell.is_empty()).collect();
-    let has_blank = cells.iter().any(|cell| is_blank(cell));
-    let has_stand_in = cells.iter().any(|cell| may_stand_in(cell, cells.len()));
+    let all: Vec<_> = cells(&rows).collect();
+    let cells: Vec<_> = filled(&all).collect();
+    let is_square = side(cells.len()).is_some();
     match cells[..] {
         [digits] => matches!(digits.len(), 4 | 9) && digits.contains(['0', '_']),
         _ if rows.len() > 1 => true,
-        _ if has_blank => side_of_square(cells.len()).is_some(),
-        _ if has_stand_in && side_of_square(cells.len()).is_some() => true,
-        _ => cells.len() < rows.concat().len() && side_of_square(cells.len() + 1).is_some(),
+        _ if cells.iter().any(|cell| is_blank(cell)) => is_square,
+        _ if is_square && cells.iter().any(|cell| may_stand_in(cell, cells.len())) => true,
+        _ => cells.len() < all.len() && side(cells.len() + 1).is_some(),
     }
 }
 
 /// One board, which may follow a line that gives its size.
 pub(super) fn board(records: &[Record]) -> Result<Board, Fault> {
     let grid: Grid = rows(records).take(MOST_ROWS + 1).collect();
-    if let Some(&(line, _)) = grid.get(MOST_ROWS) {
-        return Err((line, "these are too many rows for one board, which is 16x16 at most".into()));
+    if let Some(surplus) = grid.get(MOST_ROWS) {
+        let cause = "these are too many rows for one board, which is 16x16 at most";
+        return Err(Fault::at(surplus.line, cause));
     }
-    let Some(((line, first), rest)) = grid.split_first() else {
-        return Err((records[0].line, "there is no board here".to_owned()));
+    let Some((first, rest)) = grid.split_first() else {
+        return Err(Fault::at(records[0].line, "there is no board here"));
     };
     let plain = arrange(grid.clone());
-    let Some(size) = size(first).filter(|_| plain.is_err() && !rest.is_empty()) else {
+    let Some((one, other)) = size(first).filter(|_| plain.is_err() && !rest.is_empty()) else {
         return plain;
     };
+    let fits = |width, height| [(one, other), (other, one)].contains(&(width, height));
+    let width = rest[0].cells.len();
     match arrange(rest.to_vec()) {
-        Ok(board)
-            if [size, (size.1, size.0)].contains(&(board.shape().width, board.shape().height)) =>
-        {
-            Ok(board)
+        Ok(board) if fits(board.shape().width, board.shape().height) => Ok(board),
+        Ok(board) => {
+            let shape = board.shape();
+            let cause = format!("the size is given as {one}x{other}, but the board is {shape}");
+            Err(Fault::at(first.line, cause))
         }
-        Ok(board) => Err((
-            *line,
-            format!(
-                "the size is given as {}x{}, but the board is {}",
-                size.0,
-                size.1,
-                board.shape()
-            ),
-        )),
-        Err(_) if first.len() == 2 && (rest[0].1.len() == 2 || !is_cut_to(size, rest)) => plain,
+        // Two numbers are more likely a row than a size.
+        Err(_) if first.cells.len() == 2 && (width == 2 || !fits(width, rest.len())) => plain,
         fault => fault,
     }
 }
 
-/// A board below the numbers of its columns, and perhaps beside those of its rows, as pandas has it.
-pub(super) fn labelled_board(records: &[Record]) -> Option<Board> {
-    let mut grid: Grid = rows(records).take(MOST_ROWS).collect();
-    let header: Row = grid.first()?.1.iter().copied().filter(|cell| !cell.is_empty()).collect();
-    if counts_up(header.iter().copied()) {
-        grid.remove(0);
-    } else if records[0].heading.is_none() {
-        return None;
-    }
-    let board = (grid.len() > 1).then(|| arrange(grid.clone()).ok())?;
-    board.or_else(|| {
-        grid.iter_mut().for_each(|(_, row)| {
-            drop(row.drain(..row.iter().take_while(|it| it.is_empty()).count()))
-        });
-        let has_index = counts_up(grid.iter().map(|(_, row)| row.first().copied().unwrap_or("")));
-        grid.iter_mut().for_each(|(_, row)| drop(row.drain(..row.len().min(1))));
-        arrange(grid).ok().filter(|_| has_index)
-    })
-}
-
-/// Whether cells go up by one, from 0 or from 1.
-pub(super) fn counts_up<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
-    let mut numbers = cells.map(|cell| cell.parse::<usize>().ok());
-    let first = numbers.next().flatten().filter(|&first| first <= 1);
-    first.is_some_and(|first| numbers.zip(first + 1..).all(|(number, next)| number == Some(next)))
-}
-
-fn is_cut_to(size: (usize, usize), rows: &[(u64, Row)]) -> bool {
-    [size, (size.1, size.0)].contains(&(rows[0].1.len(), rows.len()))
-}
-
 /// Reads `3`, `3 4` or `3x4`.
 pub(super) fn size(row: &Row) -> Option<(usize, usize)> {
-    let sides = row.iter().filter(|cell| !cell.is_empty()).flat_map(|c| c.split(['x', 'X', '×']));
+    let sides = filled(&row.cells).flat_map(|cell| cell.split(['x', 'X', '×']));
     match sides.map(|side| side.parse().ok()).collect::<Option<Vec<usize>>>()?[..] {
         [side] => Some((side, side)),
         [one, other] => Some((one, other)),
@@ -106,82 +70,84 @@ pub(super) fn size(row: &Row) -> Option<(usize, usize)> {
     }
 }
 
+/// The board that these rows are, and nothing else.
 pub(super) fn arrange(mut grid: Grid) -> Result<Board, Fault> {
     split_digits(&mut grid);
     drop_padding(&mut grid);
     let shape = shape(&grid);
     replace_stand_in(&mut grid);
-    let cells = grid.iter().flat_map(|(line, row)| row.iter().map(|&cell| (*line, cell)));
-    let read = |(line, cell)| {
-        let rule = "tiles are numbers, and the blank is 0 or _";
-        let fault = || (line, format!("{} is not a tile; {rule}", Quoted(cell)));
-        tile(cell).map(|tile| (line, tile)).ok_or_else(fault)
-    };
-    let tiles: Vec<_> = cells.map(read).collect::<Result<_, _>>()?;
+    let mut tiles = Vec::new();
+    for Row { line, cells } in grid {
+        for cell in cells {
+            let rule = "tiles are numbers, and the blank is 0 or _";
+            let fault = || Fault::at(line, format!("{} is not a tile; {rule}", Quoted(cell)));
+            tiles.push((line, tile(cell).ok_or_else(fault)?));
+        }
+    }
     each_tile_once(shape?, &tiles)
 }
 
 /// `tiles` fill the shape, and come with their lines.
 fn each_tile_once(shape: Shape, tiles: &[(u64, usize)]) -> Result<Board, Fault> {
-    let mut surplus = None;
     let mut is_seen = vec![false; shape.cells()];
     for &(line, tile) in tiles {
-        let fault = match is_seen.get_mut(tile) {
-            None => Some(format!("a {shape} board has no tile {tile}")),
-            Some(seen) => {
-                std::mem::replace(seen, true).then(|| format!("{} is repeated", name(tile)))
+        let cause = match is_seen.get_mut(tile) {
+            Some(is_seen @ false) => {
+                *is_seen = true;
+                continue;
             }
+            Some(true) => format!("{} is repeated", name(tile)),
+            None => format!("a {shape} board has no tile {tile}"),
         };
-        surplus = surplus.or(fault.map(|cause| (line, cause)));
+        let is_missing = |&wanted: &usize| tiles.iter().all(|&(_, tile)| tile != wanted);
+        let missing = (0..shape.cells()).find(is_missing).expect("a wrong tile took its place");
+        return Err(Fault::at(line, format!("{cause}, and {} is missing", name(missing))));
     }
-    match surplus.zip(is_seen.iter().position(|&seen| !seen)) {
-        Some(((line, cause), missing)) => {
-            Err((line, format!("{cause}, and {} is missing", name(missing))))
-        }
-        None => Ok(Board::new(shape, tiles.iter().map(|&(_, tile)| tile as u8).collect())),
-    }
+    Ok(Board::new(shape, tiles.iter().map(|&(_, tile)| tile as u8).collect()))
+}
+
+fn cells<'a>(grid: &[Row<'a>]) -> impl Iterator<Item = &'a str> {
+    grid.iter().flat_map(|row| &row.cells).copied()
 }
 
 /// Parts `867/254/301`, but not a column of numbers, where some have one digit.
 fn split_digits(grid: &mut Grid) {
-    let is_run = |row: &Row| match row.iter().filter(|cell| !cell.is_empty()).collect::<Vec<_>>()[..]
-    {
-        [run] => run.len() > 1 && run.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_'),
+    let is_run = |row: &Row| match filled(&row.cells).collect::<Vec<_>>()[..] {
+        [run] => run.len() > 1 && is_number(run),
         _ => false,
     };
-    if grid.iter().all(|(_, row)| is_run(row)) {
-        for (_, row) in grid {
-            *row = row.iter().flat_map(|run| (0..run.len()).map(|at| &run[at..=at])).collect();
+    if grid.iter().all(is_run) {
+        for Row { cells, .. } in grid {
+            *cells = cells.iter().flat_map(|run| (0..run.len()).map(|at| &run[at..=at])).collect();
         }
     }
 }
 
 /// An empty cell is the blank, unless another is, or its whole column is empty.
 fn drop_padding(grid: &mut Grid) {
-    let cells = || grid.iter().flat_map(|(_, row)| row);
-    if cells().any(|cell| is_blank(cell)) {
-        return grid.iter_mut().for_each(|(_, row)| row.retain(|cell| !cell.is_empty()));
+    if cells(grid).any(|cell| !cell.is_empty() && is_blank(cell)) {
+        return grid.iter_mut().for_each(|row| row.cells.retain(|cell| !cell.is_empty()));
     }
-    if grid.len() == 1 && cells().filter(|cell| cell.is_empty()).count() == 1 {
+    if grid.len() == 1 && cells(grid).filter(|cell| cell.is_empty()).count() == 1 {
         return;
     }
-    let mut is_used = vec![false; grid.iter().map(|(_, row)| row.len()).max().unwrap_or(0)];
-    for (_, row) in grid.iter() {
-        is_used.iter_mut().zip(row).for_each(|(is_used, cell)| *is_used |= !cell.is_empty());
+    let mut is_used = vec![false; grid.iter().map(|row| row.cells.len()).max().unwrap_or(0)];
+    for row in &*grid {
+        is_used.iter_mut().zip(&row.cells).for_each(|(is_used, cell)| *is_used |= !cell.is_empty());
     }
-    for (_, row) in grid {
+    for row in grid {
         let mut columns = is_used.iter();
-        row.retain(|_| columns.next() == Some(&true));
+        row.cells.retain(|_| columns.next() == Some(&true));
     }
 }
 
 /// On a board without a blank, a single stand-in is it.
 fn replace_stand_in(grid: &mut Grid) {
-    if has_blank(grid) {
+    if cells(grid).any(is_blank) {
         return;
     }
-    let count = grid.iter().map(|(_, row)| row.len()).sum();
-    let cells = grid.iter_mut().flat_map(|(_, row)| row);
+    let count = cells(grid).count();
+    let cells = grid.iter_mut().flat_map(|row| &mut row.cells);
     if let [only] = &mut Vec::from_iter(cells.filter(|cell| may_stand_in(cell, count)))[..] {
         **only = "0";
     }
@@ -192,49 +158,49 @@ fn may_stand_in(cell: &str, cells: usize) -> bool {
     STAND_INS.contains(&cell) || tile(cell) == Some(cells)
 }
 
-fn has_blank(grid: &Grid) -> bool {
-    grid.iter().flat_map(|(_, row)| row).any(|cell| tile(cell) == Some(BLANK.into()))
-}
-
 fn shape(grid: &Grid) -> Result<Shape, Fault> {
-    let (line, lengths) = (grid[0].0, || grid.iter().map(|(_, row)| row.len()));
-    let width = lengths().rev().max_by_key(|&a| lengths().filter(|&b| a == b).count()).unwrap_or(0);
-    if let Some(ragged) = lengths().position(|length| length != width) {
-        let (line, length) = (grid[ragged].0, Counted(grid[ragged].1.len() as u64, "cell"));
-        let row = ragged + 1;
-        let lacks_gap = !has_blank(grid) && grid[ragged].1.len() + 1 == width;
-        let hint = if lacks_gap { format!("; {GAP_HINT}") } else { String::new() };
-        return Err((line, format!("row {row} has {length}, where other rows have {width}{hint}")));
-    }
-    if width > 1 && grid.len() > 1 {
-        return Shape::new(width, grid.len()).map_err(|cause| (line, cause));
+    let lengths = || grid.iter().map(|row| row.cells.len());
+    let rows_of = |&length: &usize| lengths().filter(|&other| other == length).count();
+    let width = lengths().rev().max_by_key(rows_of).unwrap_or(0);
+    let lacks_blank = || !cells(grid).any(is_blank);
+    if let Some((number, ragged)) = (1..).zip(grid).find(|(_, row)| row.cells.len() != width) {
+        let length = Counted(ragged.cells.len() as u64, "cell");
+        let mut cause = format!("row {number} has {length}, where other rows have {width}");
+        if lacks_blank() && ragged.cells.len() + 1 == width {
+            cause += &format!("; {BLANK_HINT}");
+        }
+        return Err(Fault::at(ragged.line, cause));
     }
     let cells = width * grid.len();
-    let side = side_of_square(cells).ok_or_else(|| {
-        let lacks_gap = !has_blank(grid) && side_of_square(cells + 1).is_some();
-        let advice =
-            if lacks_gap { GAP_HINT } else { "if the board is not square, part its rows with /" };
-        (line, format!("a list of length {cells} makes no square board of 2x2 or more; {advice}"))
-    })?;
-    Shape::new(side, side).map_err(|cause| (line, cause))
+    let shape = match side(cells) {
+        _ if width > 1 && grid.len() > 1 => Shape::new(width, grid.len()),
+        Some(side) => Shape::new(side, side),
+        None => {
+            let advice = match lacks_blank() && side(cells + 1).is_some() {
+                true => BLANK_HINT,
+                false => "if the board is not square, part its rows with /",
+            };
+            Err(format!("a list of length {cells} makes no square board of 2x2 or more; {advice}"))
+        }
+    };
+    shape.map_err(|cause| Fault::at(grid[0].line, cause))
 }
 
-fn side_of_square(cells: usize) -> Option<usize> {
-    Some(cells.isqrt()).filter(|&side| side > 1 && side * side == cells)
+/// The side of the square board that has so many cells.
+fn side(cells: usize) -> Option<usize> {
+    side_of_square(cells).filter(|&side| side > 1)
 }
 
-pub(super) fn tile(cell: &str) -> Option<usize> {
+/// An empty cell, or one of underscores, is the blank.
+fn tile(cell: &str) -> Option<usize> {
     if cell.bytes().all(|byte| byte == b'_') {
         return Some(BLANK.into());
     }
-    // pandas and NumPy may save whole numbers as 8.0 or 8.0e+00.
-    let number: f64 = cell.parse().ok()?;
-    ((0.0..1e6).contains(&number) && number == number.trunc()).then_some(number as usize)
+    whole_number(cell).filter(|&number| number < LEAST_RUN_OF_DIGITS).map(|tile| tile as usize)
 }
 
-/// Whether a cell is a blank that was written out.
 fn is_blank(cell: &str) -> bool {
-    !cell.is_empty() && tile(cell) == Some(BLANK.into())
+    tile(cell) == Some(BLANK.into())
 }
 
 fn name(tile: usize) -> String {

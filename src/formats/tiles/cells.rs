@@ -1,8 +1,8 @@
 //! From lines of text to rows of cells, whatever separates them.
 
-use super::Fault;
 use crate::files::{Line, spreadsheet_error};
-use crate::formats::lines::uncoloured;
+use crate::formats::fault::{Fault, NEVER_CLOSED};
+use crate::formats::lines::{Gap, uncoloured};
 use crate::formats::tokens::{is_bar, is_space};
 
 const OPENERS: [char; 3] = ['[', '{', '('];
@@ -12,16 +12,11 @@ const CLOSERS: [char; 3] = [']', '}', ')'];
 pub(super) const STAND_INS: [&str; 15] =
     ["x", "X", "*", "-", ".", "□", "#", "b", "B", "-1", "None", "null", "nil", "NaN", "nan"];
 
-/// The cells of a row as they were typed. An empty cell is `""`.
-pub(super) type Row<'a> = Vec<&'a str>;
-
-/// What stands between a record and the one before it, from the least to the most.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Gap {
-    None,
-    Rule,
-    Blank,
-    Prose,
+#[derive(Clone)]
+pub(super) struct Row<'a> {
+    pub line: u64,
+    /// As they were typed. An empty cell is `""`.
+    pub cells: Vec<&'a str>,
 }
 
 /// A line with data on it, and those that it runs on to within brackets.
@@ -57,8 +52,8 @@ pub(super) fn records(text: &str, hash: Hash) -> Result<Records, Fault> {
             Some(_) if hash == Hash::Blank && has_hash_cell(&whole) => (&*whole, ""),
             parts => parts.unwrap_or((&whole, "")),
         };
-        if let Some(error) = spreadsheet_error(comment.as_bytes()) {
-            return Err((line, format!("'{error}' is a spreadsheet's error, not a tile")));
+        if let Some(error) = spreadsheet_error(comment) {
+            return Err(Fault::at(line, format!("'{error}' is a spreadsheet's error, not a tile")));
         }
         let (label, data) = split_label(text).filter(|_| open_brackets == 0).unzip();
         let is_prose = open_brackets == 0 && data.is_none() && is_prose(text);
@@ -87,7 +82,7 @@ pub(super) fn records(text: &str, hash: Hash) -> Result<Records, Fault> {
         open_brackets = open_brackets.saturating_sub(text.matches(CLOSERS).count());
     }
     if let Some(record) = records.last().filter(|_| open_brackets > 0) {
-        return Err((record.line, "a bracket is never closed".to_owned()));
+        return Err(Fault::at(record.line, NEVER_CLOSED));
     }
     records.retain(|record| has_data(&record.text));
     Ok(Records { records, near_misses })
@@ -95,6 +90,10 @@ pub(super) fn records(text: &str, hash: Hash) -> Result<Records, Fault> {
 
 fn has_data(text: &str) -> bool {
     text.contains(|c: char| c.is_alphanumeric() || c == '_')
+}
+
+fn opens_list(text: &str) -> bool {
+    text.matches(OPENERS).count() > text.matches(CLOSERS).count()
 }
 
 fn is_underline(text: &str) -> bool {
@@ -106,7 +105,7 @@ fn cells(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_separator).filter(|cell| !cell.is_empty())
 }
 
-fn is_number(cell: &str) -> bool {
+pub(super) fn is_number(cell: &str) -> bool {
     cell.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_')
 }
 
@@ -132,12 +131,11 @@ fn split_label(text: &str) -> Option<(&str, &str)> {
         [digits] if is_number(digits) => digits.len() == 9 && digits.contains(['0', '_']),
         ref cells => 2 * cells.iter().filter(|cell| is_tile(cell)).count() > cells.len().max(5),
     };
-    let opens_list = data.matches(OPENERS).count() > data.matches(CLOSERS).count();
     let is_name =
         !label.contains(OPENERS) && cells(label).filter(|cell| is_number(cell)).count() <= 1;
     let is_digit_rows =
         data.matches('/').count() == 2 && cells(data).all(|row| is_number(row) && row.len() == 3);
-    (is_name && (is_board || is_digit_rows || opens_list)).then_some((label, data))
+    (is_name && (is_board || is_digit_rows || opens_list(data))).then_some((label, data))
 }
 
 /// Mostly words, as against a row of tiles with a slip in it.
@@ -150,7 +148,7 @@ fn is_prose(text: &str) -> bool {
     let cells: Vec<_> = cells(text).filter(|cell| has_data(cell)).collect();
     let words = cells.iter().copied().filter(is_word).count();
     let numbers = cells.iter().filter(|cell| cell.parse::<u8>().is_ok()).count();
-    let is_list = text.matches(OPENERS).count() > text.matches(CLOSERS).count()
+    let is_list = opens_list(text)
         || text.contains(OPENERS) && self::cells(text).filter(|cell| is_number(cell)).count() > 3;
     // `Puzzle 1` and `h = 5` are prose, but `x 1` and `NaN 1` are rows.
     let has_long_word = cells.iter().any(|cell| is_word(cell) && cell.len() > 3);
@@ -172,21 +170,31 @@ impl Record {
                 Some((before, list)) if !before.contains(char::is_numeric) => list,
                 _ => piece,
             });
-        lists.flat_map(matlab_rows).filter(|row| has_data(row)).map(split).collect()
+        let rows = lists.flat_map(matlab_rows).filter(|row| has_data(row));
+        rows.map(|row| Row { line: self.line, cells: split(row) }).collect()
     }
+}
+
+pub(super) fn rows(records: &[Record]) -> impl Iterator<Item = Row<'_>> {
+    records.iter().flat_map(Record::rows)
+}
+
+/// The cells that are not empty.
+pub(super) fn filled<'a>(cells: &[&'a str]) -> impl Iterator<Item = &'a str> {
+    cells.iter().copied().filter(|cell| !cell.is_empty())
 }
 
 /// Semicolons end rows where something else parts the cells: `1 2; 3 0`.
 fn matlab_rows(text: &str) -> Vec<&str> {
     let rows: Vec<_> = text.split(';').filter(|row| has_data(row)).collect();
-    let has_cells = |row: &&str| split(row).iter().filter(|cell| !cell.is_empty()).count() > 1;
+    let has_cells = |row: &&str| filled(&split(row)).count() > 1;
     if rows.len() > 1 && rows.iter().all(has_cells) { rows } else { vec![text] }
 }
 
-fn split(text: &str) -> Row<'_> {
+fn split(text: &str) -> Vec<&str> {
     let separators: &[char] =
         if text.contains([',', ';', '|']) { &[',', ';', '|'] } else { &['\t'] };
-    let mut row = Row::new();
+    let mut row = Vec::new();
     for field in text.split(separators) {
         let cells_before = row.len();
         row.extend(field.split(is_space).filter(|cell| !cell.is_empty()));

@@ -4,26 +4,27 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use super::Fault;
+use crate::formats::fault::Fault;
+use crate::formats::tokens::first_json_field;
 
 const BOARD_FIELDS: [&str; 7] = ["board", "start", "initial", "puzzle", "state", "tiles", "grid"];
 
 /// Rewrites objects as labelled boards, a line each. Any other text stays as it is.
 pub(super) fn as_text(text: &str) -> Result<Cow<'_, str>, Fault> {
-    let opening = text.trim_start().trim_start_matches('[').trim_start().strip_prefix('{');
-    let first_name = opening.and_then(|rest| rest.trim_start().strip_prefix('"')?.split_once('"'));
-    if !first_name.is_some_and(|(_, rest)| rest.trim_start().starts_with(':')) {
+    let opening = text.trim_start().trim_start_matches('[').trim_start();
+    if first_json_field(opening.as_bytes()).is_none() {
         return Ok(text.into());
     }
     let mut plain = String::new();
     for (number, value) in (1..).zip(serde_json::Deserializer::from_str(text).into_iter()) {
-        let objects = match value.map_err(|cause| (cause.line() as u64, cause.to_string()))? {
+        let objects = match value.map_err(|cause| Fault::at(cause.line() as u64, cause))? {
             Value::Array(objects) => objects,
             object => vec![object],
         };
         for object in objects {
             let board = BOARD_FIELDS.iter().find_map(|&name| object.get(name));
-            let board = board.ok_or((number, "the object has no field \"board\"".to_owned()))?;
+            let board =
+                board.ok_or_else(|| Fault::at(number, "the object has no field \"board\""))?;
             plain += &line(board);
             if let Some(goal) = object.get("goal") {
                 plain += &format!("goal\n{}start\n", line(goal));
@@ -34,8 +35,5 @@ pub(super) fn as_text(text: &str) -> Result<Cow<'_, str>, Fault> {
 }
 
 fn line(board: &Value) -> String {
-    format!(
-        "{}\n",
-        board.as_str().map_or_else(|| board.to_string(), |rows| rows.trim().replace('\n', "/"))
-    )
+    board.as_str().map_or_else(|| board.to_string(), |rows| rows.trim().replace('\n', "/")) + "\n"
 }

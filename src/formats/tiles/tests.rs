@@ -82,9 +82,9 @@ fn a_fault_is_named_with_its_line() {
         ("1 2 3\n4 5 6\n7 8 10", 3, "no tile 10, and the blank (0 or _) is missing"),
         ("1 2 3\n4 5 9\n7 8 0", 2, "no tile 9, and tile 6 is missing"),
         ("1 2 3\n4 5 x\n7 8 x", 2, "'x' is not a tile"),
-        ("1 2 3\n4 5\n6 7 8", 2, "where other rows have 3; write 0 or _ for the gap"),
-        ("1 2 3 4\n5 6 7 8\n9 10 11 12\n13 15 14", 4, "write 0 or _ for the gap"),
-        ("1 2 3 4 5 6 7 8", 1, "write 0 or _ for the gap"),
+        ("1 2 3\n4 5\n6 7 8", 2, "where other rows have 3; write 0 or _ for the blank"),
+        ("1 2 3 4\n5 6 7 8\n9 10 11 12\n13 15 14", 4, "write 0 or _ for the blank"),
+        ("1 2 3 4 5 6 7 8", 1, "write 0 or _ for the blank"),
         ("1 2\n4 5 6\n7 8 0", 1, "row 1 has 2 cells"),
         ("1 2 3\n4 5 6\n7 0", 3, "row 3 has 2 cells"),
         ("3\n1 2 3\n4 5 6 7\n7 8 0", 3, "row 2 has 4 cells"),
@@ -100,7 +100,7 @@ fn a_fault_is_named_with_its_line() {
     ];
     for (text, line, words) in faults {
         let fault = parse(text).expect_err(text);
-        assert!(fault.0 == line && fault.1.contains(words), "{text:?}: {fault:?}");
+        assert!(fault.line == line && fault.cause.contains(words), "{text:?}: {fault:?}");
     }
 }
 

@@ -6,9 +6,10 @@ use std::io::Cursor;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::*;
-use crate::Error;
-use crate::queens::Diagonal;
+use crate::files::Source;
+use crate::formats::{Notes, Placement, read_boards, read_instance, read_lists, read_squares};
+use crate::queens::{Diagonal, Queens, Square};
+use crate::{Error, Result};
 
 const SOLUTION: [u32; 8] = [0, 4, 7, 5, 2, 6, 1, 3];
 
@@ -168,7 +169,7 @@ fn what_is_doubtful_is_refused_with_its_line() {
         ("(0,1) (1,3) (2,0) (x,2)", "'x'"),
         ("0,1,0,0\n0,0,0,1\n1,0,0,0\n0,0,2,0", "line 4: '2' is no square"),
         ("{0: 1, 1: 3, 3: 0, 4: 2}", "expected the index 2"),
-        ("nan,0,1,0\n1,0,0,0\n0,0,0,1\n0,1,0,0", "line 1: expected a row"),
+        ("nan,0,1,0\n1,0,0,0\n0,0,0,1\n0,1,0,0", "line 1: expected a whole number"),
         ("v -1 2 -3 -4 -5 0", "DIMACS"),
         ("Models : 0\nCalls : 1", "holds no board"),
         ("{\"a\": [0], \"b\": [0]}", "could be \"a\" or \"b\""),
@@ -179,19 +180,52 @@ fn what_is_doubtful_is_refused_with_its_line() {
         ("column,row\n0,1\n1,\n2,0", "line 3: a square needs both"),
         ("column;row\n0;1,5\n1;0", "line 2"),
         ("column,row\nn/a,0\n1,1", "line 2: expected one whole number"),
-        (
-            "#N/A\n3\n1\n2",
-            "line 1: expected a row, which is a whole number from 0, but found '#N/A'",
-        ),
+        ("#N/A\n3\n1\n2", "line 1: expected a whole number from 0, but found '#N/A'"),
         ("1\n#REF!\n0\n2", "line 2"),
         ("a1 b9", "b9 is off"),
         (".Q..\n...Q\nQ..\n..Q.", "line 3: this row has 3 squares"),
         (".Q..\n...Q\nQ.?.\n..Q.", "line 3: '?'"),
         ("{\"version\": 2, \"board\": [0]}", "newer"),
         ("{\"n\": 5, \"board\": [1,3,0,2]}", "n is 5"),
+        ("{\"board\": [1,3,0,2.5]}", "but found 2.5"),
+        ("{\"board\": [1,3,0,4294967298]}", "but found 4294967298"),
+        ("{\"board\": []}", "the list is empty"),
+        (".Q.. fine\n...Q fine\nQ... fine\n..Q. fine", "line 1: 'fine' is no square"),
     ] {
         assert_refused(read(text), cause);
     }
+}
+
+#[test]
+fn titles_with_dots_or_empty_cells_are_no_rows_of_a_grid() {
+    for title in
+        ["Solving ....", "time 0.01 s", "Solving . . . .", "Matrix X,,,,", "size 8 x 8,,,,,"]
+    {
+        assert_eq!(notes(&format!("{title}\n1 3 0 2")), "", "{title}");
+    }
+}
+
+#[test]
+fn the_table_of_a_race_is_prose_and_what_follows_it_is_not() {
+    let race = "entrant  ending  start  best  steps  evaluations  time\n\
+                beam     solved      2     0      1            3  1.5 ms\n";
+    assert_eq!(notes(&format!("{race}\n.Q..\n...Q\nQ...\n..Q.")), "");
+    assert_refused(read(format!("{race}\n1 3 0 2\n2 0 l 1")), "line 5");
+}
+
+#[test]
+fn what_is_said_of_another_problems_list_never_speaks_of_queens() {
+    let others =
+        ["", "1 3 0 9", "1\n3\nO\n2", "2 0 1\n3", "5\n1 3 0 2", "0", "4\n1\n3\n0\n2", "<svg"];
+    for text in [SPELLINGS, other_programs::ONE, other_programs::BOTH, &others].concat() {
+        let mut notes = Notes::default();
+        let error = read_lists(source(text), &mut notes).err().map(|error| error.to_string());
+        for said in notes.into_sentences().into_iter().chain(error) {
+            let own_words: String = said.split('\'').step_by(2).collect();
+            assert!(!own_words.contains("queen") && !own_words.contains("board"), "{said}");
+        }
+    }
+    assert_refused(read_lists(source("1 3 0 9"), &mut Notes::default()), "a list of 4 numbers");
 }
 
 #[test]
@@ -305,6 +339,11 @@ fn a_wrong_instance_is_refused_with_its_line_and_base() {
         ("..\n■.", "line 2"),
         ("Q#..\n....\n....\n....", "line 1: '#' could mean blocked or free"),
         ("Q.\n..\nor\n.Q\n..", "line 4: a second grid"),
+        ("Q.\n..\n\n.Q\n..", "line 4: a second grid"),
+        ("Q,.,.,.,note\n.,.,x,.,note\n.,.,.,.,note\n.,.,.,.,note", "line 1: 'note' is no square"),
+        ("Title,,,,\n,,,,free\n,Q,,,given\n,,,,free\n,,,,free", "line 3: 'given' is no square"),
+        ("top Q...\nnext ..x.\nthird ....\nlast ....", "line 1: 'top' is no square"),
+        ("Q...\n.... all free\n..x.\n....", "line 2: 'all' is no square"),
         ("n = 4\nnumdiags = 2\ndiags = [[1,1]]", "'diags' holds 1"),
         ("n = 4\nnumdiags = 1\ndiags = [[7,1]]", "line 3: [7,1] is no diagonal"),
         ("letting n = 0", "n from 1"),

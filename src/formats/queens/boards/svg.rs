@@ -1,26 +1,25 @@
 //! The board in a picture that qsolve drew.
 
-use super::{Placement, ReadBoard, Reading};
+use super::{Placement, ReadBoard, Words};
+use crate::files::Source;
 use crate::queens::Square;
 use crate::{Error, Result};
 
-pub(super) fn is_markup(head: &[u8]) -> bool {
+pub(super) fn is_markup(head: &str) -> bool {
     let head = head.trim_ascii_start();
-    let begins =
-        |tag: &str| head.get(..tag.len()).is_some_and(|it| it.eq_ignore_ascii_case(tag.as_bytes()));
+    let begins = |tag: &str| head.get(..tag.len()).is_some_and(|it| it.eq_ignore_ascii_case(tag));
     ["<svg", "<?xml", "<!doctype", "<html"].into_iter().any(begins)
 }
 
-pub(super) fn board(markup: &str, reading: &Reading) -> Result<ReadBoard> {
-    let is_page = markup.contains("<html");
-    let placement = placement(markup).filter(|_| !is_page).ok_or_else(|| {
-        let what = if is_page { "an HTML page" } else { "no SVG picture of a board by qsolve" };
-        Error::invalid(format!(
-            "{} is {what}; save the board as .txt, .csv, .json or .npy",
-            reading.file
-        ))
-    })?;
-    Ok(ReadBoard::new(1, placement))
+pub(super) fn board(mut source: Source, Words { whole, .. }: Words) -> Result<ReadBoard> {
+    let markup = source.read_all()?;
+    let what = match placement(&markup) {
+        _ if markup.contains("<html") => "an HTML page".to_owned(),
+        Some(placement) => return Ok(ReadBoard::new(1, placement)),
+        None => format!("a picture in which qsolve finds no {whole}"),
+    };
+    let advice = format!("save the {whole} as .txt, .csv, .json or .npy");
+    Err(Error::invalid(format!("{} is {what}; {advice}", source.name())))
 }
 
 fn placement(markup: &str) -> Option<Placement> {

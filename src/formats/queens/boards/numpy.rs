@@ -2,9 +2,8 @@
 
 use std::io::Read;
 
-use super::block::{Block, Spelling};
-use super::rows::Rows;
 use crate::files::Source;
+use crate::formats::queens::block::{self, Block};
 use crate::formats::tokens::as_whole;
 use crate::machine::memory;
 use crate::queens::LARGEST_N;
@@ -67,10 +66,10 @@ fn unsigned<'a>(bytes: impl Iterator<Item = &'a u8>) -> u64 {
     bytes.fold(0, |number, &byte| number << 8 | u64::from(byte))
 }
 
-pub(super) fn blocks(source: Source) -> Result<Vec<Block>> {
+pub(super) fn blocks(mut source: Source) -> Result<Vec<Block>> {
     let file = source.name().to_owned();
     let wrong = |cause: &str| Error::invalid(format!("{file}: {cause}"));
-    let mut bytes = source.into_bytes();
+    let bytes = source.bytes();
     let mut read = |length: usize| {
         let mut buffer = vec![0; length];
         let filled = bytes.read_exact(&mut buffer);
@@ -89,7 +88,7 @@ pub(super) fn blocks(source: Source) -> Result<Vec<Block>> {
         let chunk = read(array.item_bytes * (count - items.len()).min(ITEMS_A_READ))?;
         for item in chunk.chunks_exact(array.item_bytes) {
             let number = array.whole_number(item).ok_or_else(|| {
-                wrong(&format!("item {} is off the board, or no whole number", items.len()))
+                wrong(&format!("item {} is too high, or no whole number from 0", items.len()))
             })?;
             memory::push(&mut items, number)?;
         }
@@ -98,21 +97,15 @@ pub(super) fn blocks(source: Source) -> Result<Vec<Block>> {
         return Err(wrong("more follows the NumPy array"));
     }
 
-    let (mut rows, Array { height, width, .. }) = (Rows::default(), array);
-    let mut add = |line: usize, cells| {
-        let mut row = Block::row(line as u64, Spelling::Numbers, cells);
-        row.form.depth = 1;
-        rows.add(row)
-    };
+    let Array { height, width, is_column_major, .. } = array;
     if height == 1 {
-        add(1, items)?;
-    } else {
-        for row in 0..height {
-            let at = |column| {
-                if array.is_column_major { column * height + row } else { row * width + column }
-            };
-            add(row + 1, (0..width).map(|column| items[at(column)]).collect())?;
-        }
+        return Ok(vec![Block::list(1, items)]);
     }
-    Ok(rows.blocks)
+    let mut blocks = Vec::new();
+    for row in 0..height {
+        let (first, step) = if is_column_major { (row, height) } else { (row * width, 1) };
+        let cells = items[first..].iter().step_by(step).take(width).copied().collect();
+        block::append(&mut blocks, Block::list(row as u64 + 1, cells))?;
+    }
+    Ok(blocks)
 }

@@ -1,0 +1,162 @@
+//! A list in a JSON object: qsolve's own file, a line of `--json`, or another program's result.
+
+use std::fmt;
+use std::io::Cursor;
+
+use serde::Deserialize;
+use serde::de::{self, SeqAccess, Visitor};
+use serde_json::{Map, Number, Value};
+
+use super::scan;
+use crate::files::Source;
+use crate::formats::fault::{Failure, Fault};
+use crate::formats::lines::{Gap, Lines};
+use crate::formats::queens::BOARD_VERSION;
+use crate::formats::queens::block::Block;
+use crate::formats::tokens::{as_whole, first_json_field};
+use crate::machine::memory;
+use crate::{Error, Result};
+
+/// Where other programs put a board, if their object holds several lists.
+const LIKELY_FIELDS: [&str; 6] = ["solution", "solutions", "queens", "boards", "rows", "q"];
+
+#[derive(Deserialize)]
+struct Object {
+    version: Option<Value>,
+    n: Option<Value>,
+    board: Option<List>,
+    #[serde(flatten)]
+    others: Map<String, Value>,
+}
+
+enum List {
+    /// These may be billions, so a lack of memory is an error, and no abort.
+    Numbers(Result<Vec<u32>>),
+    /// Pairs, drawn rows or whatever else, which are read as any text would be.
+    Other(Value),
+}
+
+impl<'de> Deserialize<'de> for List {
+    fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(ListVisitor)
+    }
+}
+
+struct ListVisitor;
+
+impl<'de> Visitor<'de> for ListVisitor {
+    type Value = List;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<List, A::Error> {
+        let mut next = match items.next_element()? {
+            None => None,
+            Some(Value::Number(number)) => Some(number),
+            Some(first) => {
+                let mut all = Vec::deserialize(de::value::SeqAccessDeserializer::new(items))?;
+                all.insert(0, first);
+                return Ok(List::Other(Value::Array(all)));
+            }
+        };
+        let mut numbers: Result<_, Error> = Ok(Vec::new());
+        while let Some(item) = next {
+            let number = whole(&item).ok_or_else(|| {
+                de::Error::custom(format!("expected a whole number from 0, but found {item}"))
+            })?;
+            if let Ok(kept) = &mut numbers
+                && let Err(refusal) = memory::push(kept, number)
+            {
+                numbers = Err(refusal);
+            }
+            next = items.next_element()?;
+        }
+        Ok(List::Numbers(numbers))
+    }
+}
+
+#[inline]
+fn whole(number: &Number) -> Option<u32> {
+    number.as_u64().map_or_else(|| as_whole(number.as_f64()?), |whole| whole.try_into().ok())
+}
+
+/// Reads the object that comes next, if one does.
+pub(super) fn blocks(lines: &mut Lines) -> Result<Option<Vec<Block>>, Failure> {
+    let ahead = lines.ahead()?;
+    let Some(start) = start_of_object(ahead) else { return Ok(None) };
+    let line_ends = memchr::memchr_iter(b'\n', &ahead[..start]).count();
+    lines.skip(start, line_ends as u64);
+    let line = lines.number;
+    let in_object = |cause: &dyn fmt::Display| {
+        Fault::at(line, format!("in the JSON object that begins here, {cause}"))
+    };
+    let object = Object::deserialize(&mut serde_json::Deserializer::from_reader(lines));
+    let mut blocks = match object.map_err(|cause| in_object(&cause))?.into_list() {
+        Err(cause) => return Err(Fault::at(line, cause).into()),
+        Ok(List::Numbers(numbers)) => vec![Block::list(line, numbers?)],
+        Ok(List::Other(list)) => {
+            match scan(Lines::new(Source::new("JSON", Cursor::new(list.to_string()))?)?) {
+                Err(Failure::Fault(fault)) => return Err(in_object(&fault.cause).into()),
+                scanned => scanned?.blocks,
+            }
+        }
+    };
+    blocks.iter_mut().for_each(|block| block.line = line);
+    blocks.first_mut().ok_or_else(|| in_object(&"the list holds no numbers"))?.gap = Gap::Prose;
+    Ok(Some(blocks))
+}
+
+/// Where `{"name":` stands, if a text begins with it, be it as an item of a list. The name must be
+/// no index, and no part of a square.
+fn start_of_object(text: &[u8]) -> Option<usize> {
+    let line = &text[text.iter().take_while(|byte| b" \t".contains(byte)).count()..];
+    let object = match line {
+        [b'[' | b',', item @ ..] => item.trim_ascii_start(),
+        _ => line,
+    };
+    let name = first_json_field(object)?;
+    let is_index = name.iter().all(u8::is_ascii_digit);
+    let is_one_square = matches!(name, b"row" | b"col" | b"column" | b"x" | b"y")
+        && object.iter().find(|byte| b"[}".contains(byte)) != Some(&b'[');
+    (!is_index && !is_one_square).then_some(text.len() - object.len())
+}
+
+impl Object {
+    fn into_list(self) -> Result<List, String> {
+        let format = self.others.get("format").and_then(Value::as_str);
+        if let Some(version) = self.version.and_then(|version| version.as_u64())
+            && version > BOARD_VERSION.into()
+            && format.is_none_or(|format| format.starts_with("qsolve-"))
+        {
+            return Err(format!("format version {version} needs a newer qsolve"));
+        }
+        let n = self.n.and_then(|n| n.as_f64().or_else(|| n.as_str()?.parse().ok()));
+        match (self.board, n) {
+            (Some(List::Numbers(Ok(rows))), Some(n)) if n != rows.len() as f64 => {
+                Err(format!("n is {n}, but the list has {} numbers", rows.len()))
+            }
+            (Some(list), _) => Ok(list),
+            (None, _) => only_list(self.others).map(List::Other),
+        }
+    }
+}
+
+fn only_list(mut fields: Map<String, Value>) -> Result<Value, String> {
+    let is_likely = |name: &String| LIKELY_FIELDS.contains(&name.as_str());
+    fields.retain(|name, value| value.is_array() && name != "entrants");
+    if fields.keys().any(is_likely) {
+        fields.retain(|name, _| is_likely(name));
+    }
+    let mut lists = fields.into_iter();
+    match (lists.next(), lists.next()) {
+        (Some((_, list)), None) => Ok(list),
+        (Some((one, _)), Some((other, _))) => {
+            Err(format!("the answer could be {one:?} or {other:?}; keep only one of them"))
+        }
+        _ => Err("this object holds no list; --json prints one only up to N = 10,000, and -o \
+                  saves any"
+            .to_owned()),
+    }
+}
