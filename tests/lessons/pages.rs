@@ -4,6 +4,8 @@ use std::process::Command;
 
 use crate::common::{Ran, qsolve};
 
+const TEACHING: &str = include_str!("../../docs/teaching.md");
+
 /// Builds the example if it is out of date, and runs it.
 fn graph(arguments: &[&str]) -> Ran {
     let profile = if cfg!(debug_assertions) { "test" } else { "release" };
@@ -14,15 +16,25 @@ fn graph(arguments: &[&str]) -> Ran {
 
 #[test]
 fn hill_climbing_fails_as_often_as_the_page_says() {
-    let text = include_str!("../../docs/teaching.md");
     for keys in ["sideways=0", "sideways=100", "moves=swap", "pick=first"] {
-        let row = text.lines().find(|line| line.contains(&format!("(`{keys}`)"))).unwrap();
+        let row = TEACHING.lines().find(|line| line.contains(&format!("(`{keys}`)"))).unwrap();
         let stated: f64 = row.split(['|', '%']).nth(2).unwrap().trim().parse().unwrap();
         let batch = format!("batch --n 8 -s hill-climb:textbook,restarts=0,{keys} --runs 4000");
         let runs = qsolve(&format!("{batch} --seed 2 --json")).exits(0).json_lines();
         let failed = runs.iter().filter(|run| run["status"] != "solved").count() as f64 / 40.0;
         assert!((failed - stated).abs() < 3.0, "{keys}: {failed}%");
     }
+}
+
+#[test]
+fn hill_climbing_with_restarts_takes_as_many_steps_as_the_page_says() {
+    let [without, with] = [0, 100].map(|sideways| {
+        let batch = format!("batch --n 8 --runs 1000 -s hill-climb:textbook,sideways={sideways}");
+        let runs = qsolve(&format!("{batch} --seed 1 --json")).exits(0).json_lines();
+        runs.iter().map(|run| run["steps"].as_f64().unwrap()).sum::<f64>() / 1000.0
+    });
+    let sentence = format!("a mean of {without:.0} steps, or {with:.0} with sideways moves");
+    assert!(TEACHING.contains(&sentence), "{sentence}");
 }
 
 #[test]
