@@ -8,19 +8,14 @@ use crate::notation::{Quoted, parse_cost};
 
 const SEPARATORS: [char; 7] = [' ', '\t', '\u{a0}', ',', ';', ':', '='];
 
-/// Gives the costs by their names in lower case. The first line may be a heading, and `#` starts a
-/// comment.
+/// Gives the costs by their names in lower case. Lines without a digit above the first cost are a
+/// heading, and `#` starts a comment.
 pub(crate) fn read_best_known(mut source: Source) -> Result<HashMap<String, f64>> {
     let mut costs = HashMap::new();
-    let mut is_first = true;
     while let Some(line) = source.next_line()? {
         let text = line.content().trim_end_matches(SEPARATORS);
-        if text.is_empty() {
-            continue;
-        }
-        let is_heading = is_first && !text.contains(|c: char| c.is_ascii_digit());
-        is_first = false;
-        if is_heading {
+        let is_heading = costs.is_empty() && !text.contains(|c: char| c.is_ascii_digit());
+        if text.is_empty() || is_heading {
             continue;
         }
         let (name, cost) = entry(text).map_err(|cause| source.fault(line.number, cause))?;
@@ -35,11 +30,17 @@ pub(crate) fn read_best_known(mut source: Source) -> Result<HashMap<String, f64>
     Ok(costs)
 }
 
-/// Splits a line at its first separator. A name that holds one goes in quotes, or before a tab.
+/// Splits a line at its first separator. A name of several words goes in quotes, or before a tab, a
+/// comma or a semicolon.
 fn entry(text: &str) -> Result<(&str, f64), String> {
+    // In "tai25a 1,167,256" the comma comes after the cost has begun.
+    let holds_no_cost = |(name, _): &(&str, &str)| {
+        name.split(SEPARATORS).skip(1).all(|word| word.starts_with(char::is_alphabetic))
+    };
+    let at_comma = || text.split_once([',', ';']).filter(holds_no_cost);
     let parts = match text.strip_prefix('"') {
         Some(quoted) => quoted.split_once('"'),
-        None => text.split_once('\t').or_else(|| text.split_once(SEPARATORS)),
+        None => text.split_once('\t').or_else(at_comma).or_else(|| text.split_once(SEPARATORS)),
     };
     let (name, rest) = parts.unwrap_or((text, ""));
     let number = rest.trim_matches(SEPARATORS).trim_matches('"');
@@ -66,6 +67,8 @@ mod tests {
         let lines = [
             "tai25a 1167256",
             "tai25a\t1,167,256",
+            "tai25a 1,167,256",
+            "tai25a:1,167,256",
             "tai25a,1167256.0",
             "tai25a: 1.167256e6",
             "tai25a ; 1167256",
@@ -74,7 +77,16 @@ mod tests {
         for line in lines {
             assert_eq!(entry(line), Ok(("tai25a", 1_167_256.0)), "{line}");
         }
-        assert_eq!(entry("my tour.tsp\t-2.5"), Ok(("my tour.tsp", -2.5)));
+        for line in ["my tour.tsp\t-2.5", "my tour.tsp,-2.5", "my tour.tsp; -2.5"] {
+            assert_eq!(entry(line), Ok(("my tour.tsp", -2.5)), "{line}");
+        }
+    }
+
+    #[test]
+    fn a_heading_may_have_several_lines_but_only_above_the_costs() {
+        let read = |text: &'static str| read_best_known(Source::new("best", text.as_bytes())?);
+        assert_eq!(read("sep=,\nBest costs\n\nname,cost\nNug12,578").unwrap()["nug12"], 578.0);
+        assert!(read("nug12,578\noffices,unknown").is_err());
     }
 
     #[test]
