@@ -54,10 +54,10 @@ impl<'a> PlanFile<'a> {
         // Checked first, since a newer format may well have keys that are unknown here.
         if let Some(version) = table.get_ref().get("version") {
             let newer = || format!("this qsolve reads plans of version {VERSION}");
-            self.one(version, |text| (text == VERSION).then_some(()).ok_or_else(newer))?;
+            self.parsed(version, |text| (text == VERSION).then_some(()).ok_or_else(newer))?;
         }
         let (mut plan, mut common, mut groups) = (Plan::new(), Group::default(), Vec::new());
-        let any = |text: &str| parse_whole_in(text, 0..=u64::MAX);
+        let whole = |text: &str| parse_whole_in(text, 0..=u64::MAX);
         let limits = &mut plan.limits;
         for (key, value) in
             self.entries(table.get_ref(), &[&GROUP_KEYS[..], &PLAN_KEYS].concat())?
@@ -65,13 +65,15 @@ impl<'a> PlanFile<'a> {
             match key {
                 "version" => {}
                 "runs" => {
-                    plan.runs = self.one(value, |text| parse_whole_in(text, 1..=MOST_RUNS))?
+                    plan.runs = self.parsed(value, |text| parse_whole_in(text, 1..=MOST_RUNS))?
                 }
-                "seed" => plan.seed = self.one(value, any)?,
-                "time-limit" => limits.time_limit = self.one(value, notation::parse_duration)?,
-                "max-steps" => limits.max_steps = self.one(value, any)?,
-                "max-evaluations" => limits.max_evaluations = self.one(value, any)?,
-                "memory-limit" => limits.memory_limit = self.one(value, notation::parse_bytes)?,
+                "seed" => plan.seed = self.parsed(value, whole)?,
+                "time-limit" => limits.time_limit = self.parsed(value, notation::parse_duration)?,
+                "max-steps" => limits.max_steps = self.parsed(value, whole)?,
+                "max-evaluations" => limits.max_evaluations = self.parsed(value, whole)?,
+                "memory-limit" => {
+                    limits.memory_limit = self.parsed(value, notation::parse_bytes)?
+                }
                 "group" => {
                     groups = self
                         .items(value)?
@@ -106,16 +108,16 @@ impl<'a> PlanFile<'a> {
     /// Takes the value of one of [`GROUP_KEYS`].
     fn extend(&self, group: &mut Group, key: &str, value: &Value) -> Result<()> {
         match key {
-            "problem" => group.problem = Some(self.word(value)?),
-            "start" => group.start = Some(self.word(value)?),
-            "target" => group.target = self.one(value, notation::parse_cost)?,
+            "problem" => group.problem = Some(self.stated(value)?),
+            "start" => group.start = Some(self.stated(value)?),
+            "target" => group.target = self.parsed(value, notation::parse_cost)?,
             _ => self.items(value)?.iter().try_for_each(|item| self.add_item(group, key, item))?,
         }
         Ok(())
     }
 
     fn add_item(&self, group: &mut Group, key: &str, item: &Value) -> Result<()> {
-        let Stated { value: text, line } = self.word(item)?;
+        let Stated { value: text, line } = self.stated(item)?;
         match key {
             "n" => {
                 let sizes = lists::sizes(&text).map_err(|cause| self.fault(item.span(), cause))?;
@@ -128,7 +130,7 @@ impl<'a> PlanFile<'a> {
         Ok(())
     }
 
-    fn word(&self, value: &Value) -> Result<Stated> {
+    fn stated(&self, value: &Value) -> Result<Stated> {
         Ok(Stated { value: self.scalar(value)?.to_owned(), line: Some(self.line(value.span())) })
     }
 
@@ -165,7 +167,7 @@ impl<'a> PlanFile<'a> {
         }
     }
 
-    fn one<T>(
+    fn parsed<T>(
         &self,
         value: &Value,
         parse: impl Fn(&str) -> Result<T, String>,

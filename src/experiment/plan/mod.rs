@@ -126,8 +126,9 @@ impl Plan {
         Self { seed: Some(seed), ..self }
     }
 
-    /// Sets each limit that `budget` has, for every run. Its [`Interrupt`](crate::Interrupt) ends
-    /// the whole batch, and an error raises it. With no target and no limit, a run lasts 10 s.
+    /// Sets each limit that `budget` has, for every run. With no target and no limit, a run lasts
+    /// 10 s. The budget's [`Interrupt`](crate::Interrupt) ends the whole batch; the batch also
+    /// raises it itself if a run ends in an error, so that the other runs stop.
     pub fn budget(self, budget: Budget) -> Self {
         let limits = Budget {
             time_limit: budget.time_limit.or(self.limits.time_limit),
@@ -175,7 +176,8 @@ impl Plan {
             keep(record);
             Ok(())
         };
-        batch.run(&self.limits.interrupt.clone().unwrap_or_default(), finished, || ())?;
+        let interrupt = self.limits.interrupt.clone().unwrap_or_default();
+        batch.run(&interrupt, finished, || ())?;
         let mut records = records.into_inner().expect("pushing does not panic");
         records.sort_by_key(|record| (record.run, record.cell));
         Ok(records)

@@ -35,8 +35,8 @@ pub(crate) const QUEENS: &str = "queens";
 
 /// What one run did, and all that is needed to repeat it.
 ///
-/// It serialises as a line of `qsolve batch` does, with further fields such as the limits and
-/// every key's value.
+/// It serialises to the object that `qsolve batch` writes, which has further fields, such as the
+/// limits and every key's value.
 // The fields are also the columns of a CSV file, so new ones go last. Those that only a batch
 // writes are optional, so that the JSON of single runs can be reported on too.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

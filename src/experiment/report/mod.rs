@@ -9,7 +9,7 @@ mod section;
 mod summary;
 mod warnings;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 pub(crate) use self::best_known::BestKnown;
@@ -77,6 +77,18 @@ impl Report {
     /// The sections of each problem.
     pub(crate) fn problems(&self) -> impl Iterator<Item = &[Section]> {
         self.sections.chunk_by(|a, b| a.instance.problem == b.instance.problem)
+    }
+
+    /// The power of N as which the ERT grows, by problem and by the index of the strategy.
+    pub(crate) fn growths(&self) -> BTreeMap<(&str, usize), Estimate> {
+        let mut growths = BTreeMap::new();
+        for sections in self.problems() {
+            let problem = sections[0].instance.problem.as_str();
+            for (index, scaling) in Scaling::of(sections) {
+                growths.extend(scaling.growth(self.measure).map(|power| ((problem, index), power)));
+            }
+        }
+        growths
     }
 
     pub(crate) fn has_one_problem(&self) -> bool {

@@ -84,8 +84,7 @@ impl<'a> Scaling<'a> {
         all
     }
 
-    /// The power of N as which the expected running time grows.
-    pub(crate) fn growth(&self, measure: Measure) -> Option<Estimate> {
+    pub(super) fn growth(&self, measure: Measure) -> Option<Estimate> {
         let points = self.0.iter().map(|&(n, row)| (n as f64, row.lengths(measure).ert.value));
         statistics::growth_exponent(points)
     }

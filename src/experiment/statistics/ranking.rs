@@ -108,8 +108,8 @@ struct Tests<'a> {
 impl<'a> Tests<'a> {
     fn run(samples: Vec<&'a RankedSample>) -> Self {
         let alike = samples.chunk_by(|a, b| a.constant().is_some() && a.constant() == b.constant());
-        let idle: f64 = alike.map(|group| pairs_among(group.len())).sum();
-        let pairs = (pairs_among(samples.len()) - idle).max(1.0);
+        let tied: f64 = alike.map(|group| pairs_among(group.len())).sum();
+        let pairs = (pairs_among(samples.len()) - tied).max(1.0);
         let tests_of = |here: usize| {
             let far = (0..usize::BITS).map(|power| 1 << power).filter(|&back| back > NEIGHBOURS);
             let steps_back = (1..=NEIGHBOURS).chain(far).take_while(|&back| back < here);

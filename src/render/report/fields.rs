@@ -1,6 +1,5 @@
 //! Every number of a report, for programs: a flat object or CSV row for each instance and strategy.
 
-use std::collections::HashMap;
 use std::io::{self, Write};
 
 use serde::Serializer;
@@ -8,7 +7,7 @@ use serde_json::Value;
 
 use crate::experiment::measure::Measure;
 use crate::experiment::records::spreadsheet;
-use crate::experiment::report::{Report, Row, Scaling, Section};
+use crate::experiment::report::{Report, Row, Section};
 use crate::experiment::statistics::{Estimate, WALKERS};
 
 const QUANTILES: [u8; 4] = [10, 25, 75, 90];
@@ -42,17 +41,12 @@ fn in_one_cell(value: Value) -> Value {
 fn objects(report: &Report) -> impl Iterator<Item = Fields> {
     let is_counted = |&measure: &Measure| report.rows().any(|(_, row)| row.counts(measure));
     let measures: Vec<Measure> = Measure::ALL.into_iter().filter(is_counted).collect();
-    let mut growths = HashMap::new();
-    for problem in report.problems() {
-        for (index, scaling) in Scaling::of(problem) {
-            growths.insert((&problem[0].instance.problem, index), scaling.growth(report.measure));
-        }
-    }
+    let growths = report.growths();
     // The fields are also the columns of a CSV file, so new ones go last.
     report.rows().map(move |(section, row)| {
         let mut fields = Fields::of(section, row);
-        let growth = growths.get(&(&section.instance.problem, row.index));
-        fields.add_estimate("growth_exponent", growth.copied().flatten());
+        let growth = growths.get(&(section.instance.problem.as_str(), row.index));
+        fields.add_estimate("growth_exponent", growth.copied());
         measures.iter().for_each(|&measure| fields.add_lengths(row, measure));
         fields.add("problem", section.instance.problem.as_str());
         fields.add_costs(section, row);

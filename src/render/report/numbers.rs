@@ -76,6 +76,11 @@ pub(super) fn small(value: f64) -> String {
     }
 }
 
+/// `19/20`.
+pub(super) fn solved_of(successes: u64, runs: u64) -> String {
+    format!("{}/{}", Grouped(successes), Grouped(runs))
+}
+
 /// A gap, which is in percent already.
 pub(super) fn gap(percent: f64) -> String {
     format!("{}%", small(percent))

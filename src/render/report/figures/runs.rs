@@ -5,9 +5,8 @@ use super::{
 };
 use crate::experiment::measure::{Criterion, Measure};
 use crate::experiment::report::{Band, Row, Section};
-use crate::notation::Grouped;
 use crate::render::report::names::cost_name;
-use crate::render::report::numbers::{cost, gap, small};
+use crate::render::report::numbers::{cost, gap, small, solved_of};
 use crate::render::report::svg::{Axis, Chart, DISTINCT_PENS, Scale, Series};
 
 /// The moments at which a curve is read.
@@ -84,8 +83,8 @@ impl Plotter<'_> {
         for (row, stairs) in section.rows.iter().zip(&outlines) {
             let mut series = self.series(row.index, staircase(stairs, start, end * 1.05));
             if row.endings.unsolved() > 0 {
-                let (solved, runs) = (Grouped(row.endings.successes), Grouped(row.endings.runs()));
-                series.label += &format!(" ({solved}/{runs})");
+                let solved = solved_of(row.endings.successes, row.endings.runs());
+                series.label += &format!(" ({solved})");
             }
             chart.series.push(series);
         }

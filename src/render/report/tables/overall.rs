@@ -2,11 +2,11 @@
 
 use super::Table;
 use crate::experiment::measure::Criterion;
-use crate::experiment::report::{Report, Row, Scaling, Section, WithinBudget};
+use crate::experiment::report::{Report, Row, Section, WithinBudget};
 use crate::notation::{Grouped, listed};
 use crate::render::report::names::{Names, label};
 use crate::render::report::numbers::{
-    UNKNOWN, cost, exponent, gap, length_in_words, p_value, percent, small,
+    UNKNOWN, cost, exponent, gap, length_in_words, p_value, percent, small, solved_of,
 };
 
 /// Who is best on each instance, and how far ahead of the best strategy that is significantly not.
@@ -44,7 +44,7 @@ fn result(section: &Section, row: &Row) -> String {
             length_in_words(row.lengths(measure).distribution.quantile(0.5), measure)
         }
         Criterion::Length(_) if section.has_successes() || median_cost.is_infinite() => {
-            format!("{}/{} solved", Grouped(successes), Grouped(runs))
+            format!("{} solved", solved_of(successes, runs))
         }
         _ => format!("cost {}", cost(median_cost)),
     }
@@ -83,19 +83,13 @@ pub(in crate::render::report) fn overall(report: &Report, names: &Names) -> Opti
 }
 
 pub(in crate::render::report) fn growth(report: &Report, names: &Names) -> Option<Table> {
-    let mut fits = Vec::new();
-    for problem in report.problems() {
-        for (index, scaling) in Scaling::of(problem) {
-            let fit = scaling.growth(report.measure);
-            fits.extend(fit.map(|power| (&problem[0].instance.problem, index, power)));
-        }
-    }
+    let fits = Vec::from_iter(report.growths());
     let mut table = Table::new("Growth with N", 1);
     if !report.has_one_problem() {
         table.text_columns += 1;
-        table.add(["problem"], &fits, |(problem, ..)| [label(problem)]);
+        table.add(["problem"], &fits, |((problem, _), _)| [label(problem)]);
     }
-    table.add(["strategy", "growth", "95% interval"], &fits, |&(_, index, power)| {
+    table.add(["strategy", "growth", "95% interval"], &fits, |&((_, index), power)| {
         let [value, low, high] = [power.value, power.low, power.high].map(exponent);
         // An end may be negative, so no dash stands between them.
         let interval = power.low.is_finite().then(|| format!("{low} to {high}"));

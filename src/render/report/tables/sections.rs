@@ -7,7 +7,7 @@ use crate::experiment::statistics::{Speedup, WALKERS};
 use crate::notation::Grouped;
 use crate::render::report::names::{Names, cost_name};
 use crate::render::report::numbers::{
-    self, UNKNOWN, cost, count, estimate, gap, length, p_value, percent,
+    self, UNKNOWN, cost, count, estimate, gap, length, p_value, percent, solved_of,
 };
 
 /// Some sections of a report, and how to show them.
@@ -90,7 +90,9 @@ impl<'a> Sections<'a> {
             ]
         });
         if self.all.iter().all(|section| section.has_target()) {
-            table.add(["solved"], rows, |row| [solved(row.endings.successes, row.endings.runs())]);
+            table.add(["solved"], rows, |row| {
+                [solved_of(row.endings.successes, row.endings.runs())]
+            });
         } else {
             table.add(["runs"], rows, |row| [Grouped(row.endings.runs()).to_string()]);
         }
@@ -103,7 +105,7 @@ impl<'a> Sections<'a> {
         let mut table = self.ranking(Criterion::Length(measure), rows);
         if self.all.iter().any(|section| section.budgets_differ()) {
             table.add(["in common budget"], rows, |row| {
-                [solved(row.at_budget().successes, row.at_budget().runs)]
+                [solved_of(row.at_budget().successes, row.at_budget().runs)]
             });
         }
         table.add(["ERT", "95% interval"], rows, |row| estimate(row.lengths(measure).ert, spell));
@@ -261,8 +263,4 @@ impl<'a> Sections<'a> {
         }
         table
     }
-}
-
-fn solved(successes: u64, runs: u64) -> String {
-    format!("{}/{}", Grouped(successes), Grouped(runs))
 }
