@@ -10,7 +10,8 @@ use crate::Error;
 pub(crate) fn open_locked(path: &Path, options: &OpenOptions) -> io::Result<File> {
     loop {
         let file = options.open(path)?;
-        // Other failures pass: some clusters' file systems have no locks, and work must go on there.
+        // Other failures pass: some clusters' file systems have no locks, and work must go on
+        // there.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(io::ErrorKind::WouldBlock.into());
         }

@@ -123,7 +123,8 @@ fn stacked(records: &[Record]) -> Option<Found> {
     in_chunks(1).or_else(|| in_chunks(width.max(2)))
 }
 
-/// A board below the numbers of its columns, and perhaps beside those of its rows, as pandas has it.
+/// A board below the numbers of its columns, and perhaps beside those of its rows, as pandas has
+/// it.
 fn labelled(records: &[Record]) -> Option<Board> {
     let mut grid: Grid = rows(records).take(MOST_ROWS).collect();
     if are_labels(filled(&grid.first()?.cells)) {

@@ -75,7 +75,7 @@ pub(super) fn board(
         };
         let is_queen = |&character: &char| n >= SMALLEST_OF_SEVERAL && count(character) == n;
         let Some(queen) = OTHER_QUEENS.into_iter().find(is_queen) else { return Ok(None) };
-        context.notes.add(format_args!("the grid has no Q, so '{queen}' is read as one"));
+        context.notes.add(format_args!("the grid has no Q, so '{queen}' is read as Q"));
         queens = grid.squares(|cell| cell == marks::cell(queen))?;
     }
     let naming = if has_files(blocks, n) { Naming::Chess { n } } else { Naming::default() };

@@ -126,5 +126,6 @@ fn unwrap_first<'a>(
 }
 
 fn is_index_set(word: &str) -> bool {
-    matches!(word.split_once(".."), Some(("0" | "1", last)) if last.parse::<u32>().is_ok_and(|n| n > 1))
+    let Some(("0" | "1", last)) = word.split_once("..") else { return false };
+    last.parse::<u32>().is_ok_and(|last| last > 1)
 }

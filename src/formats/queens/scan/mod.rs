@@ -1,8 +1,9 @@
 //! Goes through a text once, and sorts each line into a block of values or into prose.
 //!
 //! A line is [cleaned](clean) of its comment and of what programs wrap around values. It may then
-//! hold [named] values. Otherwise [`mod@line`] finds its values, and [`rows`] builds blocks of them.
-//! Two readers bypass all that: [`json`] for an object, and [`plain`] for the bulk of a large file.
+//! hold [named] values. Otherwise [`mod@line`] finds its values, and [`rows`] builds blocks of
+//! them. Two readers bypass all that: [`json`] for an object, and [`plain`] for the bulk of a large
+//! file.
 
 mod clean;
 mod json;
