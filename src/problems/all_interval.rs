@@ -1,8 +1,9 @@
 //! All-interval series (CSPLib 007): the numbers below N in a row, with each distance from 1 to
 //! N - 1 between two neighbours.
 //!
-//! A long interval fits only a few pairs of numbers, so the cost is the longest one that is missing,
-//! and the search works its way down. Its moves are reversals, which change only two intervals:
+//! A long interval fits only a few pairs of numbers, so the cost is the longest one that is
+//! missing, and the search works its way down. Its moves are reversals, which change only two
+//! intervals:
 //!
 //! ```text
 //!   2 [5 1 3] 0 4   becomes   2 [3 1 5] 0 4
@@ -14,7 +15,8 @@ use std::error::Error;
 use qsolve::model::{Kind, Model, Move, MoveKind, Random};
 
 const LONGEST: usize = 100_000;
-/// The share of proposals that stay random. Without them the search can be cut off from all solutions.
+/// The share of proposals that stay random. Without them the search can be cut off from all
+/// solutions.
 const RANDOM_SHARE: f64 = 0.25;
 const MOST_FAULTS: usize = 10;
 

@@ -29,7 +29,7 @@ fn solutions<M: Model>(model: &M) -> usize {
 
 #[test]
 fn costas_arrays_are_as_many_as_is_known() {
-    let counts: Vec<_> = (1..=8).map(|order| solutions(&Costas::new(order).unwrap())).collect();
+    let counts: Vec<_> = (1..=8).map(|n| solutions(&Costas::new(n).unwrap())).collect();
     assert_eq!(counts, [1, 2, 4, 12, 40, 116, 200, 444]);
 }
 
@@ -123,7 +123,8 @@ fn different_seeds_find_different_solutions() {
     let all_series = found_by_default(&AllInterval::new(50).unwrap(), 10);
     assert_eq!(all_series.len(), 10);
     for series in all_series {
-        // In the zigzag, and in long stretches of its relatives, each interval is one less than the last.
+        // In the zigzag, and in long stretches of its relatives, each interval is one less than the
+        // last.
         let intervals: Vec<_> = series.windows(2).map(|pair| pair[0].abs_diff(pair[1])).collect();
         let in_turn = intervals.windows(2).filter(|pair| pair[0].abs_diff(pair[1]) == 1).count();
         assert!(in_turn < 24, "{series:?}");

@@ -61,16 +61,16 @@ impl Frontier {
     }
 
     /// Moves on from a best priority that has no nodes left, and tells whether there is another.
-    /// If that is the highest yet, its nodes are put in the order of `urgency`, greatest first.
+    /// If that is the highest yet, its nodes are put in the order of `rank`, greatest first.
     #[cold]
-    pub(super) fn advance(&mut self, urgency: Option<impl Fn(NodeId) -> u32>) -> bool {
+    pub(super) fn advance(&mut self, rank: Option<impl Fn(NodeId) -> u32>) -> bool {
         self.close(self.first.0);
         let (key, Some(nodes)) = (self.first.0, self.buckets.get_mut(self.first.1)) else {
             return false;
         };
-        if let Some(urgency) = urgency.filter(|_| key > self.highest_sorted && nodes.len() > 1) {
+        if let Some(rank) = rank.filter(|_| key > self.highest_sorted && nodes.len() > 1) {
             self.highest_sorted = key;
-            sort_descending(nodes.make_contiguous(), urgency);
+            sort_descending(nodes.make_contiguous(), rank);
         }
         true
     }

@@ -32,19 +32,19 @@ pub(super) struct Narrator<'a, S> {
 }
 
 impl<S: Narrated> Narrator<'_, S> {
-    pub(super) fn tell(&self, step: &Step<S::State>, listener: &Meter) {
-        listener.trace(Event::Note(&self.taking(step)));
+    pub(super) fn tell(&self, step: &Step<S::State>, meter: &Meter) {
+        meter.trace(Event::Note(&self.taking(step)));
         match step.fate {
-            Fate::Goal => listener.trace(Event::Note("  it is a goal")),
-            Fate::DepthBound => listener.trace(Event::Note("  not expanded: at the depth bound")),
+            Fate::Goal => meter.trace(Event::Note("  it is a goal")),
+            Fate::DepthBound => meter.trace(Event::Note("  not expanded: at the depth bound")),
             Fate::Expanded => {
                 if let Some(rejections) = self.rejections(step) {
-                    listener.trace(Event::Note(&rejections));
+                    meter.trace(Event::Note(&rejections));
                 }
             }
         }
         if let Some(pairs) = self.space.assignments(step.state()) {
-            listener.trace(Event::Partial { action: "take", pairs: &pairs });
+            meter.trace(Event::Partial { action: "take", pairs: &pairs });
         }
     }
 
@@ -74,7 +74,7 @@ impl<S: Narrated> Narrator<'_, S> {
         let forbidden =
             forbidden.map(|(state, why)| format!("{} ({why})", self.space.name(&state)));
         let mut children = step.children().iter().peekable();
-        let refused = self.space.successors(step.state()).filter_map(|state| {
+        let dropped = self.space.successors(step.state()).filter_map(|state| {
             let why = match children.next_if(|child| child.state == state) {
                 Some(Node { waiting: true, .. }) => return None,
                 Some(_) if self.search.order == Order::Beam => "beyond the width",
@@ -84,7 +84,7 @@ impl<S: Narrated> Narrator<'_, S> {
             };
             Some(self.entry(&state, depth, Some(why)))
         });
-        let mut listed: Vec<_> = forbidden.chain(refused).take(SHOWN + 1).collect();
+        let mut listed: Vec<_> = forbidden.chain(dropped).take(SHOWN + 1).collect();
         if let Some(beyond) = listed.get_mut(SHOWN) {
             *beyond = "and more".to_owned();
         }

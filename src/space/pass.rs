@@ -8,7 +8,7 @@ use crate::Stop;
 use crate::run::{Event, Meter};
 
 /// Up to this many bytes, a search does not ask how much memory it may have.
-const FREE_OF_CHARGE: usize = 1 << 20;
+const UNCHECKED_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
 pub(super) struct Bounds {
@@ -35,7 +35,7 @@ pub(super) struct Pass<'a, 'm, 't, S: Space> {
     tree: Tree<S::State>,
     frontier: Frontier,
     /// The children of the node in hand, each with its f under A*, else its h.
-    brood: Vec<(NodeId, f64)>,
+    children: Vec<(NodeId, f64)>,
     bytes_held: usize,
     bytes_granted: usize,
     pub cuts: Cuts,
@@ -59,9 +59,9 @@ impl<'a, 'm, 't, S: Space> Pass<'a, 'm, 't, S> {
             tracer,
             tree: Tree::new(search.duplicates, is_bounded || needs_least_depths),
             frontier: Frontier::new(),
-            brood: Vec::new(),
+            children: Vec::new(),
             bytes_held: 0,
-            bytes_granted: FREE_OF_CHARGE,
+            bytes_granted: UNCHECKED_BYTES,
             cuts: Cuts::default(),
             largest_frontier: 0,
         }
@@ -99,7 +99,7 @@ impl<'a, 'm, 't, S: Space> Pass<'a, 'm, 't, S> {
     #[inline]
     fn take(&mut self) -> Result<Option<NodeId>, Stop> {
         let Some(id) = self.pop() else { return Ok(None) };
-        self.tree.retire(id);
+        self.tree.end_wait(id);
         if self.search.duplicates == Duplicates::Path {
             self.tree.follow(id, self.meter)?;
         }
@@ -146,7 +146,7 @@ impl<'a, 'm, 't, S: Space> Pass<'a, 'm, 't, S> {
         let uses_estimates = self.search.uses_estimates();
         for state in states {
             self.meter.evaluate(1)?;
-            let Some(vacancy) = self.tree.vacancy(&state, depth) else { continue };
+            let Some(slot) = self.tree.slot_for(&state, depth) else { continue };
             let h = if uses_estimates { self.space.estimate(&state) } else { 0.0 };
             let f = f64::from(depth) + self.search.weight * h;
             if f > bounds.f {
@@ -157,53 +157,53 @@ impl<'a, 'm, 't, S: Space> Pass<'a, 'm, 't, S> {
             if self.bytes_held > self.bytes_granted {
                 self.ask_for_memory()?;
             }
-            let id = self.tree.add(vacancy, state, parent, depth, self.meter)?;
-            self.brood.push((id, if self.search.order == Order::AStar { f } else { h }));
+            let id = self.tree.add(slot, state, parent, depth, self.meter)?;
+            self.children.push((id, if self.search.order == Order::AStar { f } else { h }));
         }
-        self.enqueue_brood();
+        self.enqueue_children();
         self.largest_frontier = self.largest_frontier.max(self.tree.waiting);
         Ok(())
     }
 
     /// Where new nodes join the frontier is what tells the orders apart.
     #[inline(always)]
-    fn enqueue_brood(&mut self) {
+    fn enqueue_children(&mut self) {
         if self.search.sort_children {
-            self.brood.sort_by(|(_, a), (_, b)| a.total_cmp(b));
+            self.children.sort_by(|(_, a), (_, b)| a.total_cmp(b));
         }
-        let ids = self.brood.iter().map(|&(id, _)| id);
+        let ids = self.children.iter().map(|&(id, _)| id);
         match self.search.order {
             Order::BreadthFirst => self.frontier.bucket(0.0).extend(ids),
             Order::DepthFirst | Order::IterativeDeepening | Order::IdaStar => {
                 let stack = self.frontier.bucket(0.0);
                 ids.rev().for_each(|id| stack.push_front(id));
             }
-            Order::AStar | Order::Greedy => self.rank_brood(),
+            Order::AStar | Order::Greedy => self.enqueue_by_priority(),
             Order::BranchAndBound => {
                 self.drop_beyond_slack();
-                self.rank_brood();
+                self.enqueue_by_priority();
             }
             Order::Beam => {
-                self.rank_brood();
+                self.enqueue_by_priority();
                 self.cut_to_width();
             }
         }
-        self.brood.clear();
+        self.children.clear();
     }
 
     /// The newest go first among equals, since they tend to be nearer the goal.
     #[inline(always)]
-    fn rank_brood(&mut self) {
-        for &(id, priority) in self.brood.iter().rev() {
+    fn enqueue_by_priority(&mut self) {
+        for &(id, priority) in self.children.iter().rev() {
             self.frontier.bucket(priority).push_front(id);
         }
     }
 
     fn drop_beyond_slack(&mut self) {
-        let estimates = self.brood.iter().map(|&(_, h)| h).chain(self.frontier.best_priority());
+        let estimates = self.children.iter().map(|&(_, h)| h).chain(self.frontier.best_priority());
         let limit = estimates.fold(f64::INFINITY, f64::min) + self.search.slack;
-        for (id, _) in self.brood.extract_if(.., |&mut (_, h)| h > limit) {
-            self.cuts.pruning |= self.tree.retire(id);
+        for (id, _) in self.children.extract_if(.., |&mut (_, h)| h > limit) {
+            self.cuts.pruning |= self.tree.end_wait(id);
         }
     }
 
@@ -211,7 +211,7 @@ impl<'a, 'm, 't, S: Space> Pass<'a, 'm, 't, S> {
         while self.tree.waiting > self.search.width
             && let Some(worst) = self.frontier.pop_worst()
         {
-            self.cuts.pruning |= self.tree.retire(worst);
+            self.cuts.pruning |= self.tree.end_wait(worst);
         }
     }
 
@@ -225,7 +225,7 @@ impl<'a, 'm, 't, S: Space> Pass<'a, 'm, 't, S> {
     fn ask_for_memory(&mut self) -> Result<(), Stop> {
         let bytes = self.bytes_held + self.frontier.overhead_bytes();
         let limit = usize::try_from(self.meter.memory_limit()).unwrap_or(usize::MAX);
-        self.bytes_granted = limit.min(bytes + (bytes / 4).max(4 * FREE_OF_CHARGE));
+        self.bytes_granted = limit.min(bytes + (bytes / 4).max(4 * UNCHECKED_BYTES));
         if bytes > limit { Err(Stop::MemoryLimit) } else { Ok(()) }
     }
 

@@ -1,7 +1,7 @@
 //! The settings of a search, and the rising bounds of those that deepen.
 
 use super::narration::{Narrated, Narrator};
-use super::pass::{Bounds, Pass};
+use super::pass::{Bounds, Cuts, Pass};
 use super::step::Tracer;
 use super::{Duplicates, Order, Outcome, Space, Step};
 use crate::machine;
@@ -99,15 +99,15 @@ impl Search {
         self.run_passes(space, &Vec::from_iter(starts), &mut Meter::new(&self.budget), None)
     }
 
-    /// As [`run`](Self::run), and shows `watch` each state that is taken.
+    /// As [`run`](Self::run), and shows `tracer` each state that is taken.
     pub fn trace<S: Space>(
         &self,
         space: &S,
         starts: impl IntoIterator<Item = S::State>,
-        mut watch: impl FnMut(Step<S::State>),
+        mut tracer: impl FnMut(Step<S::State>),
     ) -> Outcome<S::State> {
         let mut meter = Meter::new(&self.budget);
-        self.run_passes(space, &Vec::from_iter(starts), &mut meter, Some(&mut watch))
+        self.run_passes(space, &Vec::from_iter(starts), &mut meter, Some(&mut tracer))
     }
 
     /// Runs on the caller's meter, in place of this search's own budget. The outcome's work and
@@ -119,11 +119,11 @@ impl Search {
         starts: &[S::State],
         meter: &mut Meter,
     ) -> Outcome<S::State> {
-        let listener = meter.clone();
+        let observed = meter.clone();
         let narrator = Narrator { search: self, space };
         let mut note = |step: Step<S::State>| {
-            if listener.traces() {
-                narrator.tell(&step, &listener);
+            if observed.traces() {
+                narrator.tell(&step, &observed);
             }
         };
         let tracer = meter.traces().then_some::<Tracer<_>>(&mut note);
@@ -146,7 +146,7 @@ impl Search {
             passes += 1;
             pass.announce(passes, bounds);
             match pass.run(starts, bounds) {
-                Err(Stop::Pruned) => match self.wider(bounds, &pass) {
+                Err(Stop::Pruned) => match self.wider(bounds, &pass.cuts) {
                     Some(wider) => bounds = wider,
                     None => break Err(Stop::Pruned),
                 },
@@ -154,7 +154,8 @@ impl Search {
             }
         };
         let largest_frontier = pass.largest_frontier;
-        // Freeing millions of states one by one takes seconds, and the system takes them all at once.
+        // Freeing millions of states one by one takes seconds, and the system takes them all at
+        // once.
         if std::mem::needs_drop::<S::State>() && machine::is_command_ending() {
             std::mem::forget(pass);
         } else {
@@ -203,13 +204,13 @@ impl Search {
     }
 
     /// The bounds of the next pass, if there is one that would see more.
-    fn wider<S: Space>(&self, bounds: Bounds, pass: &Pass<S>) -> Option<Bounds> {
+    fn wider(&self, bounds: Bounds, cuts: &Cuts) -> Option<Bounds> {
         let widest = self.widest_bounds();
         match self.order {
-            Order::IterativeDeepening => (pass.cuts.depth && bounds.depth < widest.depth)
+            Order::IterativeDeepening => (cuts.depth && bounds.depth < widest.depth)
                 .then(|| Bounds { depth: bounds.depth + 1, ..bounds }),
             // Lengths are whole, so rounding up skips none, and spares a pass for each fraction.
-            Order::IdaStar => (pass.cuts.least_f.filter(|&f| f <= widest.f))
+            Order::IdaStar => (cuts.least_f.filter(|&f| f <= widest.f))
                 .map(|f| Bounds { f: f.ceil().min(widest.f), ..bounds }),
             _ => None,
         }

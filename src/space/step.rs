@@ -1,11 +1,11 @@
-//! What a watcher sees of a search.
+//! What a tracer sees of a search.
 
 use std::hash::Hash;
 
 use super::frontier::Frontier;
 use super::tree::{Node, NodeId, Tree};
 
-/// Watches each state that a search takes.
+/// Is shown each state that a search takes.
 pub(crate) type Tracer<'a, State> = &'a mut dyn FnMut(Step<State>);
 
 /// A state that a search has just taken, and the frontier after its children have joined.
@@ -60,6 +60,6 @@ impl<'a, State: Clone + Eq + Hash> Step<'a, State> {
 
     /// Whether the duplicate check refuses this successor of the taken state.
     pub(super) fn is_duplicate(&self, successor: &State) -> bool {
-        self.tree.vacancy(successor, self.depth() + 1).is_none()
+        self.tree.slot_for(successor, self.depth() + 1).is_none()
     }
 }

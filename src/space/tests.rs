@@ -84,10 +84,10 @@ fn each_order_takes_states_in_its_own_sequence() {
 #[test]
 fn a_trace_shows_the_frontier_after_each_state() {
     let mut lines = Vec::new();
-    let watch = |step: Step<usize>| {
+    let tracer = |step: Step<usize>| {
         lines.push((*step.state(), step.depth(), Vec::from_iter(step.frontier().copied())));
     };
-    let outcome = Search::new(Order::DepthFirst).trace(&textbook(), [1], watch);
+    let outcome = Search::new(Order::DepthFirst).trace(&textbook(), [1], tracer);
     assert_eq!(lines[1], (2, 1, vec![5, 6, 3, 4]));
     assert_eq!(outcome.path, Some(vec![1, 4, 0]));
     let Work { generated, expanded, .. } = outcome.work;

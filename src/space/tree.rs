@@ -29,12 +29,12 @@ pub(super) struct Node<State> {
     pub waiting: bool,
 }
 
-/// Leave to add a state.
+/// Where a new state goes in the index.
 #[derive(Clone, Copy)]
-pub(super) struct Vacancy {
+pub(super) struct Slot {
     chain: usize,
     /// The node that reached the same state by a longer way, if any.
-    rival: NodeId,
+    duplicate: NodeId,
 }
 
 pub(super) struct Tree<State> {
@@ -45,11 +45,11 @@ pub(super) struct Tree<State> {
     /// Whether a shorter way to a known state makes a new node.
     revisits: bool,
     /// A hash table whose chains run through the nodes, newest first. It holds every node under
-    /// `Duplicates::All`, and the lineage under `Duplicates::Path`. Kept this sparse, it is much
-    /// quicker than a general table, since a look-up seldom takes an unforeseen branch.
+    /// `Duplicates::All`, and the current path under `Duplicates::Path`. Kept this sparse, it is
+    /// much quicker than a general table, since a look-up seldom takes an unforeseen branch.
     index: Vec<NodeId>,
     /// Under `Duplicates::Path`, the nodes from a start to the one taken last.
-    lineage: Vec<NodeId>,
+    current_path: Vec<NodeId>,
 }
 
 impl<State: Clone + Eq + Hash> Tree<State> {
@@ -58,13 +58,13 @@ impl<State: Clone + Eq + Hash> Tree<State> {
 
     pub(super) fn new(duplicates: Duplicates, revisits: bool) -> Self {
         let nodes = Vec::with_capacity((64 << 10) / size_of::<Node<State>>());
-        let (index, lineage) = Default::default();
-        Self { nodes, waiting: 0, duplicates, revisits, index, lineage }
+        let (index, current_path) = Default::default();
+        Self { nodes, waiting: 0, duplicates, revisits, index, current_path }
     }
 
     pub(super) fn reset(&mut self) {
         self.nodes.clear();
-        self.lineage.clear();
+        self.current_path.clear();
         self.index.clear();
         let chains = match self.duplicates {
             Duplicates::None => 0,
@@ -81,25 +81,25 @@ impl<State: Clone + Eq + Hash> Tree<State> {
 
     /// `None` if a child of the node taken last, or a start, would be a duplicate.
     #[inline(always)]
-    pub(super) fn vacancy(&self, state: &State, depth: u32) -> Option<Vacancy> {
+    pub(super) fn slot_for(&self, state: &State, depth: u32) -> Option<Slot> {
         if self.duplicates == Duplicates::None {
-            return Some(Vacancy { chain: 0, rival: NO_NODE });
+            return Some(Slot { chain: 0, duplicate: NO_NODE });
         }
         let chain = self.chain(state);
-        let mut rival = self.index[chain];
-        while let Some(node) = self.nodes.get(rival as usize) {
+        let mut duplicate = self.index[chain];
+        while let Some(node) = self.nodes.get(duplicate as usize) {
             if node.state == *state {
-                return (self.revisits && depth < node.depth).then_some(Vacancy { chain, rival });
+                return (self.revisits && depth < node.depth).then_some(Slot { chain, duplicate });
             }
-            rival = node.older;
+            duplicate = node.older;
         }
-        Some(Vacancy { chain, rival })
+        Some(Slot { chain, duplicate })
     }
 
     #[inline(always)]
     pub(super) fn add(
         &mut self,
-        Vacancy { chain, rival }: Vacancy,
+        Slot { chain, duplicate }: Slot,
         state: State,
         parent: NodeId,
         depth: u32,
@@ -113,8 +113,8 @@ impl<State: Clone + Eq + Hash> Tree<State> {
         self.waiting += 1;
         if self.duplicates == Duplicates::All {
             self.link(id, chain);
-            if rival != NO_NODE {
-                self.retire(rival);
+            if duplicate != NO_NODE {
+                self.end_wait(duplicate);
             }
             self.keep_sparse(self.nodes.len(), meter)?;
         }
@@ -123,32 +123,32 @@ impl<State: Clone + Eq + Hash> Tree<State> {
 
     /// Ends a node's wait, and tells whether it was still waiting.
     #[inline]
-    pub(super) fn retire(&mut self, id: NodeId) -> bool {
+    pub(super) fn end_wait(&mut self, id: NodeId) -> bool {
         let was_waiting = std::mem::take(&mut self.nodes[id as usize].waiting);
         self.waiting -= usize::from(was_waiting);
         was_waiting
     }
 
-    /// Makes the lineage end at `id`. Only the part below the fork changes, so a depth-first
-    /// search pays the same for a cycle check at any depth.
+    /// Makes the current path end at `id`. Only the part below the common ancestor changes, so a
+    /// depth-first search pays the same for a cycle check at any depth.
     pub(super) fn follow(&mut self, id: NodeId, meter: &mut Meter) -> Result<(), Stop> {
         let is_kept =
-            |(id, node): &(_, &Node<_>)| self.lineage.get(node.depth as usize) == Some(id);
-        let shared = self.ancestry(id).find(is_kept).map_or(0, |(_, fork)| fork.depth as usize + 1);
-        // The newest node of the lineage is always the first of its chain.
-        while self.lineage.len() > shared
-            && let Some(left) = self.lineage.pop()
+            |(id, node): &(_, &Node<_>)| self.current_path.get(node.depth as usize) == Some(id);
+        let shared = self.ancestry(id).find(is_kept).map_or(0, |(_, node)| node.depth as usize + 1);
+        // The newest node of the current path is always the first of its chain.
+        while self.current_path.len() > shared
+            && let Some(left) = self.current_path.pop()
         {
             let chain = self.chain(&self.node(left).state);
             self.index[chain] = self.node(left).older;
         }
-        self.lineage.resize(self.node(id).depth as usize + 1, NO_NODE);
+        self.current_path.resize(self.node(id).depth as usize + 1, NO_NODE);
         let mut ancestor = id;
-        for place in self.lineage[shared..].iter_mut().rev() {
+        for place in self.current_path[shared..].iter_mut().rev() {
             (*place, ancestor) = (ancestor, self.nodes[ancestor as usize].parent);
         }
-        (shared..self.lineage.len()).for_each(|depth| self.enter(self.lineage[depth]));
-        self.keep_sparse(self.lineage.len(), meter)
+        (shared..self.current_path.len()).for_each(|depth| self.enter(self.current_path[depth]));
+        self.keep_sparse(self.current_path.len(), meter)
     }
 
     /// The children of the node that was expanded last.
@@ -204,7 +204,7 @@ impl<State: Clone + Eq + Hash> Tree<State> {
             if entry % BETWEEN_POLLS == 0 {
                 meter.poll()?;
             }
-            self.enter(self.lineage.get(entry).copied().unwrap_or(entry as NodeId));
+            self.enter(self.current_path.get(entry).copied().unwrap_or(entry as NodeId));
         }
         Ok(())
     }

@@ -34,9 +34,9 @@ impl Shape {
         cell % self.width
     }
 
-    /// How many rows and how many columns lie between two cells.
-    pub(crate) fn offset(self, a: usize, b: usize) -> (usize, usize) {
-        (self.row(a).abs_diff(self.row(b)), self.column(a).abs_diff(self.column(b)))
+    /// The steps from one cell to another.
+    pub(super) fn distance(self, a: usize, b: usize) -> usize {
+        self.row(a).abs_diff(self.row(b)) + self.column(a).abs_diff(self.column(b))
     }
 
     pub(crate) fn step(self, cell: usize, direction: Direction) -> Option<usize> {
@@ -48,10 +48,14 @@ impl Shape {
         }
     }
 
-    /// For each cell, the cells beside it, in the order of [`Direction::ALL`].
-    pub(crate) fn neighbours(self) -> Vec<Vec<u8>> {
-        let beside = |cell| Direction::ALL.into_iter().filter_map(move |way| self.step(cell, way));
-        (0..self.cells()).map(|cell| beside(cell).map(|next| next as u8).collect()).collect()
+    /// The cells beside one, in the order of [`Direction::ALL`].
+    pub(super) fn beside(self, cell: usize) -> impl Iterator<Item = usize> {
+        Direction::ALL.into_iter().filter_map(move |direction| self.step(cell, direction))
+    }
+
+    /// What is [beside](Self::beside) each cell.
+    pub(super) fn neighbours(self) -> Vec<Vec<u8>> {
+        (0..self.cells()).map(|cell| self.beside(cell).map(|next| next as u8).collect()).collect()
     }
 }
 
@@ -148,19 +152,18 @@ impl Board {
         self.tiles.iter().position(|&tile| tile == BLANK).expect("every board has a blank")
     }
 
-    /// The cell of each tile.
-    pub(crate) fn places(&self) -> Vec<usize> {
-        let mut places = vec![0; self.tiles.len()];
+    pub(super) fn cells_by_tile(&self) -> Vec<usize> {
+        let mut cells = vec![0; self.tiles.len()];
         for (cell, &tile) in self.tiles.iter().enumerate() {
-            places[usize::from(tile)] = cell;
+            cells[usize::from(tile)] = cell;
         }
-        places
+        cells
     }
 
     /// A move swaps two cells and takes the blank one step, so the parity of the permutation
     /// between two boards must be that of the distance between their blanks. That is also enough.
     pub(crate) fn can_reach(&self, goal: &Board) -> bool {
-        let homes = goal.places();
+        let homes = goal.cells_by_tile();
         let mut bound_for: Vec<_> = self.tiles.iter().map(|&t| homes[usize::from(t)]).collect();
         let mut swaps = 0;
         for cell in 0..bound_for.len() {
@@ -170,8 +173,7 @@ impl Board {
                 swaps += 1;
             }
         }
-        let (rows, columns) = self.shape.offset(self.blank(), goal.blank());
-        swaps % 2 == (rows + columns) % 2
+        swaps % 2 == self.shape.distance(self.blank(), goal.blank()) % 2
     }
 
     /// The board after a move, unless the blank would leave it.

@@ -72,17 +72,17 @@ pub(super) struct Scorer {
 
 impl Scorer {
     pub(super) fn new(heuristic: Heuristic, goal: &Board) -> Self {
-        let (shape, places) = (goal.shape(), goal.places());
+        let (shape, home_cells) = (goal.shape(), goal.cells_by_tile());
         let cells = 0..shape.cells();
         let coordinates: Vec<_> = cells.map(|cell| [shape.row(cell), shape.column(cell)]).collect();
         let mut tile_scores = vec![[0; 256]; shape.cells()];
         for (scores, &at) in tile_scores.iter_mut().zip(&coordinates) {
-            for (score, &home) in scores.iter_mut().zip(&places).skip(1) {
+            for (score, &home) in scores.iter_mut().zip(&home_cells).skip(1) {
                 *score = heuristic.of_tile(at, coordinates[home]);
             }
         }
         let homes = (heuristic == Heuristic::LinearConflict).then(|| {
-            let mut homes: Vec<_> = places.iter().map(|&home| coordinates[home]).collect();
+            let mut homes: Vec<_> = home_cells.iter().map(|&home| coordinates[home]).collect();
             homes[usize::from(BLANK)] = [usize::MAX; 2];
             homes
         });

@@ -14,10 +14,10 @@
 //! ```
 
 mod board;
-mod descent;
 #[cfg(feature = "cli")]
 mod goal;
 mod heuristic;
+mod ida_star;
 mod patterns;
 mod puzzle;
 mod solve;
@@ -92,7 +92,7 @@ impl Board {
             return Err(Error::invalid(format!("the goal is {wanted}, but the board is {shape}")));
         }
         let method = &Method::new(Search::new(Order::IdaStar), None);
-        let solver = Solver { board: self, goal, method, cache: &CACHE, is_alone: true };
+        let solver = Solver { board: self, goal, method, cache: &CACHE, may_use_all_threads: true };
         let solve::Answer { stop, moves, work, elapsed, .. } =
             solver.solve(&mut Meter::new(budget))?;
         Ok(Outcome { stop, moves, work, elapsed })

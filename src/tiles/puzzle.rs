@@ -52,23 +52,23 @@ impl<const CELLS: usize> Packed for [u8; CELLS] {
 
 /// The blank and the score follow from the tiles; they are kept so that a move takes O(1).
 #[derive(Clone, Copy)]
-pub(super) struct Position<P> {
+pub(super) struct State<P> {
     tiles: P,
     score: u32,
     pub blank: u8,
     /// The moves to try from here: a bit for each of [`Direction::ALL`].
-    ways: u8,
+    directions: u8,
 }
 
-impl<P: Packed> PartialEq for Position<P> {
+impl<P: Packed> PartialEq for State<P> {
     fn eq(&self, other: &Self) -> bool {
         self.tiles == other.tiles
     }
 }
 
-impl<P: Packed> Eq for Position<P> {}
+impl<P: Packed> Eq for State<P> {}
 
-impl<P: Packed> Hash for Position<P> {
+impl<P: Packed> Hash for State<P> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.tiles.hash(hasher);
     }
@@ -77,7 +77,7 @@ impl<P: Packed> Hash for Position<P> {
 pub(super) struct Puzzle<'a, P> {
     shape: Shape,
     /// By the blank's cell and direction: where it goes, and the moves to try from there.
-    steps: Vec<[(u8, u8); 4]>,
+    moves: Vec<[(u8, u8); 4]>,
     scorer: Scorer,
     patterns: Option<&'a Patterns>,
     packing: PhantomData<P>,
@@ -93,63 +93,66 @@ impl<'a, P: Packed> Puzzle<'a, P> {
         may_undo: bool,
     ) -> Self {
         let (shape, scorer) = (goal.shape(), Scorer::new(heuristic, goal));
-        let step = |cell, direction| {
+        let one_move = |cell, direction| {
             let next = shape.step(cell, direction)?;
-            Some((next as u8, ways(shape, next, (!may_undo).then_some(cell))))
+            Some((next as u8, directions(shape, next, (!may_undo).then_some(cell))))
         };
-        let steps = (0..shape.cells())
-            .map(|cell| Direction::ALL.map(|direction| step(cell, direction).unwrap_or_default()));
-        Self { shape, steps: steps.collect(), scorer, patterns, packing: PhantomData }
+        let moves = (0..shape.cells()).map(|cell| {
+            Direction::ALL.map(|direction| one_move(cell, direction).unwrap_or_default())
+        });
+        Self { shape, moves: moves.collect(), scorer, patterns, packing: PhantomData }
     }
 
-    pub(super) fn position(&self, board: &Board) -> Position<P> {
+    pub(super) fn state(&self, board: &Board) -> State<P> {
         let (tiles, blank) = (P::pack(board.tiles()), board.blank());
         let score = self.scorer.score(|cell| tiles.at(cell));
-        Position { tiles, score, blank: blank as u8, ways: ways(self.shape, blank, None) }
+        State { tiles, score, blank: blank as u8, directions: directions(self.shape, blank, None) }
     }
 
-    pub(super) fn board(&self, position: &Position<P>) -> Board {
-        Board::new(self.shape, (0..self.shape.cells()).map(|c| position.tiles.at(c)).collect())
+    pub(super) fn board(&self, state: &State<P>) -> Board {
+        Board::new(self.shape, (0..self.shape.cells()).map(|c| state.tiles.at(c)).collect())
     }
 }
 
-fn ways(shape: Shape, cell: usize, barred: Option<usize>) -> u8 {
-    let is_open = |&way: &Direction| shape.step(cell, way).is_some_and(|next| Some(next) != barred);
-    Direction::ALL.into_iter().filter(is_open).map(|way| 1 << way as u8).sum()
+fn directions(shape: Shape, cell: usize, barred: Option<usize>) -> u8 {
+    let is_open = |&direction: &Direction| {
+        shape.step(cell, direction).is_some_and(|next| Some(next) != barred)
+    };
+    Direction::ALL.into_iter().filter(is_open).map(|direction| 1 << direction as u8).sum()
 }
 
 impl<P: Packed> Space for Puzzle<'_, P> {
-    type State = Position<P>;
+    type State = State<P>;
 
-    fn successors(&self, position: &Position<P>) -> impl Iterator<Item = Position<P>> {
-        let (before, to) = (&position.tiles, usize::from(position.blank));
-        let (steps, mut untried) = (&self.steps[to], position.ways);
+    fn successors(&self, state: &State<P>) -> impl Iterator<Item = State<P>> {
+        let (before, to) = (&state.tiles, usize::from(state.blank));
+        let (moves, mut untried) = (&self.moves[to], state.directions);
         std::iter::from_fn(move || {
-            let (blank, ways) = *steps.get(untried.trailing_zeros() as usize)?;
+            let (blank, directions) = *moves.get(untried.trailing_zeros() as usize)?;
             untried &= untried - 1;
             let from = usize::from(blank);
             let tiles = before.slid(from, to);
             let score =
-                self.scorer.rescore(position.score, (from, to), |c| before.at(c), |c| tiles.at(c));
-            Some(Position { tiles, score, blank, ways })
+                self.scorer.rescore(state.score, (from, to), |c| before.at(c), |c| tiles.at(c));
+            Some(State { tiles, score, blank, directions })
         })
     }
 
-    fn is_goal(&self, position: &Position<P>) -> bool {
-        position.score == 0
+    fn is_goal(&self, state: &State<P>) -> bool {
+        state.score == 0
     }
 
     #[inline]
-    fn estimate(&self, position: &Position<P>) -> f64 {
+    fn estimate(&self, state: &State<P>) -> f64 {
         match self.patterns {
-            Some(patterns) => patterns.estimate(|cell| position.tiles.at(cell)).into(),
-            None => f64::from(position.score) / f64::from(ONE_MOVE),
+            Some(patterns) => patterns.estimate(|cell| state.tiles.at(cell)).into(),
+            None => f64::from(state.score) / f64::from(ONE_MOVE),
         }
     }
 }
 
 impl<P: Packed> Narrated for Puzzle<'_, P> {
-    fn name(&self, position: &Position<P>) -> String {
-        self.board(position).to_string()
+    fn name(&self, state: &State<P>) -> String {
+        self.board(state).to_string()
     }
 }

@@ -3,16 +3,20 @@
 use std::time::Duration;
 
 use super::board::{Board, Direction};
-use super::descent::Descent;
 use super::heuristic::Heuristic;
+use super::ida_star::IdaStar;
 use super::patterns::{PatternCache, Patterns};
-use super::puzzle::{Packed, Position, Puzzle};
+use super::puzzle::{Packed, Puzzle, State};
 use crate::run::Meter;
 use crate::space::{Duplicates, Order, Search};
 use crate::{Result, Stop, Work};
 
 /// On larger boards the groups are too small to beat linear conflicts.
 const MOST_CELLS_FOR_TABLES: usize = 36;
+
+/// Some seconds' work, on the fast path and off it.
+const DEFAULT_STEPS_FAST: u64 = 100_000_000;
+const DEFAULT_STEPS: u64 = 10_000_000;
 
 #[derive(Clone)]
 pub(crate) struct Method {
@@ -23,7 +27,7 @@ pub(crate) struct Method {
     #[cfg(feature = "cli")]
     pub in_stages: bool,
     /// Whether to give up after some seconds' work where a board may take for ever.
-    pub is_impatient: bool,
+    pub has_default_limit: bool,
 }
 
 impl Method {
@@ -34,7 +38,7 @@ impl Method {
             heuristic,
             #[cfg(feature = "cli")]
             in_stages: false,
-            is_impatient: false,
+            has_default_limit: false,
         }
     }
 }
@@ -85,8 +89,8 @@ pub(crate) struct Solver<'a> {
     pub goal: &'a Board,
     pub method: &'a Method,
     pub cache: &'a PatternCache,
-    /// Whether this board may use every thread of the current pool.
-    pub is_alone: bool,
+    /// Those of the current pool.
+    pub may_use_all_threads: bool,
 }
 
 impl Solver<'_> {
@@ -129,10 +133,10 @@ impl Solver<'_> {
         let shape = self.board.shape();
         let may_use_tables = shape.cells() <= MOST_CELLS_FOR_TABLES && self.suits_fast_path(meter);
         let is_in_reach = shape.cells() <= 16 && shape.width.max(shape.height) <= 6;
-        if self.method.is_impatient && !is_in_reach {
+        if self.method.has_default_limit && !is_in_reach {
             let is_fast =
                 may_use_tables && self.method.heuristic.is_none_or(|h| h == Heuristic::PatternDb);
-            meter.allow_steps(if is_fast { 100_000_000 } else { 10_000_000 });
+            meter.allow_steps(if is_fast { DEFAULT_STEPS_FAST } else { DEFAULT_STEPS });
         }
         let heuristic = match self.method.heuristic {
             Some(heuristic) => heuristic,
@@ -150,7 +154,7 @@ impl Solver<'_> {
             Err(stop) => return Ok(Attempt::plain(Err(stop))),
         };
         Ok(if self.suits_fast_path(meter) {
-            self.descend(&patterns, meter)
+            self.search_fast(&patterns, meter)
         } else {
             self.search(heuristic, Some(&patterns), meter)
         })
@@ -174,22 +178,15 @@ impl Solver<'_> {
             && !meter.traces()
     }
 
-    fn descend(&self, patterns: &Patterns, meter: &mut Meter) -> Attempt {
+    fn search_fast(&self, patterns: &Patterns, meter: &mut Meter) -> Attempt {
         let Search { depth_bound, f_bound, .. } = self.method.search;
         let longest = depth_bound.unwrap_or(u32::MAX).min(f_bound.map_or(u32::MAX, |f| f as u32));
         // Threads could not stop at an exact count.
         let is_uncounted = meter.steps_left().min(meter.evaluations_left()) > u64::MAX / 2;
-        let may_share = self.is_alone && is_uncounted;
-        Attempt {
-            moves: Descent::new(patterns, self.board).solve(
-                self.board,
-                longest as usize,
-                may_share,
-                meter,
-            ),
-            heuristic: Some(Heuristic::PatternDb),
-            largest_frontier: None,
-        }
+        let may_share = self.may_use_all_threads && is_uncounted;
+        let search = IdaStar::new(patterns, self.board.shape());
+        let moves = search.solve(self.board, longest as usize, may_share, meter);
+        Attempt { heuristic: Some(Heuristic::PatternDb), ..Attempt::plain(moves) }
     }
 
     fn search(
@@ -213,14 +210,11 @@ impl Solver<'_> {
         meter: &mut Meter,
     ) -> Attempt {
         let may_undo = self.method.search.duplicates == Duplicates::None;
-        let puzzle = Puzzle::<P>::new(
-            self.goal,
-            heuristic.unwrap_or(Heuristic::Hamming),
-            patterns,
-            may_undo,
-        );
-        let outcome = self.method.search.run_on(&puzzle, &[puzzle.position(self.board)], meter);
-        let moves = |path: Vec<Position<P>>| Direction::along(path.iter().map(|at| at.blank));
+        // A blind search still needs a score, to know the goal by.
+        let scored_by = heuristic.unwrap_or(Heuristic::Hamming);
+        let puzzle = Puzzle::<P>::new(self.goal, scored_by, patterns, may_undo);
+        let outcome = self.method.search.run_on(&puzzle, &[puzzle.state(self.board)], meter);
+        let moves = |path: Vec<State<P>>| Direction::along(path.iter().map(|at| at.blank));
         Attempt {
             moves: outcome.path.map(moves).ok_or(outcome.stop),
             heuristic,

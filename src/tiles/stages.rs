@@ -14,10 +14,11 @@ struct Stage<'a> {
     is_settled: &'a [bool],
 }
 
+/// Where the blank and the tiles in hand are.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Places {
+struct Cells {
     blank: usize,
-    /// The cell of the tile for each home. Unused places are off the board.
+    /// The cell of the tile for each home. Unused entries are off the board.
     tiles: [usize; 3],
 }
 
@@ -29,18 +30,19 @@ pub(super) fn solve(
 ) -> Result<Vec<Direction>, Stop> {
     let shape = board.shape();
     // The stages leave the blank at the bottom right, so they aim for the goal with it there.
-    let (rows, columns) = shape.offset(goal.blank(), shape.cells() - 1);
+    let rows = shape.height - 1 - shape.row(goal.blank());
+    let columns = shape.width - 1 - shape.column(goal.blank());
     let to_corner = [[Direction::Down].repeat(rows), [Direction::Right].repeat(columns)].concat();
     let cornered = goal.after(&to_corner).expect("the corner is on the board");
     let (mut board, mut moves) = (board.clone(), Vec::new());
     let mut is_settled = vec![false; shape.cells()];
-    for homes in plan(shape) {
-        let (places, mut tiles) = (board.places(), [usize::MAX; 3]);
+    for homes in stages(shape) {
+        let (cells, mut tiles) = (board.cells_by_tile(), [usize::MAX; 3]);
         for (tile, &home) in tiles.iter_mut().zip(&homes) {
-            *tile = places[usize::from(cornered.tiles()[home])];
+            *tile = cells[usize::from(cornered.tiles()[home])];
         }
         let stage = Stage { shape, homes: &homes, is_settled: &is_settled };
-        let start = Places { blank: board.blank(), tiles };
+        let start = Cells { blank: board.blank(), tiles };
         let outcome = Search::new(Order::Greedy).run_passes(&stage, &[start], meter, None);
         let blanks = outcome.path.ok_or(outcome.stop)?.into_iter().map(|at| at.blank as u8);
         let more = Direction::along(blanks);
@@ -54,7 +56,7 @@ pub(super) fn solve(
 
 /// The homes of each stage. The last two of a line go together, since the one would lock the
 /// other out.
-fn plan(Shape { width, height }: Shape) -> Vec<Vec<usize>> {
+fn stages(Shape { width, height }: Shape) -> Vec<Vec<usize>> {
     let mut stages = Vec::new();
     for end in (1..height - 1).map(|rows| rows * width) {
         stages.extend((end - width..end - 2).map(|cell| vec![cell]));
@@ -67,29 +69,24 @@ fn plan(Shape { width, height }: Shape) -> Vec<Vec<usize>> {
 }
 
 impl Space for Stage<'_> {
-    type State = Places;
+    type State = Cells;
 
-    fn successors(&self, at: &Places) -> impl Iterator<Item = Places> {
-        let beside = Direction::ALL.into_iter().filter_map(|way| self.shape.step(at.blank, way));
-        beside.filter(|&cell| !self.is_settled[cell]).map(|blank| Places {
+    fn successors(&self, at: &Cells) -> impl Iterator<Item = Cells> {
+        self.shape.beside(at.blank).filter(|&cell| !self.is_settled[cell]).map(|blank| Cells {
             blank,
             tiles: at.tiles.map(|cell| if cell == blank { at.blank } else { cell }),
         })
     }
 
-    fn is_goal(&self, at: &Places) -> bool {
+    fn is_goal(&self, at: &Cells) -> bool {
         at.tiles.starts_with(self.homes)
     }
 
     /// The blank has to reach a stray tile, and then takes about five moves for each of its steps.
-    fn estimate(&self, at: &Places) -> f64 {
-        let apart = |a, b| {
-            let (rows, columns) = self.shape.offset(a, b);
-            rows + columns
-        };
+    fn estimate(&self, at: &Cells) -> f64 {
         let strays = || at.tiles.iter().zip(self.homes).filter(|(cell, home)| cell != home);
-        let to_go: usize = strays().map(|(&cell, &home)| apart(cell, home)).sum();
-        let fetch = strays().next().map_or(0, |(&cell, _)| apart(at.blank, cell));
+        let to_go: usize = strays().map(|(&cell, &home)| self.shape.distance(cell, home)).sum();
+        let fetch = strays().next().map_or(0, |(&cell, _)| self.shape.distance(at.blank, cell));
         (5 * to_go + fetch) as f64
     }
 }

@@ -31,7 +31,9 @@ fn distances(goal: &Board) -> HashMap<Board, usize> {
     let mut distances = HashMap::from([(goal.clone(), 0)]);
     let mut queue = std::collections::VecDeque::from([(goal.clone(), 0)]);
     while let Some((board, distance)) = queue.pop_front() {
-        for next in Direction::ALL.into_iter().filter_map(|way| board.clone().slide(way)) {
+        for next in
+            Direction::ALL.into_iter().filter_map(|direction| board.clone().slide(direction))
+        {
             distances.entry(next.clone()).or_insert_with(|| {
                 queue.push_back((next, distance + 1));
                 distance + 1
@@ -54,7 +56,7 @@ fn assert_no_heuristic_overestimates(goal: &Board, distances: &HashMap<Board, us
     let puzzles: Vec<_> = puzzles.collect();
     for (board, &distance) in distances {
         let [hamming, euclidean, manhattan, conflicts, tables] =
-            std::array::from_fn(|index| puzzles[index].estimate(&puzzles[index].position(board)));
+            std::array::from_fn(|index| puzzles[index].estimate(&puzzles[index].state(board)));
         assert!([hamming, euclidean, manhattan, conflicts, distance as f64].is_sorted(), "{board}");
         assert!([manhattan, tables, distance as f64].is_sorted(), "{board}");
         assert_eq!(hamming == 0.0, distance == 0);
@@ -71,7 +73,7 @@ fn scrambled(goal: &Board, moves: usize, seed: u64) -> Board {
 
 fn solve(board: &Board, goal: &Board, search: Search, cache: &PatternCache) -> Answer {
     let method = &Method::new(search, Some(Heuristic::PatternDb));
-    Solver { board, goal, method, cache, is_alone: false }
+    Solver { board, goal, method, cache, may_use_all_threads: false }
         .solve(&mut Meter::new(&Budget::new()))
         .unwrap()
 }
@@ -100,7 +102,7 @@ fn on_any_shape_and_goal_parity_is_exact_and_no_heuristic_overestimates() {
             assert_no_heuristic_overestimates(&goal, &distances);
             for board in distances.keys() {
                 let mut tiles = board.tiles().to_vec();
-                tiles.swap(board.places()[1], board.places()[2]);
+                tiles.swap(board.cells_by_tile()[1], board.cells_by_tile()[2]);
                 assert!(board.can_reach(&goal) && !Board::new(shape, tiles).can_reach(&goal));
             }
         }
@@ -133,12 +135,12 @@ fn a_score_kept_move_by_move_matches_a_fresh_one() {
         let goal = Goal::Snail.board(Shape { width, height });
         for &heuristic in Heuristic::ALL {
             let puzzle = Puzzle::<[u8; 256]>::new(&goal, heuristic, None, true);
-            let mut position = puzzle.position(&goal);
+            let mut state = puzzle.state(&goal);
             for _ in 0..1000 {
-                let next: Vec<_> = puzzle.successors(&position).collect();
-                position = next[random.below(next.len())];
-                let fresh = puzzle.position(&puzzle.board(&position));
-                assert_eq!(puzzle.estimate(&position), puzzle.estimate(&fresh));
+                let next: Vec<_> = puzzle.successors(&state).collect();
+                state = next[random.below(next.len())];
+                let fresh = puzzle.state(&puzzle.board(&state));
+                assert_eq!(puzzle.estimate(&state), puzzle.estimate(&fresh));
             }
         }
     }

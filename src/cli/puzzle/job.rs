@@ -52,9 +52,15 @@ impl Context {
         &'a self,
         job: Job<'a>,
         goal: &'a Board,
-        is_alone: bool,
+        may_use_all_threads: bool,
     ) -> Solver<'a> {
-        Solver { board: job.board, goal, method: job.method, cache: &self.cache, is_alone }
+        Solver {
+            board: job.board,
+            goal,
+            method: job.method,
+            cache: &self.cache,
+            may_use_all_threads,
+        }
     }
 
     pub(super) fn json(&self, job: Job, answer: &Answer) -> Json {

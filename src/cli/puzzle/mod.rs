@@ -119,8 +119,9 @@ impl Args {
         }
         let search = self.orders.search(self.orders.order(Order::IdaStar)?);
         let has_limit = self.run.limits.any_ends_a_search();
-        let is_impatient = search.order == Order::IdaStar && search.finds_shortest() && !has_limit;
-        Ok(Method { is_impatient, ..Method::new(search, self.heuristic) })
+        let has_default_limit =
+            search.order == Order::IdaStar && search.finds_shortest() && !has_limit;
+        Ok(Method { has_default_limit, ..Method::new(search, self.heuristic) })
     }
 
     /// Every order, with every heuristic if it takes one.

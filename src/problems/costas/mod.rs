@@ -21,11 +21,11 @@ use qsolve::model::{Kind, Model, Move, MoveKind};
 use swaps::{CostsAfter, Swaps};
 
 /// The sum of two rows then picks one of 128 bits. Nobody knows an array of order 32 or 33.
-const HIGHEST_ORDER: usize = 64;
+const LARGEST_N: usize = 64;
 const MOST_FAULTS: usize = 10;
 
 pub(crate) struct Costas {
-    order: usize,
+    n: usize,
     swaps: Swaps,
 }
 
@@ -37,11 +37,11 @@ impl Costas {
     )
     .shown(show);
 
-    pub(super) fn new(order: usize) -> Result<Self, Box<dyn Error>> {
-        if !(1..=HIGHEST_ORDER).contains(&order) {
-            return Err(format!("the order must be from 1 to {HIGHEST_ORDER}, not {order}").into());
+    pub(super) fn new(n: usize) -> Result<Self, Box<dyn Error>> {
+        if !(1..=LARGEST_N).contains(&n) {
+            return Err(format!("the order must be from 1 to {LARGEST_N}, not {n}").into());
         }
-        Ok(Self { order, swaps: Swaps::new(order) })
+        Ok(Self { n, swaps: Swaps::new(n) })
     }
 }
 
@@ -52,7 +52,7 @@ impl Model for Costas {
     const STRATEGY: &str = "tabu:tenure=4,scope=all,sample=all";
 
     fn size(&self) -> usize {
-        self.order
+        self.n
     }
 
     fn cost(&self, rows: &[u32]) -> u32 {
@@ -112,7 +112,7 @@ impl Model for Costas {
             let sum = rows[column] + rows[other];
             sums_from_the_ends(span(rows, column + other)).filter(|&it| it == sum).count() > 1
         };
-        (0..self.order).filter(shares_midpoint).count() as f64
+        (0..self.n).filter(shares_midpoint).count() as f64
     }
 
     fn faults(&self, rows: &[u32]) -> Vec<String> {

@@ -1,7 +1,8 @@
 //! The cost after every swap, worked out for 32 swaps at a time.
 //!
 //! Each lane of a vector holds another neighbour of the array, and a vector is one column of them
-//! all. The plain count of [`Model::cost`](qsolve::model::Model::cost) then runs on every lane at once.
+//! all. The plain count of [`Model::cost`](qsolve::model::Model::cost) then runs on every lane at
+//! once.
 //!
 //! ```text
 //!   lane's swap   none  0,1  0,2  1,2  0,3 ...
@@ -14,7 +15,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, mask8x32, u8x32, u16x32};
 
-use super::{HIGHEST_ORDER, spans};
+use super::{LARGEST_N, spans};
 
 const LANES: usize = 32;
 
@@ -55,11 +56,10 @@ fn index_of(left: usize, right: usize) -> usize {
 }
 
 impl Swaps {
-    pub(super) fn new(order: usize) -> Self {
-        let count = index_of(0, order);
+    pub(super) fn new(n: usize) -> Self {
+        let count = index_of(0, n);
         let mut batches = vec![Batch::default(); count.div_ceil(LANES)];
-        for (left, right) in (1..order).flat_map(|right| (0..right).map(move |left| (left, right)))
-        {
+        for (left, right) in (1..n).flat_map(|right| (0..right).map(move |left| (left, right))) {
             let index = index_of(left, right);
             let (batch, lane) = (&mut batches[index / LANES], index % LANES);
             (batch.left[lane], batch.right[lane]) = (left as u8, right as u8);
@@ -77,12 +77,12 @@ impl Swaps {
 
     #[inline(always)]
     fn evaluate_with<S: Simd>(&self, simd: S, rows: &[u32], costs: &mut CostsAfter) {
-        let mut bytes = [0; HIGHEST_ORDER];
+        let mut bytes = [0; LARGEST_N];
         bytes.iter_mut().zip(rows).for_each(|(byte, &row)| *byte = row as u8);
         let low = u8x32::from_slice(simd, &bytes[..LANES]);
         let high = u8x32::from_slice(simd, &bytes[LANES..]);
-        let columns = &mut [low; HIGHEST_ORDER][..rows.len()];
-        let sums = &mut [low; HIGHEST_ORDER / 2];
+        let columns = &mut [low; LARGEST_N][..rows.len()];
+        let sums = &mut [low; LARGEST_N / 2];
 
         for (batch, costs) in self.batches.iter().zip(&mut costs.0) {
             let left = u8x32::from_slice(simd, &batch.left);
@@ -164,15 +164,15 @@ mod tests {
 
         #[test]
         fn every_lane_holds_the_plain_cost(
-            rows in (1..=HIGHEST_ORDER as u32).prop_flat_map(|n| Just((0..n).collect::<Vec<_>>()).prop_shuffle())
+            rows in (1..=LARGEST_N as u32).prop_flat_map(|n| Just((0..n).collect::<Vec<_>>()).prop_shuffle())
         ) {
             check_lanes(&rows);
         }
     }
 
     #[test]
-    fn the_dearest_array_overflows_no_lane() {
-        check_lanes(&(0..HIGHEST_ORDER as u32).collect::<Vec<_>>());
+    fn the_costliest_array_overflows_no_lane() {
+        check_lanes(&(0..LARGEST_N as u32).collect::<Vec<_>>());
     }
 
     fn check_lanes(rows: &[u32]) {

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Simd, SimdBase};
 
-use super::lanes::{Block, LANES, Lane};
+use super::vectors::{Block, Integer, LANES};
 use super::weights::Weights;
 
 #[derive(Clone)]
@@ -12,7 +12,7 @@ pub(super) struct Costs<T> {
     blocks: Vec<Block<T>>,
 }
 
-impl<T: Lane> Costs<T> {
+impl<T: Integer> Costs<T> {
     #[inline(always)]
     pub(super) fn new<S: Simd>(simd: S, weights: &Weights<T>, order: &[u32]) -> Self {
         let n = order.len();
@@ -91,7 +91,7 @@ impl<T: Lane> Costs<T> {
 }
 
 #[inline(always)]
-fn add_products<S: Simd, T: Lane>(
+fn add_products<S: Simd, T: Integer>(
     simd: S,
     strip: &mut [Block<T>],
     u: &[T; LANES],

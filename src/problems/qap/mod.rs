@@ -2,12 +2,12 @@
 //! sum of `A[i][j] * B[p[i]][p[j]]`.
 
 mod costs;
-mod lanes;
 mod qaplib;
 mod swap_table;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod vectors;
 mod weights;
 
 use std::error::Error;

@@ -1,7 +1,8 @@
 //! The delta of every swap, laid out for vectors.
 //!
 //! A strip holds the swaps of eight places, one a lane, and has a block for each partner from the
-//! first of them on. A lane that holds no swap, `.` below, has the largest number and is never offered.
+//! first of them on. A lane that holds no swap, `.` below, has the largest number and is never
+//! offered.
 //!
 //! ```text
 //!              places 0..8          places 8..16
@@ -16,7 +17,7 @@
 use fearless_simd::{Simd, SimdBase, SimdMask};
 use qsolve::model::Move;
 
-use super::lanes::{Block, LANES, Lane};
+use super::vectors::{Block, Integer, LANES};
 
 /// A scan passes over this many blocks with one comparison.
 const BLOCKS_A_GROUP: usize = 4;
@@ -30,7 +31,7 @@ pub(super) struct SwapTable<T> {
     labels: Vec<(u16, u16)>,
 }
 
-impl<T: Lane> SwapTable<T> {
+impl<T: Integer> SwapTable<T> {
     pub(super) fn new(n: usize) -> Self {
         let strip = |first| (first..n).map(move |partner| (first as u16, partner as u16));
         let labels: Vec<_> = (0..n).step_by(LANES).flat_map(strip).collect();

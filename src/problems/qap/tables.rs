@@ -12,8 +12,8 @@ use fearless_simd::{Simd, SimdBase, dispatch};
 use qsolve::model::Move;
 
 use super::costs::Costs;
-use super::lanes::{LANES, Lane, zeros};
 use super::swap_table::SwapTable;
+use super::vectors::{Integer, LANES, zeros};
 use super::weights::{Classes, Rows, Weights};
 
 /// The table of swaps is kept up for so many moves after it was read. Filling it afresh costs about
@@ -34,7 +34,7 @@ pub(crate) struct Tables<T> {
     by_place: Vec<[T; LANES]>,
 }
 
-impl<T: Lane> Tables<T> {
+impl<T: Integer> Tables<T> {
     pub(super) fn new(weights: &Weights<T>, order: &[u32]) -> Self {
         let n = order.len();
         let mut padded = zeros(n);
@@ -115,15 +115,16 @@ impl<T: Lane> Tables<T> {
         if let Some(Classes { places, values }) = &weights.classes {
             let others = places.iter().zip(self.order.as_flattened());
             for (delta, (&class, &value)) in deltas.as_flattened_mut().iter_mut().zip(others) {
-                let is_idle = (class == places[r]) | (values[value as usize] == values[own]);
-                *delta = if is_idle { T::MAX } else { *delta };
+                let changes_nothing =
+                    (class == places[r]) | (values[value as usize] == values[own]);
+                *delta = if changes_nothing { T::MAX } else { *delta };
             }
         }
     }
 }
 
 #[inline(always)]
-fn subtract_rows<S: Simd, T: Lane>(
+fn subtract_rows<S: Simd, T: Integer>(
     simd: S,
     matrix: &Rows<T>,
     first: usize,

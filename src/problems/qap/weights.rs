@@ -2,7 +2,7 @@
 
 use fearless_simd::Level;
 
-use super::lanes::{LANES, Lane, zeros};
+use super::vectors::{Integer, LANES, zeros};
 use super::{Matrix, largest};
 
 /// A matrix whose rows are padded with zeros to whole vectors.
@@ -11,7 +11,7 @@ pub(super) struct Rows<T> {
     blocks_a_row: usize,
 }
 
-impl<T: Lane> Rows<T> {
+impl<T: Integer> Rows<T> {
     /// `entry` is asked for all but the diagonal, which is zero.
     fn new(n: usize, entry: impl Fn(usize, usize) -> i64) -> Self {
         let blocks_a_row = n.div_ceil(LANES);
@@ -57,7 +57,7 @@ pub(super) struct Classes {
     pub values: Vec<usize>,
 }
 
-impl<T: Lane> Weights<T> {
+impl<T: Integer> Weights<T> {
     pub(super) fn new(a: &Matrix, b: &Matrix, level: Level) -> Self {
         let n = a.len();
         let plain = |m: &Matrix| Rows::new(n, |i, j| m[i][j]);

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::MOST_TILES;
 use crate::tiles::board::Shape;
 
-/// Covered cells in ascending order, or an order of tiles. Unused places hold 0.
+/// Covered cells in ascending order, or an order of tiles. Unused entries hold 0.
 type Tuple = [u8; MOST_TILES];
 
 /// One bit for each order of [`MOST_TILES`] tiles.
@@ -124,13 +124,13 @@ impl Graph {
             layer.nodes.sort_unstable();
             for node in layer.nodes.drain(..) {
                 let reached = layer.orders[node].take().unwrap_or_default();
-                let fresh = claim(reached, &mut seen[node], &mut listed);
+                let unseen = mark_seen(reached, &mut seen[node], &mut listed);
                 let row = &mut distances[self.nodes[node].footprint * orders..][..orders];
                 for &order in &listed {
                     row[order] = row[order].min(distance);
                 }
                 if !listed.is_empty() {
-                    self.spread(node, &fresh, &listed, &mut next);
+                    self.spread(node, &unseen, &listed, &mut next);
                 }
             }
             std::mem::swap(&mut layer, &mut next);
@@ -182,7 +182,7 @@ impl Layer {
 }
 
 /// Marks the reached orders as seen, and gives those that were not: as bits, and in `listed`.
-fn claim(mut reached: Orders, seen: &mut Orders, listed: &mut Vec<usize>) -> Orders {
+fn mark_seen(mut reached: Orders, seen: &mut Orders, listed: &mut Vec<usize>) -> Orders {
     listed.clear();
     for (index, (word, seen)) in reached.iter_mut().zip(seen).enumerate() {
         *word &= !*seen;
@@ -196,7 +196,8 @@ fn claim(mut reached: Orders, seen: &mut Orders, listed: &mut Vec<usize>) -> Ord
     reached
 }
 
-/// In ascending order, the tuples of `size` values below `limit` where each may follow those before.
+/// In ascending order, the tuples of `size` values below `limit` where each may follow those
+/// before.
 fn tuples(limit: usize, size: usize, may_follow: fn(&[u8], u8) -> bool) -> Vec<Tuple> {
     (0..size).fold(vec![Tuple::default()], |shorter, place| {
         let extend = |mut tuple: Tuple| {

@@ -25,11 +25,11 @@ const SEARCH_BYTES: u64 = 32 << 20;
 const TICK: Duration = Duration::from_millis(1);
 
 /// Fills empty tables, on so many threads if it has to build them.
-type Source = Arc<dyn Fn(&mut Tables, usize) -> Result<()> + Send + Sync>;
+type Fill = Arc<dyn Fn(&mut Tables, usize) -> Result<()> + Send + Sync>;
 
 /// The tables that a process has needed so far. Threads share one.
 pub(crate) struct PatternCache {
-    source: Source,
+    fill: Fill,
     threads: usize,
     contents: Mutex<Contents>,
 }
@@ -48,8 +48,8 @@ impl PatternCache {
         Self::new(Arc::new(Tables::build), threads)
     }
 
-    pub(super) fn new(source: Source, threads: usize) -> Self {
-        Self { source, threads, contents: Mutex::default() }
+    pub(super) fn new(fill: Fill, threads: usize) -> Self {
+        Self { fill, threads, contents: Mutex::default() }
     }
 
     /// Whether tables that a search stopped waiting for are still not there.
@@ -84,9 +84,9 @@ impl PatternCache {
         }
         let tables = contents.ready.iter().find(|tables| tables.layout == *layout).cloned();
         if tables.is_none() && contents.fetching.is_none() {
-            let (layout, source, threads) = (layout.clone(), self.source.clone(), self.threads);
+            let (layout, fill, threads) = (layout.clone(), self.fill.clone(), self.threads);
             let thread =
-                thread::Builder::new().spawn(move || Tables::fetch(layout, &source, threads));
+                thread::Builder::new().spawn(move || Tables::fetch(layout, &fill, threads));
             contents.fetching =
                 Some(thread.map_err(|cause| Error::system("start a thread", cause))?);
         }
@@ -99,10 +99,10 @@ impl PatternCache {
 }
 
 impl Tables {
-    fn fetch(layout: Layout, source: &Source, threads: usize) -> Result<Self> {
+    fn fetch(layout: Layout, fill: &Fill, threads: usize) -> Result<Self> {
         memory::check(layout.bytes() as u64)?;
         let mut tables = Self { distances: memory::zeros(layout.bytes())?, layout };
-        source(&mut tables, threads)?;
+        fill(&mut tables, threads)?;
         Ok(tables)
     }
 

@@ -18,6 +18,9 @@ use super::board::{BLANK, Board};
 /// The size of the largest group.
 const MOST_TILES: usize = 6;
 
+/// The pairs of tiles on the largest board.
+const MOST_GROUPS: usize = 128;
+
 /// The tables of every group of a layout, end to end.
 struct Tables {
     layout: Layout,
@@ -51,7 +54,7 @@ impl Patterns {
     fn new(tables: Arc<Tables>, goal: &Board) -> Self {
         let digits = tables.layout.digits();
         let views = tables.layout.images(goal.blank()).map(|image| {
-            let homes = goal.places().into_iter();
+            let homes = goal.cells_by_tile().into_iter();
             View { digits: homes.map(|home| digits[usize::from(image[home])]).collect(), image }
         });
         Self { tables, views }
@@ -62,9 +65,13 @@ impl Patterns {
     }
 
     /// Where in [`distances`](Self::distances) each group's entry for a board lies, and their sum.
-    pub(super) fn look_up(&self, view: &View, tile_at: impl Fn(usize) -> u8) -> ([u32; 128], u32) {
+    pub(super) fn look_up(
+        &self,
+        view: &View,
+        tile_at: impl Fn(usize) -> u8,
+    ) -> ([u32; MOST_GROUPS], u32) {
         let offsets = &self.tables.layout.offsets[..self.tables.layout.groups.len()];
-        let mut entries = [0; 128];
+        let mut entries = [0; MOST_GROUPS];
         entries[..offsets.len()].copy_from_slice(offsets);
         for (cell, &image) in view.image.iter().enumerate().filter(|(c, _)| tile_at(*c) != BLANK) {
             let Digit { group, stride } = view.digits[usize::from(tile_at(cell))];

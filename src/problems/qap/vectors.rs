@@ -7,7 +7,7 @@ use fearless_simd::{Simd, SimdBase, i32x8, i64x8};
 pub(super) const LANES: usize = 8;
 
 /// `i32` or `i64`. All arithmetic wraps, so only a delta has to fit, and not the sums behind it.
-pub(crate) trait Lane: Copy + Default + Ord + Into<i64> + Send + Sync {
+pub(crate) trait Integer: Copy + Default + Ord + Into<i64> + Send + Sync {
     type Vector<S: Simd>: SimdBase<S, Element = Self, Array = [Self; LANES]>;
 
     const MIN: Self;
@@ -35,9 +35,9 @@ pub(crate) trait Lane: Copy + Default + Ord + Into<i64> + Send + Sync {
     }
 }
 
-macro_rules! lane {
+macro_rules! integer {
     ($number:ty, $vector:ident) => {
-        impl Lane for $number {
+        impl Integer for $number {
             type Vector<S: Simd> = $vector<S>;
 
             const MIN: Self = <$number>::MIN;
@@ -56,8 +56,8 @@ macro_rules! lane {
     };
 }
 
-lane!(i32, i32x8);
-lane!(i64, i64x8);
+integer!(i32, i32x8);
+integer!(i64, i64x8);
 
 /// What one vector loads. The alignment keeps it from straddling two cache lines.
 #[derive(Clone, Copy, Default)]
