@@ -85,7 +85,7 @@ impl Queens {
     /// ```
     pub fn verify(&self, rows: &[u32]) -> Result<Verdict> {
         self.check_shape(rows)?;
-        let Attacks { count, first } = self.attacks(rows)?;
+        let Attacks { count, first } = self.attacks(rows, FAULTS_NAMED)?;
         let attacks = first.into_iter().take(FAULTS_NAMED).map(|(a, b)| Fault::Attack(a, b));
         let broken = self.broken_constraints(rows);
         Ok(Verdict {
@@ -95,16 +95,24 @@ impl Queens {
         })
     }
 
-    /// The attacks along both kinds of diagonal, and along rows.
-    fn attacks(&self, rows: &[u32]) -> Result<Attacks> {
+    /// The conflicts and violations of a [verdict](Self::verify), without the work of naming any.
+    pub(super) fn count_faults(&self, rows: &[u32]) -> Result<u64> {
+        self.check_shape(rows)?;
+        Ok(self.attacks(rows, 0)?.count + self.broken_constraints(rows).count() as u64)
+    }
+
+    /// The attacks along both kinds of diagonal and along rows, with the first `named` of each.
+    fn attacks(&self, rows: &[u32], named: usize) -> Result<Attacks> {
         let n = self.n();
         let wrapped = move |line: usize| if line >= n { line - n } else { line };
         let check = |direction: usize| match (direction, self.is_toroidal()) {
-            (0, false) => attacks_along(rows, 2 * n, |column, row| row + column),
-            (1, false) => attacks_along(rows, 2 * n, move |column, row| row + n - column),
-            (0, true) => attacks_along(rows, n, move |column, row| wrapped(row + column)),
-            (1, true) => attacks_along(rows, n, move |column, row| wrapped(row + n - column)),
-            _ => attacks_along(rows, n, |_, row| row),
+            (0, false) => attacks_along(rows, 2 * n, named, |column, row| row + column),
+            (1, false) => attacks_along(rows, 2 * n, named, move |column, row| row + n - column),
+            (0, true) => attacks_along(rows, n, named, move |column, row| wrapped(row + column)),
+            (1, true) => {
+                attacks_along(rows, n, named, move |column, row| wrapped(row + n - column))
+            }
+            _ => attacks_along(rows, n, named, |_, row| row),
         };
         let directions: Result<Vec<_>> = if n < PARALLEL_FROM {
             (0..3).map(check).collect()
@@ -167,12 +175,24 @@ struct Attacks {
 fn attacks_along(
     rows: &[u32],
     lines: usize,
+    named: usize,
     line_of: impl Fn(usize, usize) -> usize + Copy + Sync,
 ) -> Result<Attacks> {
     if lines_taken(rows, lines, line_of)? == rows.len() {
         return Ok(Attacks::default());
     }
     let line_at = |column: usize| line_of(column, rows[column] as usize);
+    let first = if named > 0 { first_pairs(rows, lines, named, line_at)? } else { Vec::new() };
+    Ok(Attacks { count: count_pairs(rows.len(), lines, line_at)?, first })
+}
+
+/// The first `count` queens that find an earlier one on their line, each with that one.
+fn first_pairs(
+    rows: &[u32],
+    lines: usize,
+    count: usize,
+    line_at: impl Fn(usize) -> usize,
+) -> Result<Vec<(Square, Square)>> {
     let square = |column: usize| Square { column: column as u32, row: rows[column] };
     let mut taken = memory::zeros::<u64>(lines.div_ceil(64))?;
     let is_latecomer = |&column: &usize| {
@@ -183,10 +203,7 @@ fn attacks_along(
         let earlier = (0..later).find(|&column| line_at(column) == line_at(later))?;
         Some((square(earlier), square(later)))
     };
-    let first =
-        (0..rows.len()).filter(is_latecomer).take(FAULTS_NAMED).filter_map(with_earlier).collect();
-    drop(taken);
-    Ok(Attacks { count: count_pairs(rows.len(), lines, line_at)?, first })
+    Ok((0..rows.len()).filter(is_latecomer).take(count).filter_map(with_earlier).collect())
 }
 
 /// How many lines hold a queen. It is as many as there are queens only if no two share one.

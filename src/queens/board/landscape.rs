@@ -225,6 +225,6 @@ impl Answers for Queens {
     }
 
     fn recount(&self, rows: &[u32]) -> Result<u64> {
-        self.verify(rows).map(|verdict| verdict.conflicts + verdict.violations)
+        self.count_faults(rows)
     }
 }
