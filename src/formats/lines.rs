@@ -74,9 +74,10 @@ impl Lines {
     }
 
     /// Passes over some of what is [ahead](Self::ahead).
-    pub(super) fn skip(&mut self, bytes: usize, lines: u64) {
+    pub(super) fn skip(&mut self, bytes: usize) {
+        let skipped = &self.buffer[self.start..][..bytes];
+        self.number += memchr::memchr_iter(b'\n', skipped).count() as u64;
         self.start += bytes;
-        self.number += lines;
     }
 
     pub(super) fn next_piece(&mut self) -> Result<Option<Piece<'_>>> {
@@ -93,7 +94,9 @@ impl Lines {
         let (start, line) = (self.start, self.number);
         self.start = self.buffer.len().min(start + length + usize::from(ends_line));
         self.number += u64::from(ends_line);
-        let text = String::from_utf8_lossy(&self.buffer[start..start + length]);
+        let bytes = &self.buffer[start..start + length];
+        // The strict check is several times as fast as the lossy one.
+        let text = str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from);
         Ok(Some(Piece { line, text, ends_line }))
     }
 
@@ -115,22 +118,6 @@ fn cut(window: &[u8]) -> usize {
         .or_else(|| window.iter().rposition(|byte| b" \t;|".contains(byte)));
     let character = || window.iter().rposition(|byte| byte & 0xc0 != 0x80);
     separator.map(|at| at + 1).or_else(character).unwrap_or(0).max(1)
-}
-
-/// For parsers that take one value from the middle of a text, a byte at a time.
-impl Read for Lines {
-    #[inline]
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        if self.start == self.buffer.len() {
-            self.refill()?;
-        }
-        let (Some(&byte), Some(slot)) = (self.buffer.get(self.start), out.first_mut()) else {
-            return Ok(0);
-        };
-        *slot = byte;
-        self.skip(1, u64::from(byte == b'\n'));
-        Ok(1)
-    }
 }
 
 /// A line without the escape codes that colour it on a terminal.

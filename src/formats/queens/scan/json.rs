@@ -1,7 +1,7 @@
 //! A list in a JSON object: qsolve's own file, a line of `--json`, or another program's result.
 
 use std::fmt;
-use std::io::Cursor;
+use std::io::{self, BufReader, Cursor, Read};
 
 use serde::Deserialize;
 use serde::de::{self, SeqAccess, Visitor};
@@ -82,17 +82,30 @@ fn whole(number: &Number) -> Option<u32> {
     number.as_u64().map_or_else(|| as_whole(number.as_f64()?), |whole| whole.try_into().ok())
 }
 
+/// Ends each read at a `}`, so that a buffer takes nothing of the text that follows an object.
+struct UpToBraces<'a>(&'a mut Lines);
+
+impl Read for UpToBraces<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let ahead = self.0.ahead().map_err(io::Error::other)?;
+        let most = ahead.len().min(buffer.len());
+        let length = memchr::memchr(b'}', &ahead[..most]).map_or(most, |brace| brace + 1);
+        buffer[..length].copy_from_slice(&ahead[..length]);
+        self.0.skip(length);
+        Ok(length)
+    }
+}
+
 /// Reads the object that comes next, if one does.
 pub(super) fn blocks(lines: &mut Lines) -> Result<Option<Vec<Block>>, Failure> {
-    let ahead = lines.ahead()?;
-    let Some(start) = start_of_object(ahead) else { return Ok(None) };
-    let line_ends = memchr::memchr_iter(b'\n', &ahead[..start]).count();
-    lines.skip(start, line_ends as u64);
+    let Some(start) = start_of_object(lines.ahead()?) else { return Ok(None) };
+    lines.skip(start);
     let line = lines.number;
     let in_object = |cause: &dyn fmt::Display| {
         Fault::at(line, format!("in the JSON object that begins here, {cause}"))
     };
-    let object = Object::deserialize(&mut serde_json::Deserializer::from_reader(lines));
+    let reader = BufReader::new(UpToBraces(lines));
+    let object = Object::deserialize(&mut serde_json::Deserializer::from_reader(reader));
     let mut blocks = match object.map_err(|cause| in_object(&cause))?.into_list() {
         Err(cause) => return Err(Fault::at(line, cause).into()),
         Ok(List::Numbers(numbers)) => vec![Block::list(line, numbers?)],

@@ -58,13 +58,15 @@ pub(super) fn scan(mut lines: Lines) -> Result<Scanned, Failure> {
     loop {
         if scanner.is_fresh() {
             if let Some(block) = scanner.rows.unbroken_block() {
-                plain::extend(block, scanner.header, &mut lines)?;
+                plain::extend_block(block, scanner.header, &mut lines)?;
             }
             if let Some(blocks) = json::blocks(&mut lines)? {
                 blocks.into_iter().try_for_each(|block| scanner.rows.add(block))?;
                 scanner.rows.widen_gap(Gap::Prose);
                 continue;
             }
+        } else if scanner.unfinished == Some(Unfinished::Values) && scanner.rows.is_in_numbers() {
+            plain::extend_row(&mut scanner.rows, &mut lines)?;
         }
         let Some(piece) = lines.next_piece()? else { break };
         scanner.take_piece(&piece)?;

@@ -1,6 +1,7 @@
-//! The bulk of a large file at speed: lines of one or two plain numbers that continue a block.
+//! The bulk of a large file at speed: plain numbers that continue what has been recognised.
 
 use super::named::Header;
+use super::rows::Rows;
 use crate::Result;
 use crate::formats::lines::Lines;
 use crate::formats::queens::block::{Block, Form, Spelling};
@@ -9,8 +10,12 @@ use crate::formats::queens::marks::Cell;
 /// No number with so few digits overflows, or lies beyond the largest board.
 const MOST_DIGITS: usize = 9;
 
-/// Adds such lines to the block for as long as they come.
-pub(super) fn extend(block: &mut Block, header: Option<Header>, lines: &mut Lines) -> Result<()> {
+/// Adds lines of one or two numbers to the block, for as long as they come.
+pub(super) fn extend_block(
+    block: &mut Block,
+    header: Option<Header>,
+    lines: &mut Lines,
+) -> Result<()> {
     let Form { spelling, width, .. } = block.form;
     let separator = match (spelling, header) {
         (Spelling::Named { .. }, Some(header)) => header.plain_separator(),
@@ -20,37 +25,53 @@ pub(super) fn extend(block: &mut Block, header: Option<Header>, lines: &mut Line
     let is_plain = block.form == Form { spelling, width, ..Form::default() };
     let is_next = block.lines_a_row == 1 && block.line_of_row(block.height()) == lines.number;
     let Some(separator) = separator.filter(|_| is_plain && is_next) else { return Ok(()) };
+    repeat(lines, |text| match (number(text), width) {
+        (Some((only, b'\n', rest)), 1) => block.extend(&[only]).map(|()| Some(rest)),
+        (Some((first, end, rest)), 2) if char::from(end) == separator => match number(rest) {
+            Some((second, b'\n', rest)) => block.extend(&[first, second]).map(|()| Some(rest)),
+            _ => Ok(None),
+        },
+        _ => Ok(None),
+    })
+}
+
+/// Adds numbers to the row of a long line, for as long as a comma or a space follows each.
+pub(super) fn extend_row(rows: &mut Rows, lines: &mut Lines) -> Result<()> {
+    repeat(lines, |text| match number(text.strip_prefix(b" ").unwrap_or(text)) {
+        Some((number, end @ (b',' | b' '), rest)) => {
+            rows.push_plain(number, end == b',').map(|()| Some(rest))
+        }
+        _ => Ok(None),
+    })
+}
+
+/// Lets `take` have the text until it takes no more. It gives back what it left, or `None`.
+#[inline(always)]
+fn repeat(lines: &mut Lines, mut take: impl FnMut(&[u8]) -> Result<Option<&[u8]>>) -> Result<()> {
     loop {
-        let (ahead, mut bytes, mut count) = (lines.ahead()?, 0, 0);
-        while let Some((numbers, length)) = numbers(&ahead[bytes..], width, separator) {
-            block.extend(&numbers[..width])?;
-            (bytes, count) = (bytes + length, count + 1);
+        let ahead = lines.ahead()?;
+        let mut rest = ahead;
+        while let Some(left) = take(rest)? {
+            rest = left;
         }
-        if count == 0 {
-            return Ok(());
+        match ahead.len() - rest.len() {
+            0 => return Ok(()),
+            taken => lines.skip(taken),
         }
-        lines.skip(bytes, count);
     }
 }
 
-/// The `width` numbers of a line that holds nothing else, and its length.
+/// The number that a text begins with, the byte after it, and the text after that.
 #[inline(always)]
-fn numbers(text: &[u8], width: usize, separator: char) -> Option<([Cell; 2], usize)> {
-    let (mut numbers, mut at) = ([0; 2], 0);
-    for (index, number) in numbers[..width].iter_mut().enumerate() {
-        let start = at;
-        while let digit @ b'0'..=b'9' = *text.get(at)?
-            && at - start < MOST_DIGITS
-        {
-            *number = 10 * *number + u32::from(digit - b'0');
-            at += 1;
-        }
-        let end = if index + 1 == width { '\n' } else { separator };
-        // With a leading zero, the digits could be a drawn row.
-        if at == start || char::from(text[at]) != end || text[start] == b'0' && at > start + 1 {
-            return None;
-        }
-        at += 1;
+fn number(text: &[u8]) -> Option<(Cell, u8, &[u8])> {
+    let (mut number, mut length) = (0, 0);
+    while let digit @ b'0'..=b'9' = *text.get(length)?
+        && length < MOST_DIGITS
+    {
+        number = 10 * number + u32::from(digit - b'0');
+        length += 1;
     }
-    Some((numbers, at))
+    // With a leading zero, the digits could be a drawn row.
+    let is_plain = length == 1 || length > 1 && text[0] != b'0';
+    is_plain.then(|| (number, text[length], &text[length + 1..]))
 }

@@ -142,6 +142,21 @@ impl Rows {
         Ok(())
     }
 
+    /// Whether a row has begun that can be nothing but numbers.
+    pub(super) fn is_in_numbers(&self) -> bool {
+        !self.row.is_drawn && self.row.digits == Some(0)
+    }
+
+    /// Adds to [such a row](Self::is_in_numbers).
+    #[inline]
+    pub(super) fn push_plain(&mut self, number: u32, has_comma: bool) -> Result<()> {
+        self.row.push(number, self.row.line)?;
+        if has_comma {
+            self.row.end_field(',');
+        }
+        Ok(())
+    }
+
     fn take_chess_square(&mut self, word: &Token, line: u64) -> Result<()> {
         let Some((file, rank)) = chess_square(word.text) else { return Ok(()) };
         self.brackets.hold_values = true;

@@ -248,6 +248,22 @@ fn a_board_may_be_longer_than_a_piece_of_text() {
 }
 
 #[test]
+fn a_fault_far_into_a_large_board_is_named_with_its_line() {
+    let list = format!("title\n{:?}", Vec::from_iter(0..60_000));
+    for (slip, cause) in [
+        ("", "line 2: a value is missing"),
+        ("5O000", "line 2: expected a whole number from 0, but found '5O000'"),
+        ("99999999999", "line 2: expected a whole number from 0, but found '99999999999'"),
+    ] {
+        assert_refused(read(list.replace("50000", slip)), cause);
+    }
+    let column = list.replace(['[', ']'], "").replace(", ", "\n");
+    assert_refused(read(column.replace("50000", "70000")), "line 50002: 70000 is off");
+    let object = format!("{{\"board\": {}}}\n1 3 x 2", list[6..].replace(' ', "\n"));
+    assert_refused(read(object), "line 60001: expected a whole number");
+}
+
+#[test]
 fn squares_are_chess_squares_or_pairs() {
     let nauck = [Square { column: 1, row: 4 }, Square { column: 3, row: 3 }];
     for text in [
