@@ -16,18 +16,18 @@ const WEIGHT_SCALE: f64 = 0.25;
 pub(crate) struct Beam {
     width: usize,
     is_weighted: bool,
-    /// Whether each line keeps its own best successor, rather than competing with the others.
+    /// Whether each state keeps its own best successor, rather than competing with the others.
     is_separate: bool,
     scope: Scope,
     sample: Option<u64>,
 }
 
-/// Each line, with the shortlist of its successors.
-type Lines<'a, P> = Population<'a, P, Vec<Successor>>;
+/// Each state, with the shortlist of its successors.
+type States<'a, P> = Population<'a, P, Vec<Successor>>;
 
 impl LocalSearch for Beam {
     const NAME: &str = "beam";
-    const SUMMARY: &str = "Keeps the best successors of all its states, so that weak lines die out";
+    const SUMMARY: &str = "Keeps the best successors of all its states, so that weak ones die out";
     const KEYS: &[Key] = &[
         Key::whole("width", 1..=1_000_000, "4", "states kept"),
         Key::choice(
@@ -38,7 +38,7 @@ impl LocalSearch for Beam {
         Key::choice(
             "pool",
             &["shared", "separate"],
-            "whether lines compete, or each keeps its own best successor",
+            "whether states compete, or each keeps its own best successor",
         ),
         Scope::KEY,
         Key::whole("sample", 1..=1_000_000_000, "64", "successors made of each state")
@@ -49,7 +49,7 @@ impl LocalSearch for Beam {
 
     fn requires(settings: &Settings, shape: Shape) -> Result<u64, String> {
         let beam = Self::new(settings);
-        // Each line's shortlist, with as much again to spare, and its copy in the pool.
+        // Each state's shortlist, with as much again to spare, and its copy in the pool.
         let shortlist = beam.shortlist_length(shape.variables.saturating_mul(shape.domain));
         let states =
             if beam.may_sweep() && !shape.starts_greedily { 2 * beam.width } else { beam.width };
@@ -61,27 +61,27 @@ impl LocalSearch for Beam {
         let shortlist = beam.shortlist_length(walk.neighbours());
         let sweeps = beam.may_sweep() && population::starts_with_sweeps(walk);
         let states = if sweeps { 2 * beam.width } else { beam.width };
-        let mut lines =
+        let mut states =
             Population::new(walk, states, sweeps, || Vec::with_capacity(2 * shortlist))?;
-        trace_lines(&lines.members[..beam.width], "lines at the start", walk);
+        trace_states(&states.members[..beam.width], "states at the start", walk);
         let mut stall = Stall::new(settings, walk.values().len() as u64 + 20);
-        while lines.is_sweeping() {
-            beam.sweep(&mut lines, walk)?;
+        while states.is_sweeping() {
+            beam.sweep(&mut states, walk)?;
             if stall.is_stuck_at(walk.cost()) {
                 return Ok(());
             }
         }
-        lines.members.truncate(beam.width);
+        states.members.truncate(beam.width);
         let mut pool = Vec::with_capacity(beam.width * shortlist);
         loop {
-            beam.expand(&mut lines, shortlist, walk)?;
+            beam.expand(&mut states, shortlist, walk)?;
             pool.clear();
-            pool.extend(lines.members.iter().flat_map(|line| &line.own));
+            pool.extend(states.members.iter().flat_map(|state| &state.own));
             if pool.is_empty() {
                 return Ok(());
             }
             keep_best(&mut pool, beam.width);
-            advance(&mut lines, &pool, walk)?;
+            advance(&mut states, &pool, walk)?;
             if stall.is_stuck_at(walk.cost()) {
                 return Ok(());
             }
@@ -104,7 +104,7 @@ impl Beam {
         self.scope == Scope::Conflicted && self.sample.is_some()
     }
 
-    /// How many successors of one line can make it into the next generation.
+    /// How many successors of one state can make it into the next generation.
     fn shortlist_length(&self, neighbours: u64) -> usize {
         let made = self.sample.unwrap_or(u64::MAX).min(neighbours);
         if self.is_separate { 1 } else { made.min(self.width as u64) as usize }
@@ -116,25 +116,25 @@ impl Beam {
         if self.is_weighted { cost + WEIGHT_SCALE * (-random.fraction().ln()).ln() } else { cost }
     }
 
-    /// A generation with thousands of conflicts, where one move each would get nowhere. Every line has
+    /// A generation with thousands of conflicts, where one move each would get nowhere. Every state has
     /// two successors, each of which has moved half of the suspects.
     fn sweep<'a, P: Problem>(
         &self,
-        lines: &mut Lines<'a, P>,
+        states: &mut States<'a, P>,
         walk: &mut Walk<'a, P>,
     ) -> Result<(), Stop> {
-        let (differing, meter) = (lines.differing(), &mut walk.meter);
-        let (parents, twins) = lines.members.split_at_mut(self.width);
+        let (differing, meter) = (states.differing(), &mut walk.meter);
+        let (parents, twins) = states.members.split_at_mut(self.width);
         population::each(twins, meter, differing, &|index, twin, meter| {
-            lines.differences.copy(&parents[index].position, &mut twin.position, meter);
+            states.differences.copy(&parents[index].position, &mut twin.position, meter);
             Ok(())
         })?;
-        population::each(&mut lines.members, meter, differing, &|_, line, meter| {
-            let count = line.position.suspects.len() / 2;
-            population::sweep(&mut line.position, count, meter)
+        population::each(&mut states.members, meter, differing, &|_, state, meter| {
+            let count = state.position.suspects.len() / 2;
+            population::sweep(&mut state.position, count, meter)
         })?;
         if self.is_separate {
-            let (parents, twins) = lines.members.split_at_mut(self.width);
+            let (parents, twins) = states.members.split_at_mut(self.width);
             for (parent, twin) in parents.iter_mut().zip(twins) {
                 if twin.position.cost() < parent.position.cost() {
                     std::mem::swap(parent, twin);
@@ -142,32 +142,32 @@ impl Beam {
             }
         } else {
             let random = walk.generator();
-            let mut scored: Vec<_> = lines
+            let mut scored: Vec<_> = states
                 .members
                 .drain(..)
                 .map(|it| (self.score(it.position.cost(), random), it))
                 .collect();
             scored.sort_by(|a, b| a.0.total_cmp(&b.0));
-            lines.members.extend(scored.into_iter().map(|(_, line)| line));
+            states.members.extend(scored.into_iter().map(|(_, state)| state));
         }
-        trace_lines(&lines.members[..self.width], "lines kept", walk);
-        lines.end_generation(walk, 0..self.width)
+        trace_states(&states.members[..self.width], "states kept", walk);
+        states.end_generation(walk, 0..self.width)
     }
 
-    /// Lists each line's best successors.
+    /// Lists each state's best successors.
     fn expand<P: Problem>(
         &self,
-        lines: &mut Lines<P>,
+        states: &mut States<P>,
         length: usize,
         walk: &mut Walk<P>,
     ) -> Result<(), Stop> {
         let evaluations = self.sample.unwrap_or(walk.neighbours());
         population::each(
-            &mut lines.members,
+            &mut states.members,
             &mut walk.meter,
             evaluations,
-            &|parent, line, meter| {
-                let Member { position, own: shortlist } = &mut **line;
+            &|parent, state, meter| {
+                let Member { position, own: shortlist } = &mut **state;
                 let (cost, mut cutoff) = (position.cost(), f64::INFINITY);
                 shortlist.clear();
                 position.survey(self.scope, self.sample, meter, |position, step, delta| {
@@ -187,50 +187,50 @@ impl Beam {
     }
 }
 
-/// Makes the lines the kept successors. A parent becomes the first of its own, and the others take
-/// the places of lines that have none.
+/// Makes the states the kept successors. A parent becomes the first of its own, and the others take
+/// the places of states that have none.
 fn advance<'a, P: Problem>(
-    lines: &mut Lines<'a, P>,
+    states: &mut States<'a, P>,
     kept: &[Successor],
     walk: &mut Walk<'a, P>,
 ) -> Result<(), Stop> {
-    let width = lines.members.len();
-    lines.members.iter_mut().for_each(|line| line.own.clear());
+    let width = states.members.len();
+    states.members.iter_mut().for_each(|state| state.own.clear());
     let successors = || kept.iter().cycle().take(width);
     successors()
-        .for_each(|successor| lines.members[successor.parent as usize].own.push(*successor));
+        .for_each(|successor| states.members[successor.parent as usize].own.push(*successor));
     let mut vacant = 0;
     for parent in 0..width {
-        while lines.members[parent].own.len() > 1 {
+        while states.members[parent].own.len() > 1 {
             vacant +=
-                lines.members[vacant..].iter().take_while(|line| !line.own.is_empty()).count();
+                states.members[vacant..].iter().take_while(|state| !state.own.is_empty()).count();
             let [parent, heir] =
-                lines.members.get_disjoint_mut([parent, vacant]).expect("a line is vacant");
+                states.members.get_disjoint_mut([parent, vacant]).expect("a state is vacant");
             heir.own.extend(parent.own.pop());
-            lines.differences.copy(&parent.position, &mut heir.position, &mut walk.meter);
-            if lines.differing() >= 1 << 10 {
+            states.differences.copy(&parent.position, &mut heir.position, &mut walk.meter);
+            if states.differing() >= 1 << 10 {
                 walk.meter.poll()?;
             }
         }
     }
-    for line in &mut lines.members {
-        line.position.apply(line.own[0].step);
+    for state in &mut states.members {
+        state.position.apply(state.own[0].step);
     }
-    trace_lines(&lines.members, "lines kept", walk);
-    lines.end_generation(walk, 0..width)
+    trace_states(&states.members, "states kept", walk);
+    states.end_generation(walk, 0..width)
 }
 
 #[inline]
-fn trace_lines<P: Problem>(
-    lines: &[Box<Member<P, Vec<Successor>>>],
+fn trace_states<P: Problem>(
+    states: &[Box<Member<P, Vec<Successor>>>],
     heading: &str,
     walk: &Walk<P>,
 ) {
     if walk.meter.traces() {
-        list(walk, heading, lines, |number, line| {
-            let origin = line.own.first().map(|kept| format!(", from #{}", kept.parent + 1));
+        list(walk, heading, states, |number, state| {
+            let origin = state.own.first().map(|kept| format!(", from #{}", kept.parent + 1));
             let opening = format!("  #{number}{}:", origin.unwrap_or_default());
-            Listed::of(&line.position).after(TraceLine::new(opening))
+            Listed::of(&state.position).after(TraceLine::new(opening))
         });
     }
 }
