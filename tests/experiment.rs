@@ -94,6 +94,26 @@ fn a_plan_names_what_its_registry_lacks() {
 }
 
 #[test]
+fn a_strategy_that_takes_the_name_of_a_default_runs_without_its_keys() {
+    struct OwnTabu;
+
+    impl LocalSearch for OwnTabu {
+        const NAME: &str = "tabu";
+        const SUMMARY: &str = "Has none of the built-in one's keys";
+
+        fn search<P: Problem>(settings: &Settings, walk: &mut Walk<P>) -> Result<(), Stop> {
+            Wander::search(settings, walk)
+        }
+    }
+
+    let plan = Plan::new().problem("costas").sizes([12]).runs(1).budget(Budget::new().max_steps(9));
+    let built_in = plan.run(&Registry::standard()).unwrap();
+    assert!(built_in[0].strategy.starts_with("tabu:"), "{}", built_in[0].strategy);
+    let own = plan.run(&Registry::standard().strategy::<OwnTabu>()).unwrap();
+    assert_eq!(&*own[0].strategy, "tabu");
+}
+
+#[test]
 fn an_interrupt_ends_the_whole_batch() {
     let interrupt = Interrupt::new();
     interrupt.raise();

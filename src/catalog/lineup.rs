@@ -47,7 +47,10 @@ impl<P: Problem> Search<'_, P> {
         let defaults = self.problem.defaults(self.options.from.is_some());
         let first = || self.prepare_default(defaults.strategy);
         if let Some(complete) = defaults.complete {
-            let both = self.lineup_of(vec![first()?, self.prepare_default(complete)?])?;
+            let both = self.lineup_of(vec![first()?, self.prepare_default(complete)?]);
+            let both = both.map_err(|error| {
+                Error::invalid(format!("{error}; each walker also enters {complete}"))
+            })?;
             if both.memory().and_then(memory::check).is_ok() {
                 return Ok(Lineup { is_backed_up: true, ..both });
             }

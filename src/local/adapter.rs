@@ -25,6 +25,7 @@ pub(crate) struct Tracked<S> {
     order: Vec<u32>,
     model_state: S,
     cost: f64,
+    /// 0 while there is no whole start.
     moves_until_recount: usize,
     /// The largest cost since the last recount, which bounds the rounding in a sum of deltas.
     magnitude: f64,
@@ -162,6 +163,8 @@ impl<M: Model> Landscape for M {
         random: &mut Random,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
+        // If the start is cut short, the cost no longer belongs to the ordering.
+        state.moves_until_recount = 0;
         match start {
             Start::Given(order) => state.order.copy_from_slice(order),
             Start::Greedy | Start::Random => shuffle::fill(&mut state.order, random, meter)?,
@@ -249,6 +252,7 @@ impl<M: Model> Proposals for M {
     #[inline(always)]
     fn propose(&self, state: &Self::State, drawn: Move, random: &mut Random) -> (Move, u64) {
         let proposed = offered::<M>(drawn)
+            .filter(|it| !it.changes_nothing(&state.order))
             .map(|it| Model::propose(self, &state.model_state, &state.order, it, random));
         (proposed.filter(|proposed| proposed.kind() == drawn.kind()).unwrap_or(drawn), 0)
     }
@@ -306,8 +310,7 @@ impl<M: Model> Answers for M {
     }
 
     fn defect(&self, state: &Self::State) -> Option<String> {
-        // A start that was cut short leaves no ordering to look at.
-        if state.moves_until_recount > 0 && check_ordering(&state.order, self.size()).is_ok() {
+        if state.moves_until_recount > 0 {
             state.audited_cost(self);
         }
         state.defect.get().cloned()
@@ -321,5 +324,56 @@ impl<M: Model> Solvable for M {
 
     fn defaults(&self, _: bool) -> Defaults {
         Defaults { strategy: M::STRATEGY, complete: None }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::run::seeds;
+    use crate::{Budget, Interrupt};
+
+    /// Large enough that its shuffle can be stopped.
+    struct FirstValue;
+
+    impl Model for FirstValue {
+        type Cost = u32;
+        type State = ();
+
+        fn size(&self) -> usize {
+            (1 << 20) + 1
+        }
+
+        fn cost(&self, order: &[u32]) -> u32 {
+            order[0]
+        }
+
+        fn build(&self, _: &[u32]) {}
+    }
+
+    #[test]
+    fn a_restart_that_is_cut_short_is_not_held_against_the_model() {
+        let setup = Setup {
+            moves: &[MoveKind::Swap],
+            first_start: Start::Random,
+            later_starts: Start::Random,
+            restarts: None,
+            target: None,
+            checks_deltas: false,
+        };
+        let model = FirstValue;
+        let mut state = model.allocate(&setup).unwrap();
+        let mut suspects = LazySet::new(model.size()).unwrap();
+        let (interrupt, mut random) = (Interrupt::new(), seeds::generator(1));
+        let budget = Budget::new().interrupt(interrupt.clone());
+        let mut start = |state: &mut _| {
+            model.start(state, Start::Random, &mut suspects, &mut random, &mut Meter::new(&budget))
+        };
+        assert_eq!(start(&mut state), Ok(()));
+        interrupt.raise();
+        assert_eq!(start(&mut state), Err(Stop::Interrupted));
+        // A shuffle that is stopped late leaves another ordering.
+        state.order.reverse();
+        assert_eq!(model.defect(&state), None);
     }
 }

@@ -54,6 +54,8 @@ impl Neighbourhood {
     pub(super) fn after(&self, variable: usize, tried: Move) -> Move {
         let choice = match tried {
             Move::Assign(_, value) => value as usize,
+            // A model gives a reversal back with its lower place first.
+            Move::Reverse(partner, higher) if higher == variable => partner,
             _ => tried.ends().1,
         };
         tried.kind().of(variable, if choice + 1 < self.width { choice + 1 } else { 0 })

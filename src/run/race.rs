@@ -42,7 +42,11 @@ pub(crate) fn race<'m>(
     meter: impl Fn(usize) -> Meter<'m> + Sync,
 ) -> Result<Standings> {
     if let [alone] = entrants {
-        return Ok(Standings { runs: vec![(alone.run)(meter(0))?], winner: Some(0) });
+        let ran = (alone.run)(meter(0))?;
+        return Ok(Standings {
+            winner: ran.finish.stop.is_verdict().then_some(0),
+            runs: vec![ran],
+        });
     }
     let cores = rayon::current_num_threads();
     let pools =

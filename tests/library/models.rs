@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use qsolve::model::{Model, Move, MoveKind};
+use qsolve::model::{Model, Move, MoveKind, Random};
 use qsolve::{Budget, Outcome, Search, Stop};
 
 use crate::applicable;
@@ -186,6 +186,44 @@ fn a_large_model_with_independent_moves_is_swept_alike_on_any_number_of_threads(
         assert_eq!(alone.0, Stop::Solved, "{name}: {:?}", alone.2);
         assert!(alone == on(3), "{name}");
     }
+}
+
+/// No move changes the cost, so a sweep tries one partner after another.
+struct Plateau;
+
+impl Model for Plateau {
+    type Cost = u32;
+    type State = ();
+
+    const MOVES: &[MoveKind] = &[MoveKind::Swap, MoveKind::Reverse];
+    const INDEPENDENT_MOVES: bool = true;
+
+    fn size(&self) -> usize {
+        5000
+    }
+
+    fn cost(&self, _: &[u32]) -> u32 {
+        1
+    }
+
+    fn build(&self, _: &[u32]) {}
+
+    fn delta(&self, (): &(), _: &[u32], _: Move) -> Option<f64> {
+        Some(0.0)
+    }
+
+    fn propose(&self, (): &(), _: &[u32], drawn: Move, _: &mut Random) -> Move {
+        let (a, b) = drawn.ends();
+        assert_ne!(a, b);
+        drawn
+    }
+}
+
+#[test]
+fn a_sweep_shows_a_model_only_moves_of_two_different_places() {
+    let budget = Budget::new().max_evaluations(1_000_000);
+    let outcome = search(&Plateau, "beam").budget(budget).run().unwrap();
+    assert_eq!(outcome.stop, Stop::EvaluationLimit);
 }
 
 #[test]

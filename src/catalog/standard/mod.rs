@@ -5,11 +5,16 @@ mod problems;
 
 #[cfg(feature = "experiment")]
 pub(super) use self::problems::problems;
-use crate::local::{Solvable, strategies};
+use crate::local::{Compiled, Problem, strategies};
 use crate::queens::Queens;
 use crate::run::Declaration;
 
 pub(super) fn strategies() -> Vec<Declaration> {
-    let local = strategies::all::<Queens>().into_iter().map(|local| local.declaration);
-    local.chain(Queens::methods().into_iter().map(|method| method.declaration)).collect()
+    declarations(&strategies::all::<Queens>())
+}
+
+/// These local searches, and then the problem's own methods.
+pub(super) fn declarations<P: Problem>(local: &[Compiled<P>]) -> Vec<Declaration> {
+    let methods = P::methods().into_iter().map(|method| method.declaration);
+    local.iter().map(|local| local.declaration).chain(methods).collect()
 }

@@ -9,7 +9,7 @@ use crate::model::{Move, Random};
 /// One thread's share of a sweep. The alignment keeps threads off each other's cache lines.
 #[repr(align(128))]
 pub(super) struct Task {
-    /// The suspects to look at; afterwards, those that are conflicted and have found no move.
+    /// The suspects to look at; afterwards, those that must stay suspects.
     pub variables: Vec<u32>,
     /// A uniformly random move of each that is conflicted.
     drawn: Vec<Move>,
@@ -98,7 +98,9 @@ impl<P: Problem> Position<'_, P> {
             {
                 if is_accepted {
                     task.chosen.push(trial.best);
-                } else {
+                }
+                // A move that falls through only puts its first end back among the suspects.
+                if !is_accepted || trial.best.0.ends().0 != trial.variable {
                     task.variables.push(trial.variable as u32);
                 }
                 let Some(drawn) = waiting.next() else {

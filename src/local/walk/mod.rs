@@ -226,10 +226,12 @@ impl<'a, P: Problem> Walk<'a, P> {
         if values.len() != self.values().len() || values.iter().any(|&it| it as usize >= domain) {
             return false;
         }
+        if self.position.neighbourhood.assigns() {
+            return true;
+        }
         let mut is_spare = vec![false; domain];
         self.values().iter().for_each(|&value| is_spare[value as usize] = true);
-        self.position.neighbourhood.assigns()
-            || values.iter().all(|&value| std::mem::take(&mut is_spare[value as usize]))
+        values.iter().all(|&value| std::mem::take(&mut is_spare[value as usize]))
     }
 
     #[cold]

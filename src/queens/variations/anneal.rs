@@ -69,6 +69,12 @@ impl State {
         Self { queens: Vec::new(), covered_from: coverers.clone(), coverers, attacks: 0, bare }
     }
 
+    fn clear(&mut self) {
+        self.coverers.fill(0);
+        self.covered_from.fill(0);
+        (self.attacks, self.bare) = (0, self.coverers.len() as u64);
+    }
+
     fn add(&mut self, grid: Grid, queen: u32) {
         self.attacks += u64::from(self.coverers[queen as usize]);
         grid.cover(queen as usize, |square| {
@@ -137,7 +143,7 @@ impl Landscape for FixedCountProblem<'_> {
         let mut queens = Vec::from_iter(self.near.iter().map(|&square| square as u32));
         random.shuffle(&mut queens);
         queens.resize_with(self.queens, || random.below(self.domain()) as u32);
-        *state = State::empty(self.grid);
+        state.clear();
         queens.iter().for_each(|&queen| state.add(self.grid, queen));
         state.queens = queens;
         suspects.fill();

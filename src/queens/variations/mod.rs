@@ -22,7 +22,7 @@ use crate::{Result, Stop};
 const WALKERS: usize = 4;
 /// The moves that each may try at first, for each square of the grid. It doubles after a failure.
 const PATIENCE: u64 = 500;
-/// A walker counts each square's coverers, and holds a second count while it starts.
+/// A walker keeps two numbers for each square: how many queens cover it, and from where.
 const BYTES_PER_SQUARE: u64 = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
