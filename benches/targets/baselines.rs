@@ -10,7 +10,7 @@ pub(crate) fn run(name: &str, size: usize) {
         "solve" => drop(black_box(sosic_gu(size))),
         "floor" => drop(black_box(Vec::from_iter(0..size as u32))),
         "count" => println!("{}", mirrored_count(size as u32)),
-        "tiles" => println!("{}", manhattan_ida_star()),
+        "tiles" => assert_eq!(manhattan_ida_star(), 57),
         _ => panic!("there is no baseline called {name}"),
     }
 }

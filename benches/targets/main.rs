@@ -34,6 +34,11 @@ fn main() {
     {
         return baselines::run(name, size.parse().expect("a whole number"));
     }
+    let names: Vec<_> = GROUPS.iter().map(|(name, _)| *name).collect();
+    if let Some(unknown) = arguments.iter().find(|asked| !names.contains(&asked.as_str())) {
+        eprintln!("there is no group {unknown}; the groups are {}", names.join(", "));
+        std::process::exit(2);
+    }
     for (name, run) in GROUPS {
         if arguments.is_empty() || arguments.iter().any(|asked| asked == name) {
             println!("\n## {name}\n");

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 use serde_json::Value;
 
 use crate::measure::{faster, qsolve};
@@ -21,7 +23,12 @@ pub(crate) fn run() {
         let run = solve(folder, name, "-s tabu:sample=all --time-limit 1s --seed 1");
         let plain = Plain::read(folder, name).search(1.0);
         let job = format!("{name}: a million steps of tabu:sample=all");
-        faster(&job, 1e6 * seconds(&run) / number(&run["steps"]), 1e6 / plain.steps as f64, 8.0);
+        faster(
+            &job,
+            1e6 * reported_seconds(&run) / number(&run["steps"]),
+            1e6 / plain.steps as f64,
+            8.0,
+        );
     }
     for name in TOO_HARD_FOR_THAT {
         let gap = |cost: f64| 100.0 * (cost / best_known(folder, name) - 1.0);
@@ -34,7 +41,8 @@ pub(crate) fn run() {
     }
     for name in TIMED_TO_THE_BEST {
         let flags = format!("--target {} --time-limit 1m", best_known(folder, name));
-        let time = mean(|seed| seconds(&solve(folder, name, &format!("{flags} --seed {seed}"))));
+        let time =
+            mean(|seed| reported_seconds(&solve(folder, name, &format!("{flags} --seed {seed}"))));
         println!("{name}: the best known cost in {time:.4} s, as the mean of {SEEDS} runs");
     }
 }
@@ -54,7 +62,7 @@ fn number(field: &Value) -> f64 {
     field.as_f64().expect("the field is a number")
 }
 
-fn seconds(run: &Value) -> f64 {
+fn reported_seconds(run: &Value) -> f64 {
     number(&run["seconds"])
 }
 
@@ -114,7 +122,8 @@ impl Plain {
         let mut deltas: Vec<_> = pairs.iter().map(|&(i, j)| self.delta(i, j)).collect();
         let mut cost: i64 =
             (0..n * n).map(|at| self.a[at / n][at % n] * self.met(at / n, at % n)).sum();
-        let (mut lowest, mut steps, mut dice) = (cost, 0, 1u64);
+        let (mut lowest, mut steps) = (cost, 0);
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
         let mut banned_until = vec![vec![0; n]; n];
         while started.elapsed().as_secs_f64() < seconds {
             steps += 1;
@@ -127,8 +136,7 @@ impl Plain {
             let (&(r, s), &delta) =
                 pairs.iter().zip(&deltas).min_by_key(rank).expect("N is above 1");
             for place in [r, s] {
-                dice = dice.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-                let tenure = n as u64 * (90 + (dice >> 32) % 21) / 100;
+                let tenure = n as u64 * random.random_range(90..=110) / 100;
                 banned_until[place][self.order[place]] = steps + tenure;
             }
             self.order.swap(r, s);

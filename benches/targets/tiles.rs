@@ -1,18 +1,14 @@
 //! Sliding puzzles: 100 15-puzzles beside a plain IDA*, and A* beside the crate pathfinding.
 //!
-//! The 15-puzzles are Korf's 100 if `QSOLVE_KORF100` names that file (a board on each line, goal
-//! with the blank first) or `QSOLVE_DATA` a folder with `tiles/korf100.txt`; else seeded ones.
+//! The 15-puzzles are Korf's 100 if `QSOLVE_DATA` names a folder with `tiles/korf100.txt` (a board
+//! on each line, goal with the blank first), and otherwise seeded ones.
 
 use std::hash::Hash;
-use std::hint::black_box;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use crate::measure::{faster, median_of, peak_memory, qsolve, seconds, within};
-
-/// The first of Korf's boards, which takes 57 moves.
-const KORF_1: [u8; 16] = [14, 13, 15, 7, 11, 12, 9, 5, 6, 0, 2, 1, 4, 8, 10, 3];
+use crate::measure::{baseline, faster, median_of, peak_memory, qsolve, seconds, within};
 
 pub(crate) fn run() {
     let folder = tempfile::tempdir().expect("a temporary folder");
@@ -21,8 +17,7 @@ pub(crate) fn run() {
 }
 
 fn fifteen_puzzles(folder: &Path) {
-    let in_data = || Some(PathBuf::from(env::var_os("QSOLVE_DATA")?).join("tiles/korf100.txt"));
-    let korf = env::var_os("QSOLVE_KORF100").map(PathBuf::from).or_else(in_data);
+    let korf = env::var_os("QSOLVE_DATA").map(|data| Path::new(&data).join("tiles/korf100.txt"));
     let (name, file) = match korf {
         Some(file) => ("Korf's 100", file),
         None => ("100 random 15-puzzles", write_random_boards(folder, "4x4 --goal first", 100)),
@@ -32,11 +27,11 @@ fn fifteen_puzzles(folder: &Path) {
         command.arg(&file).env("XDG_CACHE_HOME", folder.join(format!("cache{cache}")));
         command
     };
-    let baseline = median_of(3, || assert_eq!(PlainSearch::solve(black_box(KORF_1)), 57));
+    let plain = seconds(3, baseline("tiles", 0));
     let mut caches = 0..;
     let cold = median_of(3, || _ = seconds(1, solve(caches.next().expect("an endless range"))));
-    within(&format!("{name}, no tables yet, 2 threads"), cold, baseline, 2.0);
-    within(&format!("{name}, tables cached, 2 threads"), seconds(5, solve(0)), baseline, 0.6);
+    within(&format!("{name}, no tables yet, 2 threads"), cold, plain, 2.0);
+    within(&format!("{name}, tables cached, 2 threads"), seconds(5, solve(0)), plain, 0.6);
     if let Some(bytes) = peak_memory(&solve(3)) {
         println!("{name}, no tables yet: {:.0} MB at most, target 256 MB", bytes / 1e6);
     }
@@ -103,9 +98,10 @@ fn by_pathfinding<B: Copy + Eq + Hash>(
     tile: impl Fn(B, usize) -> usize,
     slide: impl Fn(B, usize, usize) -> B + Copy,
 ) -> u32 {
-    let beside = neighbours::<9>(3);
+    let beside: [Vec<usize>; 9] =
+        std::array::from_fn(|cell| (0..9).filter(|&other| apart(cell, other) == 1).collect());
     let distance: [[u32; 9]; 16] = std::array::from_fn(|tile| {
-        std::array::from_fn(|cell| tile.checked_sub(1).map_or(0, |home| apart(home, cell, 3)))
+        std::array::from_fn(|cell| tile.checked_sub(1).map_or(0, |home| apart(home, cell)))
     });
     let successors = |&(board, blank): &(B, usize)| {
         beside[blank].iter().map(move |&from| ((slide(board, from, blank), from), 1))
@@ -117,51 +113,6 @@ fn by_pathfinding<B: Copy + Eq + Hash>(
     found.expect("the board is solvable").1
 }
 
-fn apart(a: usize, b: usize, side: usize) -> u32 {
-    ((a / side).abs_diff(b / side) + (a % side).abs_diff(b % side)) as u32
-}
-
-fn neighbours<const CELLS: usize>(side: usize) -> [Vec<usize>; CELLS] {
-    std::array::from_fn(|cell| (0..CELLS).filter(|&other| apart(cell, other, side) == 1).collect())
-}
-
-/// The baseline: Korf's IDA* with the Manhattan distance, on one thread.
-struct PlainSearch {
-    tiles: [u8; 16],
-    distance: [[u32; 16]; 16],
-    beside: [Vec<usize>; 16],
-}
-
-impl PlainSearch {
-    fn solve(tiles: [u8; 16]) -> u32 {
-        let distance = std::array::from_fn(|home| std::array::from_fn(|cell| apart(home, cell, 4)));
-        let mut search = Self { tiles, distance, beside: neighbours(4) };
-        let blank = tiles.iter().position(|&tile| tile == 0).expect("a blank");
-        let h = (0..16).filter(|&c| c != blank).map(|c| apart(tiles[c].into(), c, 4)).sum();
-        (h..)
-            .step_by(2)
-            .find(|&bound| search.reaches_goal(blank, blank, h, bound))
-            .expect("a length")
-    }
-
-    fn reaches_goal(&mut self, blank: usize, previous: usize, h: u32, moves: u32) -> bool {
-        if h == 0 {
-            return true;
-        }
-        for way in 0..self.beside[blank].len() {
-            let from = self.beside[blank][way];
-            let tile = self.tiles[from];
-            let distance = &self.distance[usize::from(tile)];
-            let h = h + distance[blank] - distance[from];
-            if from == previous || h >= moves {
-                continue;
-            }
-            self.tiles[blank] = tile;
-            if self.reaches_goal(from, blank, h, moves - 1) {
-                return true;
-            }
-            self.tiles[from] = tile;
-        }
-        false
-    }
+fn apart(a: usize, b: usize) -> u32 {
+    ((a / 3).abs_diff(b / 3) + (a % 3).abs_diff(b % 3)) as u32
 }
