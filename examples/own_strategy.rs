@@ -6,22 +6,17 @@ use qsolve::local::{Problem, Progress, Strategy, Walk};
 use qsolve::queens::Queens;
 use qsolve::{Search, Stop};
 
-/// Late acceptance: takes a move that is no worse than the cost of some tries ago.
-struct LateAcceptance {
-    history: [f64; 5],
-    tries: usize,
+/// Record-to-record travel: takes a move that leads to no more than a margin above the best cost.
+struct RecordToRecord {
+    margin: f64,
 }
 
-impl<P: Problem> Strategy<P> for LateAcceptance {
+impl<P: Problem> Strategy<P> for RecordToRecord {
     fn advance(&mut self, walk: &mut Walk<P>) -> Result<Progress, Stop> {
-        let then = &mut self.history[self.tries % 5];
         let candidate = walk.random_move();
-        let delta = walk.delta(candidate)?;
-        if delta <= 0.0 || walk.cost() + delta <= *then {
+        if walk.cost() + walk.delta(candidate)? <= walk.best_cost() + self.margin {
             walk.apply(candidate)?;
         }
-        *then = walk.cost();
-        self.tries += 1;
         Ok(Progress::Going)
     }
 }
@@ -29,12 +24,12 @@ impl<P: Problem> Strategy<P> for LateAcceptance {
 fn main() -> qsolve::Result<()> {
     let queens = Queens::new(100_000)?;
     let outcome = Search::queens(&queens)
-        .custom("late-acceptance", || LateAcceptance { history: [0.0; 5], tries: 0 })
+        .custom("record-to-record", || RecordToRecord { margin: 1.0 })
         .strategy(&"annealing".parse()?)
         .strategy(&"tabu".parse()?)
         .run()?;
     for entrant in &outcome.entrants {
-        println!("{:<17}{:<8}after {} steps", entrant.strategy, entrant.stop, entrant.work.steps);
+        println!("{:<18}{:<8}after {} steps", entrant.strategy, entrant.stop, entrant.work.steps);
     }
     Ok(())
 }

@@ -41,10 +41,10 @@ impl<P: Problem> Search<'_, P> {
         lineup: &'s Lineup<'s, P>,
         meter: impl Fn(usize) -> Meter<'s> + Sync,
     ) -> Result<Standings> {
-        let placed = self.place(&lineup.shared_starts, meter(0))?;
+        let started = self.make_starts(&lineup.shared_starts, meter(0))?;
         let entrants = lineup.entrants().map(|(strategy, seed)| {
-            let placed = placed.iter().find(|(start, _)| start.serves(strategy, seed));
-            let run = move |meter: Meter| strategy.run(seed, placed.map(|(_, walk)| walk), meter);
+            let started = started.iter().find(|(start, _)| start.serves(strategy, seed));
+            let run = move |meter: Meter| strategy.run(seed, started.map(|(_, walk)| walk), meter);
             Entrant { spreads: strategy.spreads(), run: Box::new(run) }
         });
         let entrants: Vec<_> = entrants.collect();
@@ -66,21 +66,21 @@ impl<P: Problem> Search<'_, P> {
     }
 
     /// Makes each shared start once, on all threads. If that is stopped, so will the entrants be.
-    fn place<'s>(
+    fn make_starts<'s>(
         &'s self,
         starts: &'s [SharedStart<'s>],
         mut meter: Meter<'s>,
     ) -> Result<Vec<(&'s SharedStart<'s>, Walk<'s, P>)>> {
-        let mut placed = Vec::new();
+        let mut started = Vec::new();
         for start in starts {
             let mut walk = Walk::new(self.problem, start.setup, start.seed, meter.clone())?;
-            if walk.place().is_err() {
+            if walk.make_first_start().is_err() {
                 break;
             }
-            placed.push((start, walk));
-            meter.owes_a_state = false;
+            started.push((start, walk));
+            meter.completes_start = false;
         }
-        Ok(placed)
+        Ok(started)
     }
 }
 

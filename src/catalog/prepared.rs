@@ -161,8 +161,13 @@ impl<'s, P: Problem> Prepared<'s, P> {
         }
     }
 
-    /// `placed` has made the first start that this seed gives.
-    pub(super) fn run(&self, seed: u64, placed: Option<&Walk<P>>, mut meter: Meter) -> Result<Ran> {
+    /// `started` has made the first start that this seed gives.
+    pub(super) fn run(
+        &self,
+        seed: u64,
+        started: Option<&Walk<P>>,
+        mut meter: Meter,
+    ) -> Result<Ran> {
         let (setup, attempt): (_, &Attempt<P>) = match self.engine {
             Engine::Local(local, setup) => {
                 (setup, &move |walk| (local.search)(&self.settings, walk))
@@ -173,8 +178,8 @@ impl<'s, P: Problem> Prepared<'s, P> {
                 return Ok(Ran::new(finish, &meter));
             }
         };
-        let mut walk = match placed {
-            Some(placed) => placed.sharing_start(setup, meter),
+        let mut walk = match started {
+            Some(started) => started.sharing_start(setup, meter),
             None => Walk::new(self.problem, setup, seed, meter)?,
         };
         match drive(&mut walk, attempt) {

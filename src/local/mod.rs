@@ -32,6 +32,6 @@ pub(crate) use strategy::{Compiled, advance_until_stuck};
 pub use strategy::{LocalSearch, Progress, Shape, Strategy};
 pub use walk::Walk;
 
+pub use crate::model::Move;
 pub use crate::model::permutation::Permutation;
-pub use crate::model::{Move, Random};
 pub use crate::run::{Key, Settings};

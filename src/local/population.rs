@@ -46,7 +46,7 @@ impl Differences {
         match self {
             Self::Anywhere => heir.overwrite_with(parent),
             Self::At(loci) => {
-                heir.go_to(parent.values(), loci.iter().map(|&at| at as usize), meter)
+                meter.charge(heir.go_to(parent.values(), loci.iter().map(|&at| at as usize)));
             }
         }
         heir.trail.clear();
@@ -153,7 +153,7 @@ impl<'a, P: Problem, Own: Send + Sync> Population<'a, P, Own> {
         let best = self.members[leader].position.values();
         let among = loci.iter().map(|&at| at as usize);
         // The walk only follows the leader, whose work has been counted.
-        walk.step(|position, meter| position.go_to(best, among, &mut meter.fork()))?;
+        walk.step(|position| _ = position.go_to(best, among))?;
         loci.retain(|&at| {
             self.members
                 .iter()

@@ -12,7 +12,7 @@ pub(super) const RESERVED: usize = 1 << 16;
 /// Up to this many variables, every conflicted one is as likely to be drawn as any other.
 const DRAWN_EVENLY_UP_TO: usize = 128;
 /// So many variables are tried at random before all of them are looked at.
-const LUCKY_DRAWS: usize = 3;
+const DRAWS_BEFORE_RESCAN: usize = 3;
 const VARIABLES_BETWEEN_POLLS: usize = 1 << 14;
 
 /// The stop that a defect in a problem or a strategy causes. The walk turns it into an error.
@@ -144,26 +144,24 @@ impl<'a, P: Problem> Position<'a, P> {
         }
     }
 
-    /// Takes on `values`, which differ from its own only at the variables `among`.
-    pub(super) fn go_to(
-        &mut self,
-        values: &[u32],
-        among: impl Iterator<Item = usize>,
-        meter: &mut Meter,
-    ) {
+    /// Takes on `values`, which differ from its own only at the variables `among`. Tells how many
+    /// evaluations that counts as.
+    pub(super) fn go_to(&mut self, values: &[u32], among: impl Iterator<Item = usize>) -> u64 {
         let unchanged = self.trail.len();
         for variable in among {
             if self.values()[variable] != values[variable] {
                 self.note_change(variable);
             }
         }
-        if self.trail.len() > unchanged {
-            let changed = self.trail[unchanged..].iter().map(|&(variable, _)| variable as usize);
-            meter.charge(self.problem.assign(&mut self.state, values, changed));
+        if self.trail.len() == unchanged {
+            return 0;
         }
+        let changed = self.trail[unchanged..].iter().map(|&(variable, _)| variable as usize);
+        let evaluations = self.problem.assign(&mut self.state, values, changed);
         for entry in unchanged..self.trail.len() {
             self.suspect_if_conflicted(self.trail[entry].0 as usize);
         }
+        evaluations
     }
 
     /// Becomes what another position is by copying all of its memory, which leaves no trail.
@@ -183,8 +181,8 @@ impl<'a, P: Problem> Position<'a, P> {
     fn suspect_if_conflicted(&mut self, moved: usize) {
         if !self.rescan_due && self.is_conflicted(moved) {
             self.suspects.insert(moved);
-            if let Some(rival) = self.problem.rival(&self.state, moved) {
-                self.suspects.insert(rival);
+            if let Some(other) = self.problem.other_holder(&self.state, moved) {
+                self.suspects.insert(other);
             }
         }
     }
@@ -229,7 +227,7 @@ impl<'a, P: Problem> Position<'a, P> {
     #[inline]
     fn draw_conflicted(&mut self) -> Option<usize> {
         if self.rescan_due {
-            for _ in 0..LUCKY_DRAWS {
+            for _ in 0..DRAWS_BEFORE_RESCAN {
                 let variable = self.random.below(self.problem.values(&self.state).len());
                 if self.is_conflicted(variable) {
                     return Some(variable);

@@ -1,7 +1,7 @@
 //! What a search needs from a problem: a small core, and a small trait for each further ability.
 
 use super::{LazySet, Setup, Start};
-use crate::model::{Move, MoveKind, Random};
+use crate::model::{DEFAULT_STRATEGY, Move, MoveKind, Random};
 use crate::run::{Cost, Meter, Method};
 use crate::{Error, Result, Stop};
 
@@ -127,7 +127,7 @@ pub(crate) trait Proposals: Landscape {
     }
 
     /// Under assignment, the one other variable that has this variable's value.
-    fn rival(&self, _: &Self::State, _variable: usize) -> Option<usize> {
+    fn other_holder(&self, _: &Self::State, _variable: usize) -> Option<usize> {
         None
     }
 }
@@ -200,7 +200,7 @@ pub(crate) trait Solvable: Sized {
     }
 
     fn defaults(&self, _has_start: bool) -> Defaults {
-        Defaults { strategy: "annealing", complete: None }
+        Defaults { strategy: DEFAULT_STRATEGY, complete: None }
     }
 }
 

@@ -42,18 +42,11 @@ pub(super) fn advise<T>(items: &mut [T], backing: Backing) {
 pub(super) fn advise<T>(_: &mut [T], _: Backing) {}
 
 /// Makes all threads share one heap. glibc would set 64 MB of addresses aside for each.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[cfg(feature = "cli")]
 pub(super) fn share_one_heap() {
-    use std::ffi::c_int;
-
-    const M_ARENA_MAX: c_int = -8;
-    // SAFETY: this is glibc's declaration, and the function takes any two numbers.
-    unsafe extern "C" {
-        safe fn mallopt(parameter: c_int, value: c_int) -> c_int;
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: the function takes any two numbers, and only changes how later memory is found.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
     }
-    mallopt(M_ARENA_MAX, 1);
 }
-
-#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-pub(super) fn share_one_heap() {}

@@ -16,6 +16,9 @@ const HEADROOM: u64 = 8 << 20;
 /// Asking the system takes longer than a search this small, and only `ulimit -v` is ever so tight.
 const TOO_SMALL_TO_ASK: u64 = 12 << 20;
 
+/// Not even that is so tight, for a process that could start at all.
+const TOO_SMALL_FOR_ANY_LIMIT: u64 = 1 << 20;
+
 /// The bytes that this process may still take, given the machine, its cgroups and `ulimit -v`.
 pub(crate) fn available() -> u64 {
     let Ok(mut system) = System::new() else { return address_space_limit().unwrap_or(u64::MAX) };
@@ -57,14 +60,16 @@ pub(crate) fn spare_address_space() {
 
 /// Refuses work that needs more memory than there is.
 pub(crate) fn check(needed: u64) -> Result<()> {
-    if needed < TOO_SMALL_TO_ASK && (needed < 1 << 20 || address_space_limit().is_none()) {
+    if needed < TOO_SMALL_FOR_ANY_LIMIT
+        || needed < TOO_SMALL_TO_ASK && address_space_limit().is_none()
+    {
         return Ok(());
     }
-    ensure(needed).map(drop)
+    available_for(needed).map(drop)
 }
 
-/// As [`check`], however little is needed. Gives the bytes that are available.
-pub(crate) fn ensure(needed: u64) -> Result<u64> {
+/// The bytes that are available, or a refusal if they are fewer than `needed`. It always asks.
+pub(crate) fn available_for(needed: u64) -> Result<u64> {
     match available() {
         available if available < needed => Err(Error::Memory { needed, available }),
         available => Ok(available),

@@ -16,6 +16,9 @@ pub use moves::{Move, MoveKind};
 use crate::run::Cost;
 pub use crate::run::seeds::Random;
 
+/// What runs on a problem that names no strategy of its own.
+pub(crate) const DEFAULT_STRATEGY: &str = "annealing";
+
 /// A permutation problem with a state of its own for each walk, which makes its moves quick.
 ///
 /// Every method is only ever shown an ordering of `0..size`, and only the kinds of move in
@@ -75,11 +78,11 @@ pub trait Model: Sync {
     /// The kinds of move that strategies make, unless the key `moves` picks one.
     const MOVES: &'static [MoveKind] = &[MoveKind::Swap];
 
-    /// The strategy, with any keys, that runs when none is named.
-    const STRATEGY: &'static str = "annealing";
+    /// The strategy, with any keys, that runs when none is named. It is annealing by default.
+    const STRATEGY: &'static str = DEFAULT_STRATEGY;
 
-    /// Whether deltas add up to the cost. If they do not, the search ends with an error, unless
-    /// this says that they are only estimates.
+    /// Whether deltas must add up to the cost. Only those of a `Permutation` may be estimates.
+    #[doc(hidden)]
     const EXACT_DELTAS: bool = true;
 
     /// Whether a move leaves the deltas of nearly all other moves as they were. While thousands of

@@ -103,8 +103,8 @@ impl Move {
 }
 
 impl MoveKind {
-    /// The key `moves`. Every local search takes it, and makes assignments under `textbook`; one
-    /// that declares this itself does not.
+    /// The key `moves`, which every local search takes. Declare it among your own keys only to keep
+    /// `textbook` from switching your strategy to assignments.
     pub const KEY: Key = Key::choice(
         "moves",
         &[

@@ -167,14 +167,6 @@ impl Queens {
         Self { given: Vec::new(), blocked, excluded: Vec::new(), ..*self }.exclude(excluded)
     }
 
-    /// The columns without a given queen, rising.
-    pub(super) fn open_columns(&self) -> impl Iterator<Item = u32> {
-        let mut given = self.given.iter().peekable();
-        (0..self.n as u32).filter(move |&column| {
-            std::iter::from_fn(|| given.next_if(|queen| queen.column == column)).count() == 0
-        })
-    }
-
     /// The row and the two diagonals through a square. Every line of the board has its own number.
     pub(crate) fn lines_through(&self, square: Square) -> [u64; 3] {
         let (n, column, row) = (self.n as u64, u64::from(square.column), u64::from(square.row));
@@ -186,6 +178,12 @@ impl Queens {
     pub(crate) fn is_constrained(&self) -> bool {
         !self.given.is_empty() || !self.blocked.is_empty() || !self.excluded.is_empty()
     }
+}
+
+/// The columns, rising, that hold none of these squares, which are sorted by column.
+pub(super) fn empty_columns(n: usize, squares: &[Square]) -> impl Iterator<Item = u32> {
+    let mut taken = squares.chunk_by(|a, b| a.column == b.column).peekable();
+    (0..n as u32).filter(move |&column| taken.next_if(|same| same[0].column == column).is_none())
 }
 
 fn add_squares(

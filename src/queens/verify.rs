@@ -1,4 +1,4 @@
-//! The check that every answer passes. It shares no state and no code with any search.
+//! The check that every answer passes. It shares nothing with any search but the instance.
 
 use std::fmt;
 

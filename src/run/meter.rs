@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::turns::Turns;
-use super::{Budget, Event, Interrupt, Observer, Snapshot, Stop, Work};
+use super::race::Race;
+use super::{Budget, Event, Observer, Snapshot, Stop, Work};
 use crate::machine::memory;
 
 /// About how often the clock and the flags are read.
@@ -11,12 +11,6 @@ const POLL_PERIOD: Duration = Duration::from_micros(200);
 const MOST_BETWEEN_POLLS: u64 = 1 << 14;
 const TICKS_BETWEEN_CHECKS: u32 = 1 << 10;
 const REPORT_PERIOD: Duration = Duration::from_millis(30);
-
-/// What the entrants of a race share.
-pub(super) struct Race {
-    pub turns: Turns,
-    pub settled: Interrupt,
-}
 
 /// One thread's view of a budget. A search calls it for each unit of work, and passes a refusal
 /// up with `?`.
@@ -28,7 +22,7 @@ pub(crate) struct Meter<'a> {
     /// Shown as progress, like [`Snapshot::stage`].
     pub stage: Option<(&'static str, f64)>,
     /// Whether a start that is cut short is worth completing, so that there is a state to show.
-    pub owes_a_state: bool,
+    pub completes_start: bool,
     max_steps: u64,
     max_evaluations: u64,
     budget: &'a Budget,
@@ -54,7 +48,7 @@ impl<'a> Meter<'a> {
             work: Work::default(),
             best_cost: None,
             stage: None,
-            owes_a_state: true,
+            completes_start: true,
             max_steps: budget.max_steps.unwrap_or(u64::MAX),
             max_evaluations: budget.max_evaluations.unwrap_or(u64::MAX),
             budget,
@@ -243,6 +237,7 @@ impl<'a> Meter<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Interrupt;
 
     #[test]
     fn counted_limits_are_met_exactly() {

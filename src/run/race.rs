@@ -3,10 +3,15 @@
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
-use super::meter::Race;
 use super::turns::Turns;
 use super::{Finish, Interrupt, Meter, Work};
 use crate::{Result, machine};
+
+/// What the entrants of a race share.
+pub(super) struct Race {
+    pub turns: Turns,
+    pub settled: Interrupt,
+}
 
 /// One search of a race, ready to run.
 pub(crate) struct Entrant<'a> {
@@ -59,9 +64,9 @@ pub(crate) fn race<'m>(
         // An error or a panic must end the race too, or the others might run for ever.
         let mut settle = SettleOnDrop(Some(&shared.settled));
         let mut meter = meter(index).in_race(&shared);
-        meter.owes_a_state = index == 0;
+        meter.completes_start = index == 0;
         let ran = match meter.poll() {
-            Err(stop) if !meter.owes_a_state => Ran::new(Finish::stopped(stop), &meter),
+            Err(stop) if !meter.completes_start => Ran::new(Finish::stopped(stop), &meter),
             _ => (entrants[index].run)(meter)?,
         };
         if ran.finish.stop.is_verdict() {

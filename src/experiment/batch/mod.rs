@@ -47,7 +47,7 @@ impl<'a> Batch<'a> {
         // What a run needs depends on the threads of its pool.
         let needs: Vec<u64> =
             pools[0].install(|| plan.cells.iter().map(Cell::memory).collect::<Result<_>>())?;
-        let available = memory::ensure(needs.iter().copied().max().unwrap_or(0))?;
+        let available = memory::available_for(needs.iter().copied().max().unwrap_or(0))?;
         // What is free now may not stay free for hours.
         let (schedule, capacity) = (Schedule::new(plan, shard), available / 10 * 9);
         Ok(Self { plan, shard, schedule, journal: None, pools, needs, capacity })

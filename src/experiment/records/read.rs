@@ -66,7 +66,7 @@ pub(crate) fn read_files(
         let read = read(Source::open(file.as_ref())?, Seeds::MaybeRounded, |record, _| {
             records_read += 1;
             if records_read.is_multiple_of(RECORDS_PER_MEMORY_CHECK) {
-                room = memory::ensure(records_read * spare_bytes).map(drop);
+                room = memory::available_for(records_read * spare_bytes).map(drop);
             }
             room.as_ref().map_err(Error::to_string)?;
             take(record)

@@ -23,6 +23,8 @@ const TASK: usize = 256;
 const VARIABLES_FOR_EACH_SWEPT: usize = 128;
 /// Work for 64 threads. What a longer sweep reads would leave the cache before its moves are made.
 const LONGEST_SWEEP: usize = 64 * TASK;
+/// The tries of one variable in one sweep, during which the clock is not read.
+const MOST_TRIES: u64 = 256;
 /// How many moves ahead the memory of a chosen move is fetched.
 pub(super) const FETCH_DISTANCE: usize = 8;
 
@@ -35,10 +37,10 @@ pub struct Sampling {
 
 impl Sampling {
     /// Compares `compared` moves at a time, and gives up on the variable after `most` in all.
+    /// Both are cut to 256; a variable that needs more tries gets them in a later sweep.
     pub fn new(compared: u64, most: u64) -> Self {
-        // A variable that needs more tries gets them at its next turn, and the clock is read between.
-        let compared = compared.clamp(1, 256);
-        Self { compared: compared as u32, most: most.clamp(compared, 256) as u32 }
+        let compared = compared.clamp(1, MOST_TRIES);
+        Self { compared: compared as u32, most: most.clamp(compared, MOST_TRIES) as u32 }
     }
 
     /// A try may take a look to find the move, and another for its delta. Making it takes one more.

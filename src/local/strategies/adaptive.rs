@@ -10,7 +10,7 @@ const AUTO_RESET_MOVES: usize = 2;
 /// Where moves are sampled, so are variables: the worst of this many is taken.
 const SAMPLED_VARIABLES: usize = 8;
 /// Sampled moves are compared this many at a time, until one is a gain.
-const HANDFUL: u64 = 8;
+const COMPARED_AT_ONCE: u64 = 8;
 
 pub(crate) struct Adaptive {
     sample: Option<u64>,
@@ -117,7 +117,7 @@ impl Adaptive {
             if delta < lowest {
                 (best, lowest) = (Some(candidate), delta);
             }
-            if lowest < 0.0 && tried.is_multiple_of(HANDFUL) {
+            if lowest < 0.0 && tried.is_multiple_of(COMPARED_AT_ONCE) {
                 break;
             }
         }

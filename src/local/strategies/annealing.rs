@@ -1,7 +1,8 @@
 //! Simulated annealing.
 
 use qsolve::Stop;
-use qsolve::local::{Key, LocalSearch, Problem, Random, Sampling, Scope, Settings, Stall, Walk};
+use qsolve::local::{Key, LocalSearch, Problem, Sampling, Scope, Settings, Stall, Walk};
+use qsolve::model::Random;
 
 const CALIBRATION_MOVES: usize = 64;
 /// In a sweep of a large problem, a variable is offered this many moves at each turn.
@@ -46,7 +47,7 @@ impl LocalSearch for Annealing {
             let candidate = walk.random_move_in(scope);
             let delta = walk.delta(candidate)?;
             if accepts(delta, schedule.temperature, walk.generator()) {
-                walk.trace(|| verdict(schedule.temperature, refused, delta));
+                walk.trace(|| describe_acceptance(schedule.temperature, refused, delta));
                 refused = 0;
                 walk.apply(candidate)?;
                 if delta > 0.0 {
@@ -79,7 +80,7 @@ fn anneal_in_sweeps<P: Problem>(schedule: &mut Schedule, walk: &mut Walk<P>) -> 
 }
 
 /// For a trace: why a move is taken, after so many worse ones were not.
-fn verdict(temperature: f64, refused: u64, delta: f64) -> String {
+fn describe_acceptance(temperature: f64, refused: u64, delta: f64) -> String {
     let refusals =
         if refused > 0 { format!("refuses {refused} worse, then ") } else { String::new() };
     let reason = if delta > 0.0 {

@@ -3,8 +3,8 @@
 use qsolve::local::{Move, Problem, Shape, Walk};
 use rustc_hash::FxHashMap;
 
-/// Up to this many variables, bans are kept in a table of all (variable, value) pairs.
-const TABLED_UP_TO: usize = 256;
+/// Up to this many (variable, value) pairs, bans are kept in a table of them all.
+const MOST_TABLED: usize = 1 << 16;
 
 /// A variable, and a value that it has or might have.
 pub(super) type Pair = (usize, u32);
@@ -28,7 +28,7 @@ impl Bans {
     /// No ban may last longer than `longest` steps.
     pub(super) fn new<P: Problem>(walk: &Walk<P>, longest: u64) -> Self {
         let (variables, domain) = (walk.values().len(), walk.domain());
-        let ends = if variables.saturating_mul(domain) <= TABLED_UP_TO.pow(2) {
+        let ends = if variables.saturating_mul(domain) <= MOST_TABLED {
             Ends::Table { ends: vec![0; variables * domain], domain }
         } else {
             let room = 8 * (longest as usize + 1);
@@ -39,7 +39,7 @@ impl Bans {
 
     pub(super) fn bytes(shape: Shape, longest: u64) -> u64 {
         let pairs = shape.variables.saturating_mul(shape.domain);
-        8 * pairs.min(TABLED_UP_TO.pow(2) as u64) + 512 * (longest + 1)
+        8 * pairs.min(MOST_TABLED as u64) + 512 * (longest + 1)
     }
 
     #[inline(always)]

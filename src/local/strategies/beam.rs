@@ -5,7 +5,8 @@ use std::cmp::Ordering;
 use super::narration::{Listed, list};
 use crate::Stop;
 use crate::local::population::{self, Member, Population};
-use crate::local::{Key, LocalSearch, Move, Problem, Random, Scope, Settings, Shape, Stall, Walk};
+use crate::local::{Key, LocalSearch, Move, Problem, Scope, Settings, Shape, Stall, Walk};
+use crate::model::Random;
 use crate::run::TraceLine;
 
 /// Under `pick=weighted`, a successor is e times likelier than one that costs this much more.

@@ -1,6 +1,7 @@
 //! The best local minima of many searches, from which further searches start.
 
-use qsolve::local::{Problem, Random, Shape, Walk};
+use qsolve::local::{Problem, Shape, Walk};
+use qsolve::model::Random;
 
 /// Two members that differ in no more than one variable in this many compete for one place.
 const VARIABLES_FOR_EACH_DIFFERENCE: usize = 10;

@@ -11,22 +11,22 @@ pub(crate) struct Gradient;
 
 impl LocalSearch for Gradient {
     const NAME: &str = "gradient";
-    const SUMMARY: &str = "Sweeps over conflicted variables, makes any move that lowers the cost, and starts afresh when none does";
+    const SUMMARY: &str = "Passes over conflicted variables, makes any move that lowers the cost, and starts afresh when none does";
     // Its classical form swaps, so `textbook` must leave the moves as they are.
     const KEYS: &[Key] = &[MoveKind::KEY];
 
     fn search<P: Problem>(settings: &Settings, walk: &mut Walk<P>) -> Result<(), Stop> {
         if settings.flag("textbook") {
-            while sweep_pairs(walk)? {}
+            while pass_over_pairs(walk)? {}
             return Ok(());
         }
         while walk.sweep(Sampling::new(1, TRIES_A_VARIABLE), |delta, _| delta < 0.0)?.made > 0 {}
         let mut suspects = Vec::new();
         loop {
-            if !sweep_suspects(walk, &mut suspects)? {
+            if !pass_over_suspects(walk, &mut suspects)? {
                 // A suspect's counterpart may have the move that the suspect lacks.
                 walk.rescan()?;
-                if !sweep_suspects(walk, &mut suspects)? {
+                if !pass_over_suspects(walk, &mut suspects)? {
                     return Ok(());
                 }
             }
@@ -34,9 +34,9 @@ impl LocalSearch for Gradient {
     }
 }
 
-/// The classical sweep: every pair in order, if either of the two is conflicted. Tells whether it
+/// The classical pass: every pair in order, if either of the two is conflicted. Tells whether it
 /// lowered the cost.
-fn sweep_pairs<P: Problem>(walk: &mut Walk<P>) -> Result<bool, Stop> {
+fn pass_over_pairs<P: Problem>(walk: &mut Walk<P>) -> Result<bool, Stop> {
     let before = walk.cost();
     for variable in 0..walk.values().len() {
         // Pairs that are passed over count as no work, but they take time.
@@ -54,7 +54,10 @@ fn sweep_pairs<P: Problem>(walk: &mut Walk<P>) -> Result<bool, Stop> {
 }
 
 /// Visits only the suspects, and leaves each as soon as it is free of conflict.
-fn sweep_suspects<P: Problem>(walk: &mut Walk<P>, suspects: &mut Vec<u32>) -> Result<bool, Stop> {
+fn pass_over_suspects<P: Problem>(
+    walk: &mut Walk<P>,
+    suspects: &mut Vec<u32>,
+) -> Result<bool, Stop> {
     let (before, choices) = (walk.cost(), walk.choices());
     suspects.clear();
     suspects.extend(walk.suspects().map(|variable| variable as u32));

@@ -1,7 +1,8 @@
 //! Hill climbing: steepest, first-choice or weighted, with sideways moves.
 
 use qsolve::Stop;
-use qsolve::local::{Key, LocalSearch, Move, Problem, Random, Sampling, Scope, Settings, Walk};
+use qsolve::local::{Key, LocalSearch, Move, Problem, Sampling, Scope, Settings, Walk};
+use qsolve::model::Random;
 
 /// After this many sampled moves without a gain, there is probably none.
 const FRUITLESS_TRIES: u64 = 512;
@@ -105,9 +106,7 @@ impl HillClimb {
         }
         // Only a look at every neighbour shows a local minimum.
         found = Found::new(self.pick);
-        walk.survey(self.scope, None, |candidate, delta, random| {
-            found.offer(candidate, delta, random)
-        })?;
+        walk.survey(self.scope, |candidate, delta, random| found.offer(candidate, delta, random))?;
         Ok(found)
     }
 }

@@ -4,7 +4,7 @@ use qsolve::Stop;
 use qsolve::local::{Key, LocalSearch, Move, Problem, Sampling, Settings, Stall, Walk};
 
 /// Moves are sampled and compared this many at a time, so that their cache misses overlap.
-const HANDFUL: usize = 4;
+const COMPARED_AT_ONCE: usize = 4;
 /// A sweep overlaps the misses of different variables, so it gains by judging sooner.
 const COMPARED_IN_A_SWEEP: u64 = 2;
 
@@ -91,17 +91,17 @@ fn best_sampled<P: Problem>(
     let (mut best, mut lowest) = (None, 0.0);
     let mut left = sample as usize;
     while left > 0 && lowest == 0.0 {
-        let mut handful = [Move::Swap(variable, variable); HANDFUL];
-        let handful = &mut handful[..left.min(HANDFUL)];
-        handful.fill_with(|| walk.random_move_of(variable));
-        for &candidate in &*handful {
+        let mut candidates = [Move::Swap(variable, variable); COMPARED_AT_ONCE];
+        let candidates = &mut candidates[..left.min(COMPARED_AT_ONCE)];
+        candidates.fill_with(|| walk.random_move_of(variable));
+        for &candidate in &*candidates {
             let delta = walk.delta(candidate)?;
             // Candidates come in random order, so the last of several ties is a random one.
             if delta <= lowest {
                 (best, lowest) = (Some(candidate), delta);
             }
         }
-        left -= handful.len();
+        left -= candidates.len();
     }
     Ok(best)
 }

@@ -77,25 +77,24 @@ impl<P: Problem> Walk<'_, P> {
 
     /// Evaluates every move, and shows each to `visit` with its [delta](Self::delta).
     pub fn each_move(&mut self, mut visit: impl FnMut(Move, f64)) -> Result<(), Stop> {
-        self.survey(Scope::All, None, |candidate, delta, _| visit(candidate, delta))
+        self.survey(Scope::All, |candidate, delta, _| visit(candidate, delta))
     }
 
-    /// Evaluates a `sample` of random moves in scope, and shows each to `visit` with its delta. With
-    /// `None`, or a sample as large as the neighbourhood, it evaluates each move in scope once.
+    /// As [`each_move`](Self::each_move), for the moves in scope. `visit` may draw random numbers.
     #[inline]
     pub fn survey(
         &mut self,
         scope: Scope,
-        sample: Option<u64>,
         mut visit: impl FnMut(Move, f64, &mut Random),
     ) -> Result<(), Stop> {
-        self.position.survey(scope, sample, &mut self.meter, |position, candidate, delta| {
+        self.position.survey(scope, None, &mut self.meter, |position, candidate, delta| {
             visit(candidate, delta, &mut position.random);
         })
     }
 
-    /// The move of lowest delta in such a [survey](Self::survey), with that delta; ties fall at
-    /// random. `allows` is shown the values, a move and its delta, for moves that might win.
+    /// The move of lowest delta in a `sample` of random moves in scope, with that delta; ties fall at
+    /// random. With `None`, or a sample as large as the neighbourhood, each move in scope is tried.
+    /// `allows` is shown the values, a move and its delta, for moves that might win.
     #[inline]
     pub fn best_move(
         &mut self,

@@ -24,24 +24,33 @@ impl<'a, P: Problem> Walk<'a, P> {
 
     fn at(position: Position<'a, P>, setup: Setup<'a>, meter: Meter<'a>) -> Self {
         let best = Best::new(position.problem.variables());
-        Self { position, meter, setup, best, start_cost: None, is_placed: false, misuse: None }
+        Self {
+            position,
+            meter,
+            setup,
+            best,
+            start_cost: None,
+            has_unused_start: false,
+            misuse: None,
+        }
     }
 
     /// Makes the first start now, so that other walks can [share](Self::sharing_start) it.
-    pub(crate) fn place(&mut self) -> Result<(), Stop> {
+    pub(crate) fn make_first_start(&mut self) -> Result<(), Stop> {
         self.position.start(self.setup.first_start, &mut self.meter)?;
-        self.is_placed = true;
+        self.has_unused_start = true;
         Ok(())
     }
 
-    /// A walk that stands where this one was [placed](Self::place), just as if it had got there by itself.
+    /// A walk that stands on this one's [first start](Self::make_first_start), as if it had made
+    /// that itself.
     pub(crate) fn sharing_start<'b>(&self, setup: Setup<'b>, mut meter: Meter<'b>) -> Walk<'b, P>
     where
         'a: 'b,
     {
         meter.charge(self.meter.work.evaluations);
         let position = self.position.copy(self.position.random.clone());
-        Walk { is_placed: true, ..Walk::at(position, setup, meter) }
+        Walk { has_unused_start: true, ..Walk::at(position, setup, meter) }
     }
 
     /// How the current attempt began.
@@ -50,7 +59,7 @@ impl<'a, P: Problem> Walk<'a, P> {
     }
 
     pub(in crate::local) fn start(&mut self) -> Result<(), Stop> {
-        if !std::mem::take(&mut self.is_placed) {
+        if !std::mem::take(&mut self.has_unused_start) {
             self.best.copy_out(&self.position)?;
             self.position.start(self.origin(), &mut self.meter)?;
         }
@@ -60,7 +69,7 @@ impl<'a, P: Problem> Walk<'a, P> {
             let values = &self.position.problem.answer(self.values().to_vec());
             self.meter.trace(Event::Start { values, cost });
         }
-        self.take_stock()
+        self.record_best()
     }
 
     /// Ends the run, and frees all but its best state.

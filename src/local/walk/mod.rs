@@ -23,14 +23,14 @@ pub struct Walk<'a, P: Problem> {
     best: Best,
     start_cost: Option<f64>,
     /// Whether the position holds a start that nobody has looked at yet.
-    is_placed: bool,
+    has_unused_start: bool,
     /// What the strategy did that it must not.
     misuse: Option<String>,
 }
 
 /// Looking at the state.
 impl<P: Problem> Walk<'_, P> {
-    /// The value of each variable, which is a place of an ordering. What the problem fixes is left out.
+    /// The value of each variable: a model's ordering, or the row of each queen that is not given.
     #[inline(always)]
     pub fn values(&self) -> &[u32] {
         self.position.values()
@@ -81,11 +81,6 @@ impl<P: Problem> Walk<'_, P> {
         self.meter.work
     }
 
-    /// How many more evaluations the budget allows; about `u64::MAX` if it has no such limit.
-    pub fn evaluations_left(&self) -> u64 {
-        self.meter.evaluations_left()
-    }
-
     /// Looks at the clock and the limits. Only a long loop that neither evaluates nor moves needs it.
     pub fn check_budget(&mut self) -> Result<(), Stop> {
         self.meter.check()
@@ -119,7 +114,7 @@ impl<'a, P: Problem> Walk<'a, P> {
     #[inline]
     pub fn apply(&mut self, chosen: Move) -> Result<(), Stop> {
         self.admit(chosen)?;
-        self.step(|position, _| position.apply(chosen))
+        self.step(|position| position.apply(chosen))
     }
 
     /// Goes to a state in one step: one that was saved from [`values`](Self::values), or any other
@@ -130,7 +125,7 @@ impl<'a, P: Problem> Walk<'a, P> {
         }
         self.meter.evaluate(values.len() as u64)?;
         // The problem's own charge for the new state is part of that count.
-        self.step(|position, meter| position.go_to(values, 0..values.len(), &mut meter.fork()))
+        self.step(|position| _ = position.go_to(values, 0..values.len()))
     }
 
     /// Repairs a large problem quickly. While thousands of variables are in conflict, and their
@@ -163,20 +158,17 @@ impl<'a, P: Problem> Walk<'a, P> {
 
     /// Counts any change to the position as one step.
     #[inline(always)]
-    pub(super) fn step(
-        &mut self,
-        change: impl FnOnce(&mut Position<'a, P>, &mut Meter),
-    ) -> Result<(), Stop> {
+    pub(super) fn step(&mut self, change: impl FnOnce(&mut Position<'a, P>)) -> Result<(), Stop> {
         self.meter.step()?;
         let (before, unchanged) = (self.cost(), self.position.trail.len());
-        change(&mut self.position, &mut self.meter);
+        change(&mut self.position);
         let after = self.cost();
         self.meter.work.uphill += u64::from(after > before);
         self.meter.work.sideways += u64::from(after == before);
         if self.meter.traces() {
             self.trace_step(unchanged);
         }
-        self.take_stock()?;
+        self.record_best()?;
         self.meter.tick()
     }
 
@@ -185,11 +177,11 @@ impl<'a, P: Problem> Walk<'a, P> {
         if other.cost() >= self.best.cost {
             self.best.copy_out(&self.position)?;
         }
-        self.step(|position, _| position.overwrite_with(other))
+        self.step(|position| position.overwrite_with(other))
     }
 
     #[inline(always)]
-    fn take_stock(&mut self) -> Result<(), Stop> {
+    fn record_best(&mut self) -> Result<(), Stop> {
         if self.cost().is_nan() {
             return Err(DEFECT);
         }

@@ -2,6 +2,7 @@
 
 use crate::queens::Queens;
 use crate::queens::bits::{self, ones_of_word};
+use crate::queens::instance::empty_columns;
 use crate::queens::lines::Lines;
 
 /// A column without a given queen. Only those have masks, so `slot` numbers them without gaps.
@@ -36,9 +37,9 @@ pub(super) struct PartialBoard {
     open: Vec<Column>,
     /// A mask for each slot: the squares that are neither blocked nor ruled out by the search.
     allowed: Vec<u64>,
-    /// A mask for each slot: the allowed squares that were safe at the last sweep.
+    /// A mask for each slot: the allowed squares that were safe at the last scan.
     free: Vec<u64>,
-    /// The rows in which the last sweep met one free square or more, and two or more.
+    /// The rows in which the last scan met one free square or more, and two or more.
     met: Vec<[u64; 2]>,
 }
 
@@ -47,8 +48,10 @@ impl PartialBoard {
     pub(super) fn new(queens: &Queens) -> Self {
         let lines = Lines::new(queens, queens.given());
         let words = lines.open_words();
-        let open: Vec<Column> =
-            queens.open_columns().zip(0..).map(|(x, slot)| Column { x, slot }).collect();
+        let open: Vec<Column> = empty_columns(queens.n(), queens.given())
+            .zip(0..)
+            .map(|(x, slot)| Column { x, slot })
+            .collect();
         let mut allowed = vec![u64::MAX; open.len() * words.len()];
         for blocked in queens.blocked() {
             if let Ok(slot) = open.binary_search_by_key(&blocked.column, |column| column.x)
@@ -74,7 +77,7 @@ impl PartialBoard {
     }
 
     /// The words in the masks of all open columns.
-    pub(super) fn open_words(&self) -> u64 {
+    pub(super) fn mask_words(&self) -> u64 {
         (self.open.len() * self.words.len()) as u64
     }
 
@@ -155,8 +158,8 @@ impl PartialBoard {
             let open = self.open.len();
             // The constant lets the compiler drop every loop over words up to N = 64.
             match self.words.len() {
-                1 => self.sweep_columns(1, &mut placed)?,
-                words => self.sweep_columns(words, &mut placed)?,
+                1 => self.scan_columns(1, &mut placed)?,
+                words => self.scan_columns(words, &mut placed)?,
             }
             self.fill_forced_rows(&mut placed)?;
             if self.open.len() == open {
@@ -167,7 +170,7 @@ impl PartialBoard {
 
     /// Works out the free squares of each open column, and fills a column that has only one.
     #[inline(always)]
-    fn sweep_columns(
+    fn scan_columns(
         &mut self,
         words: usize,
         placed: &mut impl FnMut(Square),
@@ -198,7 +201,7 @@ impl PartialBoard {
         Ok(())
     }
 
-    /// Fills each open row in which the sweep met a single free square.
+    /// Fills each open row in which the scan met a single free square.
     fn fill_forced_rows(&mut self, placed: &mut impl FnMut(Square)) -> Result<(), DeadEnd> {
         let mut words = self.words.iter().zip(&self.met);
         if words.any(|(&word, [once, _])| self.lines.rows[word] & !once != 0) {
@@ -209,7 +212,7 @@ impl PartialBoard {
             for row in self.rows_of(index, self.lines.rows[word] & !self.met[index][1]) {
                 let holds_row =
                     |&column: &Column| bits::contains(self.free(column), row.slot as usize);
-                // A queen placed since the sweep may have taken the column, or attack the square.
+                // A queen placed since the scan may have taken the column, or attack the square.
                 let position = self.open.iter().position(holds_row).ok_or(DeadEnd)?;
                 if self.lines.safe(self.open[position].x as usize, word) >> (row.y % 64) & 1 == 0 {
                     return Err(DeadEnd);

@@ -34,7 +34,7 @@ type Ending = (usize, Stop);
 
 impl Rounds {
     pub(super) fn new(board: PartialBoard, random: Random, most_subtrees: u64) -> Self {
-        let costliest_step = board.open_words().max(1);
+        let costliest_step = board.mask_words().max(1);
         Self {
             most_subtrees,
             depth: board.open_columns().len() as u64,

@@ -50,7 +50,7 @@ impl Subtree {
 
     /// Places the queens that are forced, then guesses one more or backs up.
     fn visit<const TRACES: bool>(&mut self, meter: &mut Meter) -> Result<(), Stop> {
-        meter.evaluate(self.board.open_words())?;
+        meter.evaluate(self.board.mask_words())?;
         meter.step()?;
         meter.work.expanded += 1;
         let depth = self.trail.len();
@@ -59,7 +59,7 @@ impl Subtree {
             narration::tell_forced(self.queens().collect(), self.trail.len() - depth, meter);
         }
         if forcing.is_err() {
-            if TRACES { self.back_up_aloud(meter) } else { self.back_up() }
+            if TRACES { self.back_up_traced(meter) } else { self.back_up() }
         } else if self.board.open_columns().is_empty() {
             return Err(Stop::Solved);
         } else {
@@ -96,7 +96,7 @@ impl Subtree {
         self.is_refuted = true;
     }
 
-    fn back_up_aloud(&mut self, meter: &Meter) {
+    fn back_up_traced(&mut self, meter: &Meter) {
         narration::tell_dead_end(&self.board, meter);
         let placed = self.queens().count();
         self.back_up();

@@ -69,7 +69,7 @@ impl Counters {
     #[inline(always)]
     pub(super) fn is_taken(&self, line: usize) -> bool {
         match self.density {
-            Density::Dense => self.bytes()[line] != 0,
+            Density::Dense => self.as_bytes()[line] != 0,
             Density::Sparse => bits::contains(&self.words, line),
         }
     }
@@ -77,7 +77,7 @@ impl Counters {
     #[inline(always)]
     pub(super) fn count(&self, line: usize) -> u64 {
         match self.density {
-            Density::Dense if self.bytes()[line] < u8::MAX => u64::from(self.bytes()[line]),
+            Density::Dense if self.as_bytes()[line] < u8::MAX => u64::from(self.as_bytes()[line]),
             _ => self.count_with_overflow(line),
         }
     }
@@ -98,12 +98,12 @@ impl Counters {
 
     /// The bytes of dense counters.
     #[inline(always)]
-    pub(super) fn bytes(&self) -> &[u8] {
+    pub(super) fn as_bytes(&self) -> &[u8] {
         bytemuck::must_cast_slice(&self.words)
     }
 
     #[inline(always)]
-    pub(super) fn bytes_mut(&mut self) -> &mut [u8] {
+    pub(super) fn as_bytes_mut(&mut self) -> &mut [u8] {
         bytemuck::must_cast_slice_mut(&mut self.words)
     }
 
@@ -116,7 +116,7 @@ impl Counters {
     #[inline(always)]
     pub(super) fn difference(&self, [a, b]: [usize; 2], [c, d]: [usize; 2]) -> i64 {
         if self.density == Density::Dense && self.overflow.is_empty() {
-            let cell = |line: usize| i64::from(self.bytes()[line]);
+            let cell = |line: usize| i64::from(self.as_bytes()[line]);
             return cell(a) + cell(b) - cell(c) - cell(d);
         }
         let count = |line| self.count_with_overflow(line) as i64;
@@ -128,7 +128,7 @@ impl Counters {
     pub(super) fn add(&mut self, line: usize) -> u64 {
         let before = self.count(line);
         match self.density {
-            Density::Dense if before < u64::from(u8::MAX) => self.bytes_mut()[line] += 1,
+            Density::Dense if before < u64::from(u8::MAX) => self.as_bytes_mut()[line] += 1,
             Density::Sparse if before == 0 => bits::flip(&mut self.words, line),
             _ => self.spill(line),
         }
@@ -140,7 +140,7 @@ impl Counters {
     pub(super) fn remove(&mut self, line: usize) -> u64 {
         let before = self.count(line);
         match self.density {
-            Density::Dense if before <= u64::from(u8::MAX) => self.bytes_mut()[line] -= 1,
+            Density::Dense if before <= u64::from(u8::MAX) => self.as_bytes_mut()[line] -= 1,
             Density::Sparse if before == 1 => bits::clear(&mut self.words, line),
             _ => self.unspill(line),
         }
@@ -150,7 +150,7 @@ impl Counters {
     #[inline(never)]
     fn count_with_overflow(&self, line: usize) -> u64 {
         let (held, most) = match self.density {
-            Density::Dense => (self.bytes()[line], u8::MAX),
+            Density::Dense => (self.as_bytes()[line], u8::MAX),
             Density::Sparse => (u8::from(self.is_taken(line)), 1),
         };
         let beyond = if held == most { self.overflow.get(&line) } else { None };

@@ -162,7 +162,7 @@ impl Proposals for Queens {
     }
 
     #[inline]
-    fn rival(&self, board: &Board, variable: usize) -> Option<usize> {
+    fn other_holder(&self, board: &Board, variable: usize) -> Option<usize> {
         let (used, row) = (board.row_use.as_ref()?, board.rows[variable] as usize);
         let other = (used.occupants[row] ^ variable as u32) as usize;
         (used.queens.count(row) == 2 && other < board.rows.len()).then_some(other)

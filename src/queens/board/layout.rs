@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
+use crate::queens::instance::empty_columns;
 use crate::queens::{Queens, Square};
 
 pub(super) struct Layout {
@@ -24,11 +25,12 @@ pub(super) struct Layout {
 impl Layout {
     pub(super) fn new(queens: &Queens) -> Self {
         let n = queens.n();
+        let open_columns = || empty_columns(n, queens.given()).collect();
         Self {
             n,
             last_row: (n - 1) | 63,
             is_toroidal: queens.is_toroidal(),
-            open_columns: (!queens.given().is_empty()).then(|| queens.open_columns().collect()),
+            open_columns: (!queens.given().is_empty()).then(open_columns),
             blocked: queens.blocked().iter().copied().collect(),
             excluding: (!queens.excluded().is_empty()).then(|| queens.clone()),
             has_blocks: !queens.blocked().is_empty() || !queens.excluded().is_empty(),
@@ -75,7 +77,7 @@ impl Layout {
 
     #[inline(always)]
     pub(super) fn is_blocked(&self, column: usize, row: u32) -> bool {
-        self.has_blocks && self.blocks(column, row)
+        self.has_blocks && self.look_up_block(column, row)
     }
 
     /// How many more queens stand on blocked squares once two have exchanged their rows.
@@ -84,12 +86,12 @@ impl Layout {
         if !self.has_blocks {
             return 0;
         }
-        let blocked = |column, row| i64::from(self.blocks(column, row));
+        let blocked = |column, row| i64::from(self.look_up_block(column, row));
         blocked(a, row_b) + blocked(b, row_a) - blocked(a, row_a) - blocked(b, row_b)
     }
 
     #[inline(never)]
-    fn blocks(&self, column: usize, row: u32) -> bool {
+    fn look_up_block(&self, column: usize, row: u32) -> bool {
         let square = Square { column: column as u32, row };
         self.blocked.contains(&square)
             || self.excluding.as_ref().is_some_and(|queens| queens.is_on_excluded_diagonal(square))

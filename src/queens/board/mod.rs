@@ -89,13 +89,17 @@ impl Board {
         let used = self.row_use.as_ref()?;
         let is_plain = used.has_plain_diagonals && used.queens.has_no_overflow();
         let diagonals = self.diagonal_bytes(self.layout.last_row).filter(|_| is_plain)?;
-        Some((diagonals, used.queens.bytes()))
+        Some((diagonals, used.queens.as_bytes()))
     }
 
     #[inline(always)]
     fn diagonal_bytes(&self, last_row: usize) -> Option<Plain<&[u8]>> {
         let fits = self.rising.has_no_overflow() && self.falling.has_no_overflow();
-        fits.then(|| Plain { rising: self.rising.bytes(), falling: self.falling.bytes(), last_row })
+        fits.then(|| Plain {
+            rising: self.rising.as_bytes(),
+            falling: self.falling.as_bytes(),
+            last_row,
+        })
     }
 
     /// How many queens stand on the two diagonals through a square.
@@ -220,7 +224,7 @@ impl Board {
     fn swap(&mut self, a: usize, b: usize) {
         let (row_a, row_b) = (self.rows[a], self.rows[b]);
         if let Some(last_row) = self.plain().map(|plain| plain.last_row)
-            && let (rising, falling) = (self.rising.bytes_mut(), self.falling.bytes_mut())
+            && let (rising, falling) = (self.rising.as_bytes_mut(), self.falling.as_bytes_mut())
             && let Some(delta) = (Plain { rising, falling, last_row }).swap((a, row_a), (b, row_b))
         {
             self.cost = self.cost.wrapping_add_signed(delta);

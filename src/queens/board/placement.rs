@@ -267,7 +267,7 @@ fn count_lines(
 /// Passes a stop on, unless the start is worth completing first. The meter will repeat it.
 fn stop_unless_small(polled: Result<(), Stop>, n: usize, meter: &Meter) -> Result<(), Stop> {
     match polled {
-        Err(stop) if stop == Stop::Outrun || n > COMPLETED_UP_TO || !meter.owes_a_state => {
+        Err(stop) if stop == Stop::Outrun || n > COMPLETED_UP_TO || !meter.completes_start => {
             Err(stop)
         }
         _ => Ok(()),

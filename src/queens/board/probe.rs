@@ -92,13 +92,13 @@ impl Stripe<'_> {
     #[inline(always)]
     fn fill(&mut self, tile: &mut Tile, mut first: usize) -> u64 {
         let (words, allowed) = (self.taken_rows.len(), TRIES.min(self.probes_left));
-        let mut filling = Filling { open: tile.open, rows: [0; 65], dice: 0, probes: 0 };
+        let mut filling = Filling { open: tile.open, rows: [0; 65], random_bits: 0, probes: 0 };
         for _ in 0..words.max(TRIES as usize) {
             self.fetch(tile, first + STRETCH);
             let length = STRETCH.min(words - first);
             // 64 rows and 64 columns meet in 127 diagonals of each kind: two words.
             let falling_first = self.falling_origin + tile.index + 1 - first - length;
-            filling.dice = self.random.next_u64();
+            filling.random_bits = self.random.next_u64();
             filling.probe_stretch(
                 (self.top + 64 * first) as u32,
                 &mut self.taken_rows[first..][..length],
@@ -122,7 +122,7 @@ struct Filling {
     /// The last place takes the rows that found no square, which spares a branch.
     rows: [u32; 65],
     /// Random bits, which are drawn afresh for each stretch.
-    dice: u64,
+    random_bits: u64,
     probes: u64,
 }
 
@@ -164,7 +164,7 @@ impl Filling {
         rising: &mut [u64; STRETCH + 1],
         falling: &mut [u64; STRETCH + 1],
     ) {
-        let (mut open, mut dice) = (self.open, self.dice);
+        let (mut open, mut random_bits) = (self.open, self.random_bits);
         // Neighbouring words share diagonals. With the even ones first, no probe waits for a store.
         let listed = u64::from(with_free_rows(taken_rows));
         let mut listed = listed & 0x5555_5555 | (listed & 0xaaaa_aaaa) << STRETCH;
@@ -172,11 +172,12 @@ impl Filling {
         while listed != 0 && open != 0 {
             let word = listed.trailing_zeros() as usize % STRETCH;
             listed &= listed - 1;
-            let die = roll(&mut dice);
-            let row = (!taken_rows[word]).rotate_right(die).trailing_zeros().wrapping_add(die) % 64;
+            let offset = next_offset(&mut random_bits);
+            let row =
+                (!taken_rows[word]).rotate_right(offset).trailing_zeros().wrapping_add(offset) % 64;
             let (up, down) = (pair_at(rising, word), pair_at(falling, STRETCH - 1 - word));
             let safe = open & !(window(up, row) | window(down, 63 - row));
-            let queen = random_bit(safe, roll(&mut dice));
+            let queen = random_bit(safe, next_offset(&mut random_bits));
             mark(up, row, queen);
             mark(down, 63 - row, queen);
             open ^= queen;
@@ -201,16 +202,16 @@ fn pair_at(words: &mut [u64; STRETCH + 1], at: usize) -> &mut [u64; 2] {
 
 /// A number whose lowest six bits are random. Turning one random word is cheaper than drawing anew.
 #[inline(always)]
-fn roll(dice: &mut u64) -> u32 {
-    *dice = dice.rotate_right(7);
-    *dice as u32
+fn next_offset(random_bits: &mut u64) -> u32 {
+    *random_bits = random_bits.rotate_right(7);
+    *random_bits as u32
 }
 
 /// The first set bit from a random place on, round the word; 0 if there is none.
 #[inline(always)]
-fn random_bit(bits: u64, die: u32) -> u64 {
-    let turned = bits.rotate_right(die);
-    (turned & turned.wrapping_neg()).rotate_left(die)
+fn random_bit(bits: u64, offset: u32) -> u64 {
+    let turned = bits.rotate_right(offset);
+    (turned & turned.wrapping_neg()).rotate_left(offset)
 }
 
 /// 64 diagonals from this one on: those that one row meets in a tile's columns.

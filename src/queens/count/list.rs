@@ -35,24 +35,25 @@ impl Listing {
         mut take: impl FnMut(&[&[u8]]) -> Result<(), E>,
     ) -> Result<Option<Stop>, E> {
         let deadline = Deadline::new(budget);
-        let mut twigs = Vec::new();
-        let end = self.tree.twigs(|found| {
-            if let Some((&twig, &rows)) = found {
-                twigs.push((twig, rows));
+        let mut subtrees = Vec::new();
+        let end = self.tree.subtrees(|found| {
+            if let Some((&subtree, &rows)) = found {
+                subtrees.push((subtree, rows));
                 return ControlFlow::Continue(());
             }
-            match self.finish(&mut twigs, &mut take).map(|()| deadline.stop()) {
+            match self.finish(&mut subtrees, &mut take).map(|()| deadline.stop()) {
                 Ok(None) => ControlFlow::Continue(()),
                 end => ControlFlow::Break(end),
             }
         });
-        end.break_value().unwrap_or_else(|| self.finish(&mut twigs, &mut take).map(|()| None))
+        end.break_value().unwrap_or_else(|| self.finish(&mut subtrees, &mut take).map(|()| None))
     }
 
-    fn finish<R>(&self, twigs: &mut Vec<(Node, Rows)>, take: impl FnOnce(&[&[u8]]) -> R) -> R {
+    fn finish<R>(&self, subtrees: &mut Vec<(Node, Rows)>, take: impl FnOnce(&[&[u8]]) -> R) -> R {
         let Job { n, fundamental, .. } = self.job;
-        let solutions =
-            twigs.par_drain(..).flat_map_iter(|(twig, rows)| self.tree.solutions(&twig, rows));
+        let solutions = subtrees
+            .par_drain(..)
+            .flat_map_iter(|(subtree, rows)| self.tree.solutions(&subtree, rows));
         let wanted: Vec<Rows> =
             solutions.filter(|rows| !fundamental || is_first_of_its_class(&rows[..n])).collect();
         take(&wanted.iter().map(|rows| &rows[..n]).collect::<Vec<_>>())

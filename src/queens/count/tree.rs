@@ -10,8 +10,8 @@ use super::{Halt, LARGEST_N};
 const POLL: u32 = 1 << 10;
 /// A few milliseconds of search.
 const TINY_POLLS: u32 = 64;
-/// A list is made in parallel from twigs with this many columns to fill, each a moment's work.
-const TWIG_COLUMNS: u32 = 9;
+/// A list is made in parallel from subtrees with this many columns to fill, each a moment's work.
+const SUBTREE_COLUMNS: u32 = 9;
 
 /// The rotation that must leave a solution as it is, by how many of them make a full circle.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -113,26 +113,26 @@ impl Tree {
 
     /// Visits small subtrees in the lexicographic order of their solutions, and `None` every so
     /// many nodes. The tree is one of [`Rotation::Full`], since a queen's images are not written down.
-    pub(super) fn twigs<B>(
+    pub(super) fn subtrees<B>(
         &self,
         visit: impl FnMut(Option<(&Node, &Rows)>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let mut descent = Descent {
-            unfilled: TWIG_COLUMNS,
+            unfilled: SUBTREE_COLUMNS,
             ..Descent::new(self, ColumnOrder::LeftToRight, visit)
         };
         descent.descend(&self.root, Share::WHOLE)
     }
 
-    /// The solutions of a twig, in lexicographic order.
-    pub(super) fn solutions(&self, twig: &Node, rows: Rows) -> Vec<Rows> {
+    /// The solutions of a subtree, in lexicographic order.
+    pub(super) fn solutions(&self, subtree: &Node, rows: Rows) -> Vec<Rows> {
         let mut solutions = Vec::new();
         let visit = |found: Option<(&Node, &Rows)>| {
             solutions.extend(found.map(|(_, rows)| rows));
             ControlFlow::<()>::Continue(())
         };
         let _ = Descent { rows, ..Descent::new(self, ColumnOrder::LeftToRight, visit) }
-            .descend(twig, Share::WHOLE);
+            .descend(subtree, Share::WHOLE);
         solutions
     }
 }

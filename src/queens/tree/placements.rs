@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use super::heuristic::Ranking;
 use crate::queens::bits;
+use crate::queens::instance::empty_columns;
 use crate::queens::lines::Lines;
 use crate::queens::{Queens, Square};
 use crate::run::seeds;
@@ -104,9 +105,7 @@ impl<'a> Placements<'a> {
     }
 
     fn empty_columns(&self, placement: &Placement) -> impl Iterator<Item = usize> {
-        let mut taken = placement.squares.iter().map(|square| square.column as usize).peekable();
-        (0..self.n())
-            .filter(move |column| std::iter::from_fn(|| taken.next_if_eq(column)).count() == 0)
+        empty_columns(self.n(), &placement.squares).map(|column| column as usize)
     }
 
     fn safe_masks(&self, lines: &Lines, column: usize) -> impl Iterator<Item = u64> {

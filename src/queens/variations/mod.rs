@@ -57,7 +57,7 @@ impl Variation {
     pub(crate) fn check_memory(self, n: usize) -> Result<()> {
         let walkers = WALKERS.min(rayon::current_num_threads());
         let needed = (walkers * self.grid(n).squares()) as u64 * BYTES_PER_SQUARE;
-        memory::ensure(needed).map(drop)
+        memory::available_for(needed).map(drop)
     }
 
     /// Searches on the current rayon pool, until optimality is proved or the meter stops it.

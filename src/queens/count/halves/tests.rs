@@ -12,8 +12,9 @@ fn by_backtracking(board: OpenSquares) -> u64 {
 
 fn first_solution(board: OpenSquares) -> Rows {
     let tree = Tree::new(board, false, Rotation::Full);
-    let search = tree.twigs(|twig| {
-        let solution = twig.and_then(|(twig, &rows)| tree.solutions(twig, rows).first().copied());
+    let search = tree.subtrees(|subtree| {
+        let solution =
+            subtree.and_then(|(subtree, &rows)| tree.solutions(subtree, rows).first().copied());
         solution.map_or(ControlFlow::Continue(()), ControlFlow::Break)
     });
     search.break_value().unwrap()

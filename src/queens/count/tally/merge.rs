@@ -9,7 +9,7 @@ use crate::run::Shard;
 use crate::{Error, Result};
 
 /// Missing shards that an error names.
-const MOST_NAMED: usize = 10;
+const MOST_NAMED: usize = 20;
 
 impl Tally {
     pub(super) fn shard(&self) -> Shard {
@@ -61,7 +61,7 @@ impl Tally {
             0 => {}
             1 => return Err(Error::invalid(format!("shard {listed} is missing"))),
             count => {
-                let more = if count > named.len() as u64 { ", ..." } else { "" };
+                let more = if count > named.len() as u64 { ", and more" } else { "" };
                 return Err(Error::invalid(format!("{count} shards are missing: {listed}{more}")));
             }
         }
