@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use super::instance::{Show, Typed};
 use super::registry::add;
+use super::spec::fit_default;
+use super::standard::declarations;
 use super::{Instance, StrategyList};
 use crate::files::Source;
 use crate::local::{Compiled, Problem, strategies};
@@ -100,6 +102,7 @@ impl<P: Problem + Send + 'static> TypedEntry<P> {
         let Self { name, summary, takes_size, takes_file, strategy, open, show, format, .. } = self;
         let mut local = self.built_in;
         S::compiled().into_iter().for_each(|own| add(&mut local, own, |it| it.declaration.name));
+        let strategy = fit_default(strategy, &declarations(&local));
         let local: Arc<[_]> = local.into();
         let open = move |input| {
             let Opened { problem, n, fingerprint } = open(input)?;

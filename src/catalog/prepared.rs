@@ -1,6 +1,7 @@
 //! One strategy, fitted to one problem: its memory, its run, and the check of what it found.
 
 use super::search::Request;
+use super::spec::fit_default;
 use super::standard::declarations;
 use super::{Search, Spec};
 use crate::local::{Attempt, Compiled, Problem, Setup, Shape, Walk, drive};
@@ -64,12 +65,7 @@ impl<P: Problem> Search<'_, P> {
     /// Prepares the strategy that a problem names as its default.
     pub(super) fn prepare_default(&self, text: &str) -> Result<Prepared<'_, P>> {
         let known = declarations(&self.local);
-        let spec = Spec::parse(text, &known).or_else(|error| match text.parse::<Spec>() {
-            // A user's strategy has taken a built-in name, and has keys of its own.
-            Ok(built_in) => Spec::parse(built_in.name(), &known),
-            Err(_) => Err(error),
-        });
-        self.prepare_named(&spec?)
+        self.prepare_named(&Spec::parse(fit_default(text, &known), &known)?)
     }
 
     fn prepare_named(&self, spec: &Spec) -> Result<Prepared<'_, P>> {

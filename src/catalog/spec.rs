@@ -73,6 +73,15 @@ pub(super) fn declared(name: &str, known: &[Declaration]) -> Result<Declaration>
     notation::by_name("strategy", name, known, |it| it.name).copied()
 }
 
+/// A problem's default strategy. It loses its keys if a user's strategy, which does not know them, has
+/// taken its name.
+pub(super) fn fit_default<'t>(text: &'t str, known: &[Declaration]) -> &'t str {
+    if Spec::parse(text, known).is_ok() {
+        return text;
+    }
+    text.parse::<Spec>().map_or(text, |built_in| built_in.name())
+}
+
 /// Reads a built-in strategy.
 impl FromStr for Spec {
     type Err = Error;

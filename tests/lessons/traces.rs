@@ -198,13 +198,13 @@ fn each_child_of_a_genetic_search_follows_from_its_parents_and_its_cut() {
 }
 
 #[test]
-fn each_line_of_a_beam_is_one_move_from_its_parent() {
-    let (mut before, mut lines, mut kept) = (Vec::new(), Vec::<Vec<usize>>::new(), 0);
+fn each_state_of_a_beam_is_one_move_from_its_parent() {
+    let (mut before, mut states, mut kept) = (Vec::new(), Vec::<Vec<usize>>::new(), 0);
     for entry in entries("--n 10 -s beam:textbook,width=3 --seed 1 --max-steps 4") {
-        if entry.starts_with("lines") {
-            before = std::mem::take(&mut lines);
+        if entry.starts_with("states") {
+            before = std::mem::take(&mut states);
         } else if entry.starts_with('#') {
-            lines.push(board(&entry));
+            states.push(board(&entry));
         }
         if entry.contains("from #") {
             let parent: usize = between(&entry, "from #", ":").parse().unwrap();
