@@ -96,27 +96,54 @@ fn punctuation(character: char) -> Option<Kind> {
 pub(super) fn tokens(line: &str) -> Vec<Token<'_>> {
     let (mut tokens, mut rest) = (Vec::with_capacity(line.len().min(16)), line);
     while let Some(first) = rest.chars().next() {
-        let (kind, length) = match punctuation(first) {
-            _ if rest.starts_with("=>") || rest.starts_with("->") => (Some(Kind::Label), 2),
-            None if !is_space(first) => {
+        let (kind, length) = match first {
+            ' ' => (None, 1),
+            '0'..='9' if let Some((number, length)) = plain_number(rest.as_bytes()) => {
+                (Some(Kind::Number(number)), length)
+            }
+            '=' | '-' if rest[1..].starts_with('>') => (Some(Kind::Label), 2),
+            _ if let Some(kind) = punctuation(first) => (Some(kind), first.len_utf8()),
+            _ if is_space(first) => (None, first.len_utf8()),
+            _ => {
                 let (kind, length) = word(rest);
                 (Some(kind), length)
             }
-            kind => (kind, first.len_utf8()),
         };
         let (text, after) = rest.split_at(length);
-        tokens.extend(kind.map(|kind| Token { kind, text }));
+        if let Some(kind) = kind {
+            tokens.push(Token { kind, text });
+        }
         rest = after;
     }
     tokens
 }
 
+/// The quick twin of [`word`] for the usual number: a few digits, and a common separator.
+#[inline(always)]
+fn plain_number(text: &[u8]) -> Option<(u32, usize)> {
+    let (number, length) = leading_number(text);
+    matches!(text.get(length), None | Some(b',' | b' ' | b']' | b')')).then_some((number, length))
+}
+
+/// The number that a text's first digits make, and how many they are. It stops short of the length
+/// at which a number might overflow, or lie beyond the largest board.
+#[inline(always)]
+pub(super) fn leading_number(text: &[u8]) -> (u32, usize) {
+    let (mut number, mut length) = (0, 0);
+    while let Some(&digit @ b'0'..=b'9') = text.get(length)
+        && length < MOST_DIGITS - 1
+    {
+        number = 10 * number + u32::from(digit - b'0');
+        length += 1;
+    }
+    (number, length)
+}
+
 /// The kind and the length of the word or number that `text` begins with.
 #[inline]
 fn word(text: &str) -> (Kind, usize) {
-    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
     let is_end = |c: char| punctuation(c).is_some() || is_space(c);
-    let length = text[digits..].find(is_end).map_or(text.len(), |more| digits + more);
+    let length = text.find(is_end).unwrap_or(text.len());
     let kind = match whole_number(&text[..length]) {
         Some(number) => Kind::Number(number),
         None if text[length..].starts_with(['[', '(', '{']) => Kind::Constructor,
@@ -128,7 +155,8 @@ fn word(text: &str) -> (Kind, usize) {
 /// Also `4.0` and `4.000e+00`, as spreadsheets and NumPy save whole numbers.
 #[inline]
 pub(super) fn whole_number(word: &str) -> Option<u32> {
-    if word.len() > MOST_DIGITS && is_bits(word) {
+    let has_digit = word.bytes().any(|byte| byte.is_ascii_digit());
+    if !has_digit || word.len() > MOST_DIGITS && is_bits(word) {
         return None;
     }
     let number = word.parse().ok().or_else(|| as_whole(word.parse().ok()?))?;
@@ -165,4 +193,25 @@ pub(super) fn first_json_field(text: &[u8]) -> Option<&[u8]> {
     let quoted = text.strip_prefix(b"{")?.trim_ascii_start().strip_prefix(b"\"")?;
     let (name, rest) = quoted.split_at(memchr::memchr(b'"', quoted)?);
     rest[1..].trim_ascii_start().starts_with(b":").then_some(name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plain_number_is_what_any_word_would_be_read_as() {
+        let numbers = ["0", "7", "010", "123456789", "1234567890", "4000000001", "1.0", "12a"];
+        let mut plain = 0;
+        for (number, end) in
+            numbers.iter().flat_map(|it| ["", ",1", " ", "]", ")"].map(|end| (it, end)))
+        {
+            let text = format!("{number}{end}");
+            if let Some((number, length)) = plain_number(text.as_bytes()) {
+                assert_eq!((Kind::Number(number), length), word(&text), "{text}");
+                plain += 1;
+            }
+        }
+        assert_eq!(plain, 20);
+    }
 }

@@ -132,7 +132,7 @@ pub(crate) fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
 #[cold]
 #[cfg(feature = "experiment")]
 fn grow<T>(items: &mut Vec<T>) -> Result<()> {
-    let more = items.len() / 8 + 1024;
+    let more = items.len() / 8 + items.len().clamp(4, 1024);
     let bytes = (more * size_of::<T>()) as u64;
     check(bytes)?;
     items.try_reserve_exact(more).map_err(|_| refused(bytes))

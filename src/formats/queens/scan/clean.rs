@@ -32,6 +32,9 @@ pub(super) fn redrawn(line: &str) -> Option<String> {
 
 /// Forsyth-Edwards notation counts the free squares: `1Q2/3Q/Q3/2Q1 w - - 0 1`.
 fn from_fen(line: &str) -> Option<String> {
+    if !line.contains('/') {
+        return None;
+    }
     let is_position = |word: &&str| {
         word.contains('/')
             && word.contains(['Q', 'q'])
@@ -53,7 +56,7 @@ fn from_fen(line: &str) -> Option<String> {
 /// are open before it.
 pub(super) fn unwrapped(line: &str, mut depth: usize) -> Vec<Token<'_>> {
     let all = tokens(line);
-    let draws_boxes = line.contains("[ ]") && line.matches('[').count() > 2 && !line.contains(',');
+    let draws_boxes = !line.contains(',') && line.contains("[ ]") && line.matches('[').count() > 2;
     let (mut kept, mut rest) = (Vec::with_capacity(all.len()), &all[..]);
     if depth == 0
         && let Some(length) = number_of_board(rest)

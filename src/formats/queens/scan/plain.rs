@@ -6,9 +6,7 @@ use crate::Result;
 use crate::formats::lines::Lines;
 use crate::formats::queens::block::{Block, Form, Spelling};
 use crate::formats::queens::marks::Cell;
-
-/// No number with so few digits overflows, or lies beyond the largest board.
-const MOST_DIGITS: usize = 9;
+use crate::formats::tokens::leading_number;
 
 /// Adds lines of one or two numbers to the block, for as long as they come.
 pub(super) fn extend_block(
@@ -64,14 +62,9 @@ fn repeat(lines: &mut Lines, mut take: impl FnMut(&[u8]) -> Result<Option<&[u8]>
 /// The number that a text begins with, the byte after it, and the text after that.
 #[inline(always)]
 fn number(text: &[u8]) -> Option<(Cell, u8, &[u8])> {
-    let (mut number, mut length) = (0, 0);
-    while let digit @ b'0'..=b'9' = *text.get(length)?
-        && length < MOST_DIGITS
-    {
-        number = 10 * number + u32::from(digit - b'0');
-        length += 1;
-    }
+    let (number, length) = leading_number(text);
+    let (&end, rest) = text[length..].split_first()?;
     // With a leading zero, the digits could be a drawn row.
     let is_plain = length == 1 || length > 1 && text[0] != b'0';
-    is_plain.then(|| (number, text[length], &text[length + 1..]))
+    is_plain.then_some((number, end, rest))
 }
