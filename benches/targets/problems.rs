@@ -1,4 +1,4 @@
-//! Costas arrays, all-interval series and magic squares, each by its default strategy on one thread.
+//! Costas arrays, all-interval series and magic squares, by their defaults on one thread.
 
 use crate::measure::{baseline, qsolve, seconds};
 

@@ -6,8 +6,8 @@ use crate::run::{Cost, Meter, Method};
 use crate::{Error, Result, Stop};
 
 /// Something that local search can solve: [`Queens`](crate::queens::Queens), or any
-/// [`Permutation`](super::Permutation) or [`Model`](crate::model::Model). Its states give a value to
-/// each variable.
+/// [`Permutation`](super::Permutation) or [`Model`](crate::model::Model). Its states give a value
+/// to each variable.
 #[expect(private_bounds, reason = "the supertraits seal this trait, and stay free to change")]
 pub trait Problem:
     Landscape + Proposals + Claims + Answers<Measure = <Self as Problem>::Cost> + Solvable
@@ -28,7 +28,7 @@ pub(crate) trait Landscape: Sync {
     /// How many values a variable can take.
     fn domain(&self) -> usize;
 
-    /// The kinds of move that it judges quickly. Assignment comes last, and is only made on request.
+    /// The kinds of move that it judges quickly. Assignment comes last, and is made on request.
     fn move_kinds(&self) -> &'static [MoveKind];
 
     /// The most memory that one state takes, from its start to its verification.
@@ -90,7 +90,7 @@ pub(crate) trait Landscape: Sync {
 
 /// Help in finding good moves, and in fetching what they will read.
 pub(crate) trait Proposals: Landscape {
-    /// Whether a move leaves nearly all other deltas as they were, so that many can be chosen at once.
+    /// Whether a move leaves nearly all other deltas alone, so that many can be chosen at once.
     fn has_independent_moves(&self, _: &Self::State) -> bool {
         false
     }

@@ -177,7 +177,8 @@ pub(super) trait Allows: FnMut(&[u32], Move, f64) -> bool {}
 
 impl<F: FnMut(&[u32], Move, f64) -> bool> Allows for F {}
 
-/// Keeps the allowed move of lowest delta. Ties are broken at random: the first index would trap a search in cycles.
+/// Keeps the allowed move of lowest delta. Ties are broken at random: the first index would trap a
+/// search in cycles.
 struct Lowest<A> {
     allows: A,
     delta: f64,

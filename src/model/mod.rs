@@ -86,7 +86,7 @@ pub trait Model: Sync {
     const EXACT_DELTAS: bool = true;
 
     /// Whether a move leaves the deltas of nearly all other moves as they were. While thousands of
-    /// places are in conflict, their moves are then [chosen on all threads](crate::local::Walk::sweep).
+    /// places are in conflict, their moves are then chosen in [sweeps](crate::local::Walk::sweep).
     const INDEPENDENT_MOVES: bool = false;
 
     /// How many things are ordered.
@@ -110,8 +110,8 @@ pub trait Model: Sync {
         None
     }
 
-    /// Looks through many moves of one kind, where that is quicker than a [`delta`](Self::delta) for
-    /// each, and tells whether it did. They are the moves of one `place`, or with `None` all moves.
+    /// Looks through many moves of one kind, where that is quicker than a [`delta`](Self::delta)
+    /// for each, and tells whether it did. They are one `place`'s moves, or with `None` all.
     ///
     /// Show each to `offer` once, in any order, with its delta. The answer is the highest delta
     /// that is still of interest, so moves above it can be left out. So can a move that only

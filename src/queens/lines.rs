@@ -17,7 +17,7 @@ pub(super) struct Lines {
 }
 
 impl Lines {
-    /// The lines of this problem's board that are not excluded, and that queens on `squares` leave open.
+    /// The lines of this problem that are not excluded, and that queens on `squares` leave open.
     pub(super) fn new(queens: &Queens, squares: &[Square]) -> Self {
         let (n, toroidal) = (queens.n(), queens.is_toroidal());
         let rows = [&bits::all(n)[..], &[0; PADDING]].concat();

@@ -106,8 +106,8 @@ pub struct Outcome<C> {
     pub strategy: String,
     /// The seed of this run.
     pub seed: u64,
-    /// The best state found: an ordering, or for queens the row of each column. `None` if the search ended
-    /// before it had a complete one.
+    /// The best state found: an ordering, or for queens the row of each column. `None` if the
+    /// search ended before it had a complete one.
     pub best: Option<Vec<u32>>,
     /// The cost of `best`, worked out afresh. Only for a large queens board that is no solution is
     /// it the search's own count.

@@ -68,7 +68,7 @@ pub(crate) fn derive(base: u64, identity: &[u64]) -> u64 {
     identity.iter().fold(mix(base), |seed, &part| mix(seed ^ part)) >> (64 - SEED_BITS)
 }
 
-/// As [`derive`], of a name. Unlike the standard library's hashers, it stays from release to release.
+/// As [`derive`], of a name. Unlike the standard hashers, it is the same in every release.
 #[cfg(feature = "experiment")]
 pub(crate) fn derive_from_text(base: u64, text: &str) -> u64 {
     derive(base, &text.bytes().map(u64::from).collect::<Vec<_>>())

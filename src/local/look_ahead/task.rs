@@ -1,4 +1,4 @@
-//! What one thread does in a sweep: it looks for a move of each of its variables, and changes nothing.
+//! What one thread does in a sweep: it finds a move for each of its variables, and makes none.
 
 use super::{Accepts, GROUP, Sampling, TASK};
 use crate::local::Problem;
@@ -53,7 +53,7 @@ impl Trial {
 }
 
 impl<P: Problem> Position<'_, P> {
-    /// Lists a random move of each of the task's variables that is conflicted, and drops the others.
+    /// Lists a random move of each conflicted variable of the task, and drops the others.
     pub(super) fn draw_for(&self, task: &mut Task, random: &mut Random) {
         let Self { problem, state, neighbourhood, .. } = self;
         task.drawn.clear();
@@ -73,7 +73,8 @@ impl<P: Problem> Position<'_, P> {
         task.variables.clear();
     }
 
-    /// Goes round a group of trials, with one move of each at a turn. One that ends makes room for the next.
+    /// Goes round a group of trials, with one move of each at a turn. One that ends makes room for
+    /// the next.
     pub(super) fn try_moves(
         &self,
         task: &mut Task,
@@ -121,8 +122,8 @@ impl<P: Problem> Position<'_, P> {
         (task.tried, task.evaluations) = (tried, tried + looks);
     }
 
-    /// Evaluates a trial's move. If that ends the trial, it tells whether the best move is accepted;
-    /// if not, the trial goes on from the next partner.
+    /// Evaluates a trial's move. If that ends the trial, it tells whether the best move is
+    /// accepted; if not, the trial goes on from the next partner.
     #[inline(always)]
     fn judge(
         &self,

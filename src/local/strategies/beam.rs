@@ -117,8 +117,8 @@ impl Beam {
         if self.is_weighted { cost + WEIGHT_SCALE * (-random.fraction().ln()).ln() } else { cost }
     }
 
-    /// A generation with thousands of conflicts, where one move each would get nowhere. Every state has
-    /// two successors, each of which has moved half of the suspects.
+    /// A generation with thousands of conflicts, where one move each would get nowhere. Every state
+    /// has two successors, each of which has moved half of the suspects.
     fn sweep<'a, P: Problem>(
         &self,
         states: &mut States<'a, P>,

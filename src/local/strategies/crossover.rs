@@ -15,7 +15,7 @@ use crate::run::Meter;
 
 /// Stands for a value's holder once its cycle has been looked at.
 const VISITED: u32 = u32::MAX;
-/// Among millions of variables a longer cycle is costly to try, and is made of many unrelated moves.
+/// Among millions of variables a longer cycle is costly to try, and joins many unrelated moves.
 const LONGEST_CYCLE_IN_SWEEPS: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq)]

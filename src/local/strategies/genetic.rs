@@ -9,11 +9,11 @@ use crate::local::{Key, LocalSearch, Problem, Scope, Settings, Shape, Stall, Wal
 use crate::run::{Meter, TraceLine};
 
 const CLIMB_TRIES: u64 = 32;
-/// With thousands of conflicts, a climb takes one suspect in this many. Siblings then mend different
-/// conflicts, and crossover brings their gains together.
+/// With thousands of conflicts, a climb takes one suspect in this many. Siblings then mend
+/// different conflicts, and crossover brings their gains together.
 const SUSPECTS_FOR_EACH_CLIMBED: usize = 4;
-/// Nor does it take more than one variable in this many, or the differences between two parents would
-/// join up into one long cycle, of which nothing could be taken by itself.
+/// Nor does it take more than one variable in this many, or the differences between two parents
+/// would join up into one long cycle, of which nothing could be taken by itself.
 const VARIABLES_FOR_EACH_CLIMBED: usize = 200;
 
 pub(crate) struct Genetic {

@@ -4,7 +4,7 @@ use qsolve::Stop;
 use qsolve::local::{Key, LocalSearch, Move, Problem, Sampling, Settings, Walk};
 use qsolve::model::MoveKind;
 
-/// In a sweep of a large problem, a variable that finds no gain in so many tries waits for its next turn.
+/// In a sweep, a variable that finds no gain in so many tries waits for the next.
 const TRIES_A_VARIABLE: u64 = 64;
 
 pub(crate) struct Gradient;

@@ -99,7 +99,7 @@ impl LocalSearch for Repair {
 }
 
 impl Repair {
-    /// Takes up a conflicted variable. There is one off the stack, since those on it do not conflict.
+    /// Takes up a conflicted variable. One is off the stack, since those on it do not conflict.
     fn next_frame<P: Problem>(&mut self, walk: &mut Walk<P>) -> Result<Frame, Stop> {
         let is_left = |variable: &usize| !self.is_on_stack[*variable];
         let drawn = (0..DRAWS).map(|_| walk.conflicted_variable()).find(is_left);
@@ -114,8 +114,8 @@ impl Repair {
         Ok(Frame { variable, offset, sample_start: 0, tried: NONE_TRIED, undo: None })
     }
 
-    /// Makes the variable's next move, in order of delta, that brings no conflict to the stack. Staying
-    /// where it is counts among them. Tells whether there was one.
+    /// Makes the variable's next move, in order of delta, that brings no conflict to the stack.
+    /// Staying where it is counts among them. Tells whether there was one.
     fn place<P: Problem>(&mut self, frame: &mut Frame, walk: &mut Walk<P>) -> Result<bool, Stop> {
         let (variable, choices) = (frame.variable, walk.choices());
         while frame.sample_start < choices {

@@ -92,9 +92,9 @@ impl<P: Problem> Walk<'_, P> {
         })
     }
 
-    /// The move of lowest delta in a `sample` of random moves in scope, with that delta; ties fall at
-    /// random. With `None`, or a sample as large as the neighbourhood, each move in scope is tried.
-    /// `allows` is shown the values, a move and its delta, for moves that might win.
+    /// The move of lowest delta in a `sample` of random moves in scope, with that delta; ties fall
+    /// at random. With `None`, or a sample as large as the neighbourhood, each move in scope is
+    /// tried. `allows` is shown the values, a move and its delta, for moves that might win.
     #[inline]
     pub fn best_move(
         &mut self,

@@ -81,7 +81,7 @@ impl<P: Problem> Walk<'_, P> {
         self.meter.work
     }
 
-    /// Looks at the clock and the limits. Only a long loop that neither evaluates nor moves needs it.
+    /// Looks at the clock and the limits. Only a long loop with no evaluation or move needs it.
     pub fn check_budget(&mut self) -> Result<(), Stop> {
         self.meter.check()
     }
@@ -129,9 +129,9 @@ impl<'a, P: Problem> Walk<'a, P> {
     }
 
     /// Repairs a large problem quickly. While thousands of variables are in conflict, and their
-    /// moves are [independent](crate::model::Model::INDEPENDENT_MOVES), this takes the next of them,
-    /// and tries their moves on all threads. For each it makes the first move whose delta `accepts`,
-    /// if that is still as good when its turn comes. Otherwise it tries nothing.
+    /// moves are [independent](crate::model::Model::INDEPENDENT_MOVES), this takes the next of
+    /// them, and tries their moves on all threads. For each it makes the first move whose delta
+    /// `accepts`, if that is still as good when its turn comes. Otherwise it tries nothing.
     ///
     /// Every move counts as a step, and the number of threads changes nothing but the time.
     pub fn sweep(

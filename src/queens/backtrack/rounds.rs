@@ -1,10 +1,10 @@
 //! Splits the tree across threads so that their number changes nothing but the time.
 //!
 //! The tree is cut into subtrees. In a round every subtree advances by a fixed number of nodes, and
-//! between rounds the largest untried branches become new subtrees. A round is defined as if the subtrees
-//! took their turns in order; threads only run ahead of that order.
+//! between rounds the largest untried branches become new subtrees. A round is defined as if the
+//! subtrees took their turns in order; threads only run ahead of that order.
 //!
-//! A new subtree starts near the root, so it does what a restart would, and no proof is thrown away.
+//! A new subtree starts near the root, so it does what a restart would, and loses no proof.
 
 use std::sync::Mutex;
 
@@ -59,8 +59,8 @@ impl Rounds {
         Err(Stop::Impossible)
     }
 
-    /// A round that a counted limit may cut short is played in order, so that it ends exactly there.
-    /// So is one that is traced.
+    /// A round that a counted limit may cut short is played in order, so that it ends exactly
+    /// there. So is one that is traced.
     fn can_spread(&self, meter: &Meter) -> bool {
         let steps = self.subtrees.len() as u64 * self.steps_per_turn;
         self.subtrees.len().min(rayon::current_num_threads()) > 1

@@ -1,7 +1,7 @@
 //! The inner loop of placement: one probe tests a free row against 64 columns at once.
 //!
-//! A row meets a tile's 64 columns on 64 neighbouring diagonals of each kind. Diagonals are bits, so
-//! those are a window into two words, and the safe columns take three operations:
+//! A row meets a tile's 64 columns on 64 neighbouring diagonals of each kind. Diagonals are bits,
+//! so those are a window into two words, and the safe columns take three operations:
 //!
 //! ```text
 //!   rising    ...0010110100010110...     the window begins at bit row + column
@@ -88,7 +88,7 @@ impl Stripe<'_> {
     }
 
     /// Goes round the stripe until the tile is full, and gives the columns that it filled. Only one
-    /// row of each word is probed, which spreads the queens out and keeps the diagonals evenly used.
+    /// row of each word is probed, which spreads the queens out and uses the diagonals evenly.
     #[inline(always)]
     fn fill(&mut self, tile: &mut Tile, mut first: usize) -> u64 {
         let (words, allowed) = (self.taken_rows.len(), TRIES.min(self.probes_left));

@@ -1,8 +1,8 @@
 //! Greedy placement on all cores, without locks, and with one result for one seed.
 //!
 //! Columns are taken a band at a time, from left to right, and a band is cut into tiles of 64
-//! columns. The rows are cut into stripes. Each tile of the band is dealt to one stripe, which finds
-//! its 64 queens among its own rows.
+//! columns. The rows are cut into stripes. Each tile of the band is dealt to one stripe, which
+//! finds its 64 queens among its own rows.
 //!
 //! ```text
 //!                done    |  band  |    to do
@@ -40,8 +40,8 @@ pub(super) const SMALLEST_BOARD: usize = 1 << 14;
 const PARALLEL_FROM: usize = 32;
 /// Words that are sampled to judge how open a stripe is.
 const SAMPLES: usize = 16;
-/// These columns of the last tiles are left to the plain placement. That keeps rows to spare for the
-/// stripes, and the very last queens find room more easily when their columns lie apart.
+/// These columns of the last tiles are left to the plain placement. That keeps rows to spare for
+/// the stripes, and the very last queens find room more easily when their columns lie apart.
 const HELD_BACK: u64 = 0x0100_0100_0100_0100;
 
 const SLICED: &str = "every stripe has a slice of each bit set";
@@ -73,7 +73,7 @@ impl<'b> Stripes<'b> {
         given: &[Square],
     ) -> Result<Self> {
         let n = rows.len();
-        // More stripes steer the queens more finely, but each band ends with a wait for all stripes.
+        // More stripes steer the queens more finely, but each band ends by waiting for them all.
         let height = n.div_ceil(64).div_ceil((n.isqrt() / 48).clamp(8, 128));
         let mut free_rows: Vec<usize> =
             (0..n).step_by(64 * height).map(|top| (n - top).min(64 * height)).collect();
@@ -149,7 +149,7 @@ impl<'b> Stripes<'b> {
         let falling_end = band.end + self.taken_rows.len();
         let mut is_cut_short = false;
         for parity in 0..2 {
-            // Each stripe gets its own rows, and its own diagonals with those of the idle one after it.
+            // Each stripe gets its rows, and its diagonals with those of the idle one after it.
             let mut rows = self.taken_rows.chunks_mut(height).skip(parity).step_by(2);
             let mut risings = self.rising[band.start + parity * height..].chunks_mut(2 * height);
             let mut fallings =
@@ -183,8 +183,8 @@ impl<'b> Stripes<'b> {
         if is_cut_short { Err(Stop::EvaluationLimit) } else { Ok(()) }
     }
 
-    /// Chooses a stripe for each tile, at random, favouring those with many safe squares in the band.
-    /// Equal shares would fill the central diagonals, and leave the last queens nowhere to go.
+    /// Chooses a stripe for each tile, at random, favouring those with many safe squares in the
+    /// band. Equal shares would fill the central diagonals, and shut the last queens out.
     fn deal(&self, band: &Range<usize>, random: &mut Random) -> Vec<usize> {
         let stripes = self.free_rows.len();
         let seed = random.next_u64();

@@ -107,7 +107,7 @@ proptest! {
     }
 }
 
-/// Sizes around the smallest board of the stripes, whole words, whole stripes and a new stripe count.
+/// Sizes around the smallest striped board, whole words, whole stripes and a new stripe count.
 fn boundary_sizes() -> impl Iterator<Item = usize> {
     let boundaries = [stripes::SMALLEST_BOARD, 16_448, 8 * 64 * 33, (9 * 48) * (9 * 48)];
     boundaries.into_iter().flat_map(|n| [n - 1, n, n + 1])

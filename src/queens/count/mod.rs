@@ -33,7 +33,7 @@ const ENGINE_VERSION: u32 = 1;
 /// Says whether to drop the work in hand. Once true, it stays true.
 type Halt<'a> = &'a (dyn Fn() -> bool + Sync);
 
-/// Counts the solutions of a board of up to 32 columns, on the free threads of rayon's current pool.
+/// Counts the solutions of a board of up to 32 columns, on the current rayon pool's free threads.
 ///
 /// The answer is `None` if the budget's time limit or interrupt comes first. Its other limits do
 /// not apply.

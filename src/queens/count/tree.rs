@@ -1,5 +1,5 @@
-//! Backtracking with forward checking: for lists, the torus, heavily constrained boards and solutions that a
-//! rotation leaves as they are. It is also the plain twin of the count by halves.
+//! Backtracking with forward checking: for lists, the torus, heavily constrained boards and
+//! solutions that a rotation leaves as they are. It is also the plain twin of the count by halves.
 
 use std::ops::ControlFlow;
 
@@ -112,7 +112,7 @@ impl Tree {
     }
 
     /// Visits small subtrees in the lexicographic order of their solutions, and `None` every so
-    /// many nodes. The tree is one of [`Rotation::Full`], since a queen's images are not written down.
+    /// many nodes. The tree is one of [`Rotation::Full`], as a queen's images are not recorded.
     pub(super) fn subtrees<B>(
         &self,
         visit: impl FnMut(Option<(&Node, &Rows)>) -> ControlFlow<B>,
