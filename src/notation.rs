@@ -57,7 +57,7 @@ fn quantity(text: &str) -> Option<(f64, String)> {
     number.trim().parse().ok().filter(|number| *number > 0.0).map(|number| (number, unit))
 }
 
-/// Reads `30`, `1.5s`, `200ms`, `5m`, `2h` or `1d`.
+/// Reads `30`, `1.5s`, `200ms`, `5m`, `2h` or `1d`. The least it gives is a nanosecond.
 #[cfg(feature = "experiment")]
 pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {
     let seconds = quantity(text).and_then(|(number, unit)| match unit.as_str() {
@@ -71,17 +71,18 @@ pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {
     });
     seconds
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .map(|time| time.max(Duration::from_nanos(1)))
         .ok_or_else(|| "expected a time above zero, such as 30, 1.5s, 200ms or 5m".to_owned())
 }
 
-/// Reads `1000000`, `500M`, `1.5GB` or `2GiB` as bytes.
+/// Reads `1000000`, `500M`, `1.5GB` or `2GiB` as bytes. The least it gives is one.
 #[cfg(feature = "experiment")]
 pub(crate) fn parse_bytes(text: &str) -> Result<u64, String> {
     let bytes = quantity(text).and_then(|(number, unit)| {
         let unit = unit.strip_suffix('b').unwrap_or(&unit);
         let (prefix, base) = unit.strip_suffix('i').map_or((unit, 1000_f64), |p| (p, 1024.0));
         let power = ["", "k", "m", "g", "t"].iter().position(|known| *known == prefix)?;
-        Some((number * base.powi(power as i32)) as u64)
+        Some((number * base.powi(power as i32)).max(1.0) as u64)
     });
     bytes.ok_or_else(|| "expected a size above zero, such as 500M or 2GiB".to_owned())
 }
@@ -236,6 +237,13 @@ mod tests {
         }
         assert_eq!(parse_bytes("1.5GB"), Ok(1_500_000_000));
         assert_eq!(parse_bytes("2KiB"), Ok(2048));
+    }
+
+    #[test]
+    #[cfg(feature = "experiment")]
+    fn a_tiny_duration_or_size_stays_above_zero() {
+        assert_eq!(parse_duration("1e-12"), Ok(Duration::from_nanos(1)));
+        assert_eq!(parse_bytes("0.5"), Ok(1));
     }
 
     #[test]

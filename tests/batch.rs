@@ -338,3 +338,20 @@ fn a_plan_of_a_newer_format_is_refused_by_its_version() {
     folder.write("plan.toml", "n = 8\nnovelty = 1\nversion = 2\n");
     folder.qsolve("batch plan.toml").exits(2).says("line 3").says("version 1");
 }
+
+#[test]
+fn standard_output_by_any_name_gets_the_records_alone() {
+    for name in ["-", "/dev/stdout", "/dev/fd/1"] {
+        let ran = qsolve(&format!("batch --n 8 --runs 2 -o {name}")).exits(0);
+        assert_eq!(ran.json_lines().len(), 2);
+        assert!(!ran.stderr.contains("Saved"));
+    }
+}
+
+#[test]
+fn a_csv_file_keeps_the_spaces_around_an_instance_s_name() {
+    let folder = Folder::new();
+    folder.write(" s.txt ", ".Q..\n....\n....\n....\n");
+    folder.qsolve("batch --instance ' s.txt ' --runs 2 -o s.csv").exits(0);
+    folder.qsolve("batch --instance ' s.txt ' --runs 3 -o s.csv").exits(0).says("done before: 2");
+}

@@ -124,3 +124,11 @@ fn they_take_part_in_races_batches_reports_and_tuning() {
         assert!(cost.parse::<f64>().unwrap() > 0.0, "{tuned:?}");
     }
 }
+
+#[test]
+fn no_command_takes_another_target_than_the_problem_s_own() {
+    for line in ["--n 4", "verify '0 1 3 2'", "batch --n 4", "irace 1 1 1 4"] {
+        let ran = qsolve(&format!("{line} --problem costas --target -1"));
+        ran.exits(2).says("takes no other target");
+    }
+}

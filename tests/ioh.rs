@@ -49,3 +49,26 @@ fn an_export_replaces_an_earlier_one_and_nothing_else() {
 fn an_export_needs_a_folder() {
     qsolve("report runs.jsonl --format ioh").exits(2).says("-o FOLDER");
 }
+
+#[test]
+fn a_file_is_not_taken_for_the_folder() {
+    let folder = Folder::new();
+    folder.write("out", "mine");
+    folder.qsolve(&export("records-v1.csv")).exits(2).says("out is a file");
+}
+
+#[test]
+fn the_draft_of_a_killed_export_is_cleared_away() {
+    let folder = Folder::new();
+    fs::create_dir_all(folder.path().join("out/.qsolve-AbC123/1_dfs")).unwrap();
+    folder.qsolve(&export("records-v1.csv")).exits(0);
+    assert!(!folder.has("out/.qsolve-AbC123"));
+}
+
+#[test]
+fn an_export_takes_no_flags_of_a_ranking() {
+    for flag in ["--by steps", "--best-known best.tsv"] {
+        let line = format!("{} {flag}", export("records-v1.csv"));
+        Folder::new().qsolve(&line).exits(2).says("ranks nothing");
+    }
+}

@@ -57,3 +57,8 @@ fn a_wrong_scenario_stops_the_tuning_with_its_cause() {
     qsolve("irace -s annealing 1 1 42 8 --cooling 0.9 7").exits(2).says("expected --KEY VALUE");
     qsolve("irace 1 1 42 8 soon").exits(2).says("BOUND");
 }
+
+#[test]
+fn the_time_is_above_zero_under_any_bound() {
+    assert_eq!(answer("1 1 1 8 1e-12"), [1e-9, 1e-9]);
+}

@@ -1,6 +1,5 @@
 //! `qsolve puzzle`, end to end.
 #![cfg(feature = "cli")]
-#![cfg(feature = "cli")]
 
 mod common;
 
@@ -280,4 +279,29 @@ fn more_boards_than_memory_holds_are_refused() {
     let user = User::new();
     user.write("many.txt", &"867254301\n".repeat(1_500_000));
     user.shell("ulimit -v 150000; qsolve puzzle many.txt").exits(4).says("not enough memory");
+}
+
+#[test]
+fn a_replay_that_cannot_be_saved_does_not_cost_the_solution() {
+    let ran = User::new().shell("ulimit -f 1; qsolve puzzle 123405786 -o k.html");
+    ran.exits(4).prints("solved in 2 moves").says("k.html");
+}
+
+#[test]
+fn a_flag_that_the_algorithm_does_not_use_gets_a_note() {
+    puzzle("123405786 -s bfs --weight 2 --compare").exits(0).says("--weight means nothing to bfs");
+    puzzle("123405786 -s bfs --heuristic manhattan").exits(0).says("--heuristic means nothing");
+    assert_eq!(puzzle("123405786 -s astar --heuristic manhattan").exits(0).stderr, "");
+}
+
+#[test]
+fn a_comparison_takes_the_same_flags_on_an_unsolvable_board() {
+    puzzle("213405786 --compare --weight 2 --width 3").exits(1).prints("impossible");
+}
+
+#[test]
+fn a_hint_names_no_weight_that_would_be_refused() {
+    let hint = |weight| puzzle(&format!("{HARDEST} --weight {weight} --max-steps 1")).exits(3);
+    hint(3).says("--weight 6 ");
+    assert!(!hint(600).says("--in-stages").stderr.contains("--weight"));
 }

@@ -15,6 +15,7 @@ mod ranking;
 
 use std::fs;
 
+use common::folder::Folder;
 use common::{command, fixture, qsolve, qsolve_in, shell};
 use made_up::{column, records, report, solved};
 use serde_json::{Value, json};
@@ -175,4 +176,24 @@ fn more_records_than_memory_holds_are_refused() {
         records(8, "a", &[("solved", 1)]).trim().replace("\"seed\":0", "\"seed\":%.0f")
     );
     shell(folder.path(), &endless).exits(4).says("not enough memory");
+}
+
+#[test]
+fn standard_output_by_any_name_gets_one_format() {
+    let report = format!("report '{}' --format csv", fixture("records-v2.jsonl").display());
+    let named = qsolve(&format!("{report} -o /dev/stdout")).exits(0);
+    assert_eq!(named.stdout, qsolve(&report).stdout);
+    let as_json = qsolve(&format!("{report} --json")).exits(0).says("--json overrides --format");
+    assert!(!as_json.json_lines().is_empty());
+}
+
+#[test]
+fn a_size_of_zero_is_left_out_of_the_growth() {
+    let folder = Folder::new();
+    let sized = |n| records(n, "a", &[("solved", 10 * n.max(1))]);
+    folder.write("runs.jsonl", [0, 8, 16].map(sized).concat());
+    for format in ["txt", "html"] {
+        let ran = folder.qsolve(&format!("report runs.jsonl --format {format}")).exits(0);
+        assert!(!ran.prints("N^1.00").stdout.contains("NaN"));
+    }
 }

@@ -1,4 +1,4 @@
-//! No command replaces a file that another is writing.
+//! No command replaces a file that another is writing, or one that holds its problem.
 #![cfg(all(feature = "cli", unix))]
 
 mod common;
@@ -9,6 +9,7 @@ use std::path::Path;
 use std::process::Child;
 use std::time::Duration;
 
+use common::folder::Folder;
 use common::{Ran, command, qsolve_in, shell};
 use tempfile::tempdir;
 
@@ -87,7 +88,30 @@ fn a_running_count_keeps_its_checkpoint_and_its_output() {
 }
 
 #[test]
-fn a_command_may_replace_what_it_has_read() {
+fn a_board_may_be_improved_in_place() {
     let line = "qsolve -n 8 -o b.txt && qsolve --from b.txt -o b.txt && qsolve verify b.txt";
     shell(tempdir().unwrap().path(), line).exits(0).prints("valid");
+}
+
+#[test]
+fn no_command_replaces_its_problem() {
+    let folder = Folder::new();
+    let files =
+        [("b.txt", ".Q..\n....\n....\n....\n"), ("f.txt", "b4\n"), ("p.html", "123405786\n")];
+    files.iter().for_each(|(name, text)| folder.write(name, text));
+    for command in ["qsolve", "qsolve count", "qsolve count --list"] {
+        for flags in [
+            "--instance b.txt -o ./b.txt",
+            "--instance - -o b.txt <b.txt",
+            "--n 8 --fix f.txt -o f.txt",
+            "--n 8 --block a1 f.txt -o f.txt",
+        ] {
+            folder.shell(&format!("{command} {flags}")).exits(2).says("holds the problem");
+        }
+    }
+    for boards in ["p.html", "123450786 --goal p.html"] {
+        folder.qsolve(&format!("puzzle {boards} -o p.html")).exits(2).says("holds the puzzle");
+    }
+    files.iter().for_each(|(name, text)| assert_eq!(folder.read(name), *text));
+    folder.qsolve("--n 8 --fix b4 -o b4").exits(0);
 }

@@ -251,7 +251,23 @@ mod machine {
             .exits(1);
         let endless = "qsolve --n 200 -s annealing:textbook,cooling=1 --trace --time-limit 60";
         shell(&std::env::temp_dir(), &format!("set -o pipefail; {endless} 2>&1 | head -1"))
-            .exits(0);
+            .exits(141);
+    }
+
+    #[test]
+    fn a_closed_trace_claims_no_solution_and_costs_no_file() {
+        let folder = tempdir().unwrap();
+        let unread = |arguments: &str| {
+            // The loop ends once the reader has gone.
+            let wait = "trap '' PIPE; while echo 2>/dev/null; do :; done";
+            let line = format!("({wait}; qsolve {arguments} --trace 2>&1) | true");
+            shell(folder.path(), &format!("set -o pipefail; {line}"))
+        };
+        assert!([1, 141].contains(&unread("--n 3 -s backtrack").code));
+        unread("--n 200 -s annealing:textbook,cooling=1 -o best.txt").exits(141);
+        qsolve_in(folder.path(), "verify best.txt").exits(1).prints("200 queens");
+        unread("--from 1,3,0,2 -o solved.txt");
+        qsolve_in(folder.path(), "verify solved.txt").exits(0);
     }
 
     #[test]
@@ -265,4 +281,11 @@ mod machine {
         )
         .exits(143);
     }
+}
+
+#[test]
+fn a_replay_may_be_named_htm() {
+    let folder = tempdir().unwrap();
+    qsolve_in(folder.path(), "--n 8 -o replay.HTM").exits(0);
+    assert!(fs::read_to_string(folder.path().join("replay.HTM")).unwrap().contains("<html"));
 }

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use super::prepared::settle_target;
 use super::{Options, Search, Spec};
 use crate::local::{Compiled, Problem};
 use crate::model::{OwnFormat, Reading};
@@ -38,6 +39,11 @@ impl std::ops::Deref for Instance {
 }
 
 impl Instance {
+    /// Its own target, or else the one that was `asked` for. It is an error if the two differ.
+    pub(crate) fn settled_target(&self, asked: Option<f64>) -> Result<Option<f64>> {
+        settle_target(self.target(), asked)
+    }
+
     /// The problem itself, if it is a `P`.
     pub(crate) fn get<P: Problem + 'static>(&self) -> Option<&P> {
         (&*self.erased as &dyn Any).downcast_ref::<Typed<P>>().map(|typed| &typed.problem)

@@ -23,18 +23,22 @@ enum Engine<'s, P: Problem> {
     Method(&'s Method<P>),
 }
 
+/// The cost at which an answer counts as solved: the problem's own, or the one that was asked for.
+pub(super) fn settle_target(own: Option<f64>, asked: Option<f64>) -> Result<Option<f64>> {
+    match (own, asked) {
+        (Some(own), Some(asked)) if own != asked => Err(Error::invalid(format!(
+            "this problem is solved at a cost of {own}, and takes no other target"
+        ))),
+        _ => match own.or(asked) {
+            Some(target) if target.is_nan() => Err(Error::invalid("the target is NaN")),
+            target => Ok(target),
+        },
+    }
+}
+
 impl<P: Problem> Search<'_, P> {
-    /// The cost at which a run ends as solved: the problem's own, or the one that was asked for.
     pub(super) fn settled_target(&self) -> Result<Option<f64>> {
-        match (self.problem.target(), self.options.target) {
-            (Some(own), Some(other)) if own != other => Err(Error::invalid(format!(
-                "this problem is solved at a cost of {own}, and takes no other target"
-            ))),
-            (own, other) => match own.or(other) {
-                Some(target) if target.is_nan() => Err(Error::invalid("the target is NaN")),
-                target => Ok(target),
-            },
-        }
+        settle_target(self.problem.target(), self.options.target)
     }
 
     /// It is an error if the strategy does not apply to the problem.

@@ -8,6 +8,7 @@ use super::flags::{Limits, Style, Threads, whole};
 use super::lineup::Lineup;
 use super::problem::Choice;
 use super::progress::Progress;
+use super::saving::note_saved;
 use super::{Exit, print, signals};
 use crate::catalog::Catalog;
 use crate::experiment::batch::Batch;
@@ -15,6 +16,7 @@ use crate::experiment::grid::MOST_RUNS;
 use crate::experiment::plan::{Plan, ResolvedPlan, lists};
 use crate::experiment::records::Record;
 use crate::experiment::report::{BestKnown, Collector};
+use crate::files::is_stdout;
 use crate::notation::{Counted, Grouped};
 use crate::run::{ENGINE_VERSION, Shard};
 use crate::{Budget, Error, Result, render};
@@ -76,7 +78,7 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
     let plan = args.plan()?.resolve(catalog)?;
     let (shard, style) = (args.shard.unwrap_or(Shard::WHOLE), args.style);
     let mut batch = Batch::new(&plan, shard, args.threads.count())?;
-    let file = args.output.as_deref().filter(|path| *path != "-");
+    let file = args.output.as_deref().filter(|path| !is_stdout(path));
     let prints_records = style.json || (args.output.is_some() && file.is_none());
     let table = (!prints_records).then(|| Mutex::new(Collector::new(Some(MOST_KEPT_RUNS))));
     if let Some(path) = file {
@@ -120,7 +122,7 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
         return Ok(Exit::Interrupted);
     }
     if let Some(path) = file {
-        style.note(format_args!("Saved to {}.", path.display()));
+        note_saved(path, style);
     }
     Ok(Exit::Done)
 }

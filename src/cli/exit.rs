@@ -8,6 +8,9 @@ use super::{print, signals};
 use crate::machine::stream;
 use crate::{Error, Status};
 
+/// What a shell reports for a program that SIGPIPE has ended.
+const CLOSED_PIPE: u8 = 141;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Exit {
     /// Solved, valid, or the job is done.
@@ -46,7 +49,10 @@ impl Exit {
             Self::Usage => 2,
             Self::GaveUp => 3,
             Self::Refused => 4,
-            Self::Interrupted => 128 + signals::received().unwrap_or(SIGINT) as u8,
+            Self::Interrupted => match signals::received() {
+                None if print::is_trace_unread() => CLOSED_PIPE,
+                signal => 128 + signal.unwrap_or(SIGINT) as u8,
+            },
         })
     }
 }

@@ -87,7 +87,7 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
     let (mut budget, target) = (options.limits.budget(), options.choice.target);
     budget.time_limit = bound.or(budget.time_limit);
     // Without a target there is no running time to lower, only the cost.
-    let has_target = target.or(instance.target()).is_some();
+    let has_target = instance.settled_target(target)?.is_some();
     let limit = has_target.then(|| set_limit(&mut budget, bound));
     let budget = budget.or_default_time();
     // irace runs candidates side by side itself, and their times must compare.

@@ -53,6 +53,6 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let runs = Counted(merged.runs, "run");
     destination.write(|out| merged.write(format, out))?;
     args.style.note(format!("merged {runs}"));
-    note_saved(&destination, args.style);
+    note_saved(destination.path(), args.style);
     Ok(Exit::Done)
 }

@@ -7,11 +7,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::Serialize;
 
+use crate::machine::signals;
 use crate::machine::stream::{self, Output};
 use crate::render::wrapping;
 use crate::{Error, Result};
 
 static IS_UNREAD: AtomicBool = AtomicBool::new(false);
+static IS_TRACE_UNREAD: AtomicBool = AtomicBool::new(false);
 
 /// Prints a result and a line ending. A closed pipe is no error, so that files are still saved and
 /// the exit code still gives the verdict.
@@ -43,18 +45,24 @@ pub(super) fn failed(cause: io::Error) -> Error {
     Error::writing("standard output", cause)
 }
 
-/// Prints a line of a trace to standard error. A trace is what its reader came for, so if that pipe
-/// is closed the program ends, as it does for standard output.
+/// Prints a line of a trace to standard error. A trace is what its reader came for, so a closed
+/// pipe stops the search as Ctrl-C does, and the command saves what it has.
 pub(super) fn trace(text: impl Display) {
     // A trace that was cut short does not go on after a gap.
-    if stream::has_given_up() {
+    if stream::has_given_up() || is_trace_unread() {
         return;
     }
     let written = stream::stderr(Output::Running).write_all(format!("{text}\n").as_bytes());
     let is_broken = written.is_err_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe);
     if is_broken && !stream::has_given_up() {
-        std::process::exit(0);
+        IS_TRACE_UNREAD.store(true, Ordering::SeqCst);
+        signals::interrupt().raise();
     }
+}
+
+/// Whether the reader of a trace has closed its pipe.
+pub(super) fn is_trace_unread() -> bool {
+    IS_TRACE_UNREAD.load(Ordering::SeqCst)
 }
 
 /// Prints a sentence or a few to standard error.

@@ -50,6 +50,13 @@ pub(super) struct Choice {
 }
 
 impl Problem {
+    /// The files that the flags name.
+    pub(super) fn files(&self) -> Vec<&Path> {
+        let squares = self.rules.fix.iter().chain(&self.rules.block);
+        let files = squares.filter(|text| Source::is_file(text)).map(Path::new);
+        files.chain(self.instance.as_deref()).collect()
+    }
+
     /// The instance that the flags name. `implied_n` is the size of a board given with them.
     pub(super) fn instance(
         &self,

@@ -8,11 +8,11 @@ use clap::ValueEnum;
 
 use super::Exit;
 use super::flags::{Style, Threads};
-use super::saving::{extension, note_saved, refuse_to_replace};
+use super::saving::{check_folder, note_saved, refuse_to_replace};
 use crate::experiment::measure::Criterion;
 use crate::experiment::records::{self, Record};
 use crate::experiment::report::{BestKnown, Collector, Report};
-use crate::files::{Destination, Source};
+use crate::files::{Destination, Source, extension, is_stdout};
 use crate::formats::read_best_known;
 use crate::notation::{Counted, Grouped, Quoted};
 use crate::render::ioh::Export;
@@ -99,7 +99,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     }
     for (format, destination) in outputs {
         destination.write(|out| format.write(&report, out))?;
-        note_saved(&destination, args.style);
+        note_saved(destination.path(), args.style);
     }
     Ok(Exit::Done)
 }
@@ -107,7 +107,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
 impl Args {
     /// What `-o` names, unless that is standard output.
     fn saved_as(&self) -> Option<&Path> {
-        self.output.as_deref().filter(|path| *path != "-")
+        self.output.as_deref().filter(|path| !is_stdout(path))
     }
 
     /// Where the report goes, and in which format. What could not be saved is refused at once.
@@ -121,11 +121,12 @@ impl Args {
             outputs.push((format, Destination::new(path)?));
         } else if !self.style.json {
             printed = self.format.unwrap_or(printed);
+        } else if self.format.is_some_and(|format| format != Format::Json) {
+            self.style.note("note: --json overrides --format; with -o FILE you get both");
         }
         outputs.push((printed, Destination::new(Path::new("-"))?));
-        if let Some(file) = self.figures.as_ref().filter(|path| path.exists() && !path.is_dir()) {
-            let file = file.display();
-            return Err(Error::invalid(format!("{file} is a file; --figures takes a folder")));
+        if let Some(folder) = &self.figures {
+            check_folder(folder, "--figures")?;
         }
         Ok(outputs)
     }
@@ -175,11 +176,16 @@ fn export(args: &Args) -> Result<Exit> {
         let cause = "--format ioh makes no figures; give --figures in a second command";
         return Err(Error::invalid(cause));
     }
+    if args.by.is_some() || args.best_known.is_some() {
+        let cause = "--format ioh ranks nothing, so it takes neither --by nor --best-known";
+        return Err(Error::invalid(cause));
+    }
     let folder = args.saved_as().ok_or_else(|| Error::invalid("--format ioh needs -o FOLDER"))?;
+    check_folder(folder, "--format ioh")?;
     let mut export = Export::default();
     args.read(|record, is_picked| if is_picked { export.add(record) } else { Ok(()) })?;
     export.save(folder)?;
-    args.style.note(format_args!("Saved to {}.", folder.display()));
+    note_saved(folder, args.style);
     Ok(Exit::Done)
 }
 

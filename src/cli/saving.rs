@@ -3,18 +3,35 @@
 use std::path::{Path, PathBuf};
 
 use super::flags::Style;
-use crate::files::Destination;
+use crate::files::{Destination, extension, is_stdout};
 use crate::{Error, Result};
 
 /// Extensions that promise something other than lines of text.
 const NOT_TEXT: [&str; 8] = ["htm", "html", "jpg", "npy", "pdf", "png", "svg", "xlsx"];
 
 /// Refuses an `output` that would take the place of one of `inputs`, which hold `contents`.
-pub(super) fn refuse_to_replace(output: &Path, inputs: &[PathBuf], contents: &str) -> Result<()> {
-    let target = resolved(output).filter(|_| output != "-");
-    if target.is_some() && inputs.iter().any(|input| resolved(input) == target) {
+pub(super) fn refuse_to_replace(
+    output: &Path,
+    inputs: &[impl AsRef<Path>],
+    contents: &str,
+) -> Result<()> {
+    // Writing to a terminal or another device replaces nothing.
+    let is_stream = is_stdout(output) || (output.exists() && !output.is_file());
+    let target = resolved(output).filter(|_| !is_stream);
+    let is_target = |input: &Path| {
+        resolved(if input == "-" { Path::new("/dev/stdin") } else { input }) == target
+    };
+    if target.is_some() && inputs.iter().map(AsRef::as_ref).any(is_target) {
         let name = output.display();
         return Err(Error::invalid(format!("{name} holds {contents}; give -o another file")));
+    }
+    Ok(())
+}
+
+/// Refuses a file as the value of a `flag` that takes a folder.
+pub(super) fn check_folder(path: &Path, flag: &str) -> Result<()> {
+    if path.exists() && !path.is_dir() {
+        return Err(Error::invalid(format!("{} is a file; {flag} takes a folder", path.display())));
     }
     Ok(())
 }
@@ -24,10 +41,6 @@ fn resolved(path: &Path) -> Option<PathBuf> {
     let path = std::path::absolute(path).ok()?;
     let in_its_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
     path.canonicalize().ok().or_else(in_its_folder)
-}
-
-pub(super) fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
 /// A file for text. `rule` says how it may be named, and rules out the extensions in `unfit` too.
@@ -56,8 +69,8 @@ pub(super) fn note_not_saved(output: &Destination, missing: &str, style: Style) 
     }
 }
 
-pub(super) fn note_saved(output: &Destination, style: Style) {
-    if !output.is_stdout() {
-        style.note(format_args!("Saved to {}.", output.path().display()));
+pub(super) fn note_saved(path: &Path, style: Style) {
+    if !is_stdout(path) {
+        style.note(format_args!("Saved to {}.", path.display()));
     }
 }

@@ -93,7 +93,7 @@ fn run(variation: Variation, n: usize, args: Args) -> Result<Exit> {
     }
     if let Some(file) = output {
         file.write(|out| writeln!(out, "{}", text(wants_json(&file, style))))?;
-        note_saved(&file, style);
+        note_saved(file.path(), style);
     }
     Ok(if found.stop == Stop::Interrupted { Exit::Interrupted } else { Exit::Done })
 }

@@ -16,6 +16,10 @@ use crate::{Error, Result};
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
 
+pub(crate) fn is_stdout(path: &Path) -> bool {
+    ["-", "/dev/stdout", "/dev/fd/1"].iter().any(|name| path == Path::new(name))
+}
+
 /// A path that has been found writable, or standard output for `-`.
 #[derive(Debug)]
 pub(crate) struct Destination {
@@ -37,7 +41,7 @@ impl Destination {
     }
 
     pub(crate) fn is_stdout(&self) -> bool {
-        ["-", "/dev/stdout", "/dev/fd/1"].iter().any(|name| self.path == Path::new(name))
+        is_stdout(&self.path)
     }
 
     /// Writes a draft beside the file, and renames it over the file once it is safely on disk.
@@ -107,7 +111,8 @@ impl Destination {
             }
             opened => opened.ok(),
         };
-        Draft::beside(&self.target())?;
+        // A trial draft shows whether the folder takes new files, as the write will need.
+        drop(Draft::beside(&self.target())?);
         Ok(own.inspect(unlock_on_windows))
     }
 

@@ -9,9 +9,16 @@ mod draft;
 mod lock;
 mod source;
 
-pub(crate) use comment::{spreadsheet_error, uncommented};
+use std::path::Path;
+
+pub(crate) use comment::spreadsheet_error;
 #[cfg(feature = "cli")]
-pub(crate) use destination::Destination;
+pub(crate) use destination::{Destination, is_stdout};
 pub(crate) use draft::Draft;
 pub(crate) use lock::{cannot_write, open_locked};
 pub(crate) use source::{Line, Source};
+
+/// In lower case, and empty if there is none.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}

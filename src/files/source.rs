@@ -131,7 +131,7 @@ impl Source {
 impl Line {
     /// The line without its `#` comment and outer spaces.
     pub(crate) fn content(&self) -> &str {
-        super::uncommented(&self.text).trim()
+        super::comment::uncommented(&self.text).trim()
     }
 }
 

@@ -18,6 +18,8 @@ use crate::{Error, Result};
 
 const SUITE: &str = "qsolve";
 
+const DRAFT_PREFIX: &str = ".qsolve-";
+
 /// iohinspector holds a dimension in 16 bits. A larger size becomes a function of its own.
 const LARGEST_DIMENSION: u64 = u16::MAX as u64;
 
@@ -108,14 +110,14 @@ impl Export {
         let failed = |cause| Error::writing(folder.display(), cause);
         fs::create_dir_all(folder).map_err(failed)?;
         let earlier = entries(folder).map_err(failed)?;
-        if let Some(foreign) = earlier.iter().find(|path| !is_exported(path)) {
+        if let Some(foreign) = earlier.iter().find(|path| !is_exported(path) && !is_draft(path)) {
             let foreign = foreign.display();
             return Err(Error::invalid(format!(
                 "{foreign} is no part of an export; name an empty folder"
             )));
         }
         let replace = || {
-            let draft = tempfile::Builder::new().prefix(".qsolve-").tempdir_in(folder)?;
+            let draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).tempdir_in(folder)?;
             self.write(draft.path())?;
             earlier.iter().try_for_each(fs::remove_dir_all)?;
             fs::read_dir(draft.path())?.try_for_each(|entry| {
@@ -199,6 +201,12 @@ impl Run {
 
 fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect()
+}
+
+/// Whether this is what an export that was killed has left behind.
+fn is_draft(folder: &Path) -> bool {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with(DRAFT_PREFIX) && folder.is_dir()
 }
 
 /// Whether this is a strategy's folder, with nothing in it that qsolve did not write.

@@ -7,9 +7,9 @@ use std::time::Duration;
 use super::Args;
 use crate::cli::flags::Style;
 use crate::cli::progress::Progress;
-use crate::cli::saving::{extension, note_not_saved, note_saved, text_file, wants_json};
+use crate::cli::saving::{note_not_saved, note_saved, text_file, wants_json};
 use crate::cli::{Exit, print};
-use crate::files::Destination;
+use crate::files::{Destination, extension};
 use crate::machine::stream::{self, Output};
 use crate::notation::Counted;
 use crate::queens::Queens;
@@ -47,7 +47,7 @@ pub(super) fn run(args: &Args, queens: &Queens) -> Result<Exit> {
     }
     let Some(stop) = stop else {
         written?;
-        note_saved(&output, args.style);
+        note_saved(output.path(), args.style);
         return Ok(Exit::Done);
     };
     let about = if stream::has_given_up() { "at least " } else { "" };

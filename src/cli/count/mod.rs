@@ -99,6 +99,9 @@ impl Answer {
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     let queens = args.problem.queens(None)?;
+    if let Some(output) = &args.output {
+        refuse_to_replace(output, &args.problem.files(), "the problem")?;
+    }
     let exit = if args.list { list::run(&args, &queens)? } else { count(&args, &queens)? };
     if let Some(obstacle) = args.problem.rules.obstacle(&queens) {
         args.style.note(format_args!("impossible: {obstacle}"));
@@ -171,7 +174,7 @@ fn finished(
     if file.is_stdout() {
         return Ok(());
     }
-    note_saved(file, args.style);
+    note_saved(file.path(), args.style);
     args.style.note(format_args!("That is shard {shard}; qsolve merge adds up the shards."));
     announce(&answer, None, args.style)
 }
@@ -210,7 +213,7 @@ fn announce(answer: &Answer, output: Option<&Destination>, style: Style) -> Resu
         && let Some(text) = text(wants_json(output, style))
     {
         output.write(|out| writeln!(out, "{text}"))?;
-        note_saved(output, style);
+        note_saved(output.path(), style);
     }
     printed
 }

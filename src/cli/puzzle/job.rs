@@ -10,6 +10,9 @@ use crate::render::wrapping::paragraph;
 use crate::tiles::{Answer, Board, Goal, Heuristic, Method, PatternCache, Solver};
 use crate::{Budget, Status, Stop};
 
+/// Beyond this a search is as good as greedy, and more weight does not help.
+const LARGEST_ADVISED_WEIGHT: usize = 100;
+
 /// What all jobs of one command share.
 pub(super) struct Context {
     pub goal: Goal,
@@ -18,7 +21,8 @@ pub(super) struct Context {
     pub cache: PatternCache,
     /// Each job has the whole of it.
     pub budget: Budget,
-    /// The same without default limits, for the wait for tables before a job of many.
+    /// Only the limits that the user gave. One of many jobs waits under these for its pattern
+    /// tables to be built, before its own clock starts.
     pub table_budget: Budget,
     pub style: Style,
 }
@@ -116,9 +120,12 @@ impl Job<'_> {
         let (search, shape) = (&self.method.search, self.board.shape());
         // About the least that ends quickly on a random board.
         let weight = shape.cells().div_ceil(10).clamp(2, 10).max(2 * search.weight.ceil() as usize);
-        let alternatives = format!(
-            "--weight {weight} looks for a longer solution, and --in-stages finds a very long one at once"
-        );
+        let in_stages = "--in-stages finds a very long";
+        let alternatives = if weight <= LARGEST_ADVISED_WEIGHT {
+            format!("--weight {weight} looks for a longer solution, and {in_stages} one at once")
+        } else {
+            format!("{in_stages} solution at once")
+        };
         let advice = match answer.stop {
             Stop::Impossible => {
                 let reaches = |(_, goal): &(_, Goal)| self.board.can_reach(&goal.board(shape));

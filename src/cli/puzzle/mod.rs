@@ -84,7 +84,9 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         style.note(format_args!("note: {note}"));
     }
     let (boards, goal) = boards_and_goal(&args, seed)?;
-    let replay = args.output.as_deref().map(one::replay_destination).transpose()?;
+    let replay =
+        args.output.as_deref().map(|path| one::replay_destination(path, &args)).transpose()?;
+    args.note_unused_flags();
     threads.start()?;
     let table_budget = limits.budget();
     let job_limits = if args.compare { limits.or_time(COMPARISON_TIME_LIMIT) } else { limits };
@@ -113,11 +115,28 @@ pub(super) fn run(args: Args) -> Result<Exit> {
 }
 
 impl Args {
+    fn note_unused_flags(&self) {
+        let (Some(order), style) = (self.orders.algorithm, self.run.style) else { return };
+        if self.compare
+            && let Err(unused) = self.orders.order(order)
+        {
+            style.note(format_args!("note: {unused}"));
+        }
+        if self.heuristic.is_some() && !self.orders.search(order).uses_estimates() {
+            style.note(format_args!("note: --heuristic means nothing to {order}"));
+        }
+    }
+
     fn method(&self) -> Result<Method> {
         if self.in_stages {
             return Ok(Method::in_stages());
         }
-        let search = self.orders.search(self.orders.order(Order::IdaStar)?);
+        let order = match self.orders.order(Order::IdaStar) {
+            // A comparison takes the flags of every order, even on a board that needs no search.
+            Err(_) if self.compare => self.orders.algorithm.unwrap_or(Order::IdaStar),
+            order => order?,
+        };
+        let search = self.orders.search(order);
         let has_limit = self.run.limits.any_ends_a_search();
         let has_default_limit =
             search.order == Order::IdaStar && search.finds_shortest() && !has_limit;

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use super::Args;
 use super::job::{Context, Job};
-use crate::cli::saving::{extension, note_not_saved, note_saved};
+use crate::cli::flags::Style;
+use crate::cli::saving::{note_not_saved, note_saved, refuse_to_replace};
 use crate::cli::space::watched;
 use crate::cli::{Exit, print, signals};
-use crate::files::Destination;
+use crate::files::{Destination, Source, extension};
 use crate::render::puzzle::{draw, replay_page};
 use crate::tiles::{Answer, Board};
 use crate::{Error, Result};
@@ -28,18 +29,12 @@ pub(super) fn solve(
     let goal = context.goal.board(job.board.shape());
     let solver = context.solver(job, &goal, true);
     let answer = watched(style, args.trace, &context.budget, |meter| solver.solve(meter))?;
-    if let Some((replay, moves)) = replay.as_ref().zip(answer.moves.as_ref()) {
-        replay.write(|out| {
-            out.write_all(replay_page(job.board, &goal, moves, answer.optimal)?.as_bytes())
-        })?;
-        note_saved(replay, style);
-    } else if let Some(replay) = &replay {
-        note_not_saved(replay, "solution", style);
-    }
+    // A replay that cannot be saved must not cost the user the solution.
+    let saved = replay.map_or(Ok(()), |replay| save(&replay, job.board, &goal, &answer, style));
     if args.show {
         show(job.board, &answer)?;
         if signals::received().is_some() && answer.moves.is_some() {
-            return Ok(Exit::Interrupted);
+            return saved.map(|()| Exit::Interrupted);
         }
     }
     if style.json {
@@ -50,7 +45,24 @@ pub(super) fn solve(
     if let Some(advice) = job.advice(&answer) {
         style.note(advice);
     }
-    Ok(answer.stop.status().into())
+    saved.map(|()| answer.stop.status().into())
+}
+
+fn save(
+    replay: &Destination,
+    start: &Board,
+    goal: &Board,
+    answer: &Answer,
+    style: Style,
+) -> Result<()> {
+    let Some(moves) = &answer.moves else {
+        note_not_saved(replay, "solution", style);
+        return Ok(());
+    };
+    replay
+        .write(|out| out.write_all(replay_page(start, goal, moves, answer.optimal)?.as_bytes()))?;
+    note_saved(replay.path(), style);
+    Ok(())
 }
 
 fn show(start: &Board, answer: &Answer) -> Result<()> {
@@ -68,7 +80,10 @@ fn show(start: &Board, answer: &Answer) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn replay_destination(path: &Path) -> Result<Destination> {
+pub(super) fn replay_destination(path: &Path, args: &Args) -> Result<Destination> {
+    let files =
+        Vec::from_iter(args.board.iter().chain(&args.goal).filter(|it| Source::is_file(it)));
+    refuse_to_replace(path, &files, "the puzzle")?;
     match extension(path).as_str() {
         "html" | "htm" => Destination::new(path),
         _ => Err(Error::invalid(

@@ -30,6 +30,7 @@ impl Format {
         if instance.extension() == Some(name) {
             return Ok(Self::Own);
         }
+        let name = if name == "htm" { "html" } else { name };
         let is_queens = instance.get::<Queens>().is_some();
         let built_in = [&LISTS[..], if is_queens { &PICTURES } else { &[] }].concat();
         let Some(&(_, format)) = built_in.iter().find(|(known, _)| *known == name) else {

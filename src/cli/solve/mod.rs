@@ -97,8 +97,8 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
     let entry = catalog.problem(args.choice.problem.as_deref())?;
     let entered = args.strategies.entered(catalog)?;
     let (instance, from) = start::instance_and_start(&args, entry)?;
-    let output = Output::open(&args.output, &instance, args.style)?;
-    let target = instance.target().or(args.choice.target);
+    let output = Output::open(&args.output, &args.problem, &instance, args.style)?;
+    let target = instance.settled_target(args.choice.target)?;
     let limits = if target.is_some() {
         args.limits
     } else {

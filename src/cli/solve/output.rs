@@ -7,10 +7,11 @@ use super::format::Format;
 use super::summary::Summary;
 use crate::catalog::Instance;
 use crate::cli::flags::Style;
+use crate::cli::problem::Problem;
 use crate::cli::progress::Progress;
-use crate::cli::saving::{note_not_saved, note_saved};
-use crate::cli::signals;
-use crate::files::Destination;
+use crate::cli::saving::{note_not_saved, note_saved, refuse_to_replace};
+use crate::cli::{print, signals};
+use crate::files::{Destination, extension};
 use crate::formats::write_board;
 use crate::notation::Grouped;
 use crate::render::board::replay::Replay;
@@ -40,13 +41,22 @@ pub(super) enum Saving {
 }
 
 impl Output {
-    /// Checks all that could go wrong, before the search.
-    pub(super) fn open(args: &Args, instance: &Instance, style: Style) -> Result<Option<Self>> {
+    /// Checks all that could go wrong, before the search. The file of `--from` may be replaced, so
+    /// that a board can be improved in place.
+    pub(super) fn open(
+        args: &Args,
+        problem: &Problem,
+        instance: &Instance,
+        style: Style,
+    ) -> Result<Option<Self>> {
         let to_stdout = args.format.as_ref().map(|_| Path::new("-"));
         let Some(path) = args.output.as_deref().or(to_stdout) else { return Ok(None) };
-        let extension = path.extension().map(|extension| extension.to_string_lossy().into_owned());
-        let name =
-            args.format.clone().or(extension).unwrap_or_else(|| "txt".to_owned()).to_lowercase();
+        refuse_to_replace(path, &problem.files(), "the problem")?;
+        let name = match (&args.format, extension(path)) {
+            (Some(format), _) => format.to_lowercase(),
+            (None, extension) if extension.is_empty() => "txt".to_owned(),
+            (None, extension) => extension,
+        };
         let format = Format::named(&name, instance)?;
         let destination = Destination::new(path)?;
         if destination.is_stdout() && style.json {
@@ -81,7 +91,8 @@ impl Output {
         (replay.title, replay.ending) = (summary.heading(), summary.verdict());
         replay.is_proof = summary.outcome.stop == Stop::Impossible;
         // A signal that stopped the search asks for what was found. A later one stops the saving.
-        let was_interrupted = summary.outcome.stop == Stop::Interrupted;
+        // A closed trace raises the same flag, perhaps too late to stop the search.
+        let was_interrupted = summary.outcome.stop == Stop::Interrupted || print::is_trace_unread();
         let interrupt = if was_interrupted { Interrupt::new() } else { signals::interrupt() };
         let progress = Progress::lines(style, [format!("writing {path}")]);
         let written = self.destination.write(|file| {
@@ -95,9 +106,9 @@ impl Output {
                 style.note(format_args!("Interrupted, so {path} was not written."));
                 Ok(Saving::Interrupted)
             }
-            other => {
-                other.inspect(|()| note_saved(&self.destination, style)).map(|()| Saving::Ended)
-            }
+            other => other
+                .inspect(|()| note_saved(self.destination.path(), style))
+                .map(|()| Saving::Ended),
         }
     }
 }

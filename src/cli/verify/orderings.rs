@@ -45,11 +45,11 @@ impl Verifier for Orderings<'_> {
             Some(instance) => instance,
             None => &self.args.problem.instance_of_length(self.entry, order.len())?,
         };
+        let target = instance.settled_target(self.args.choice.target)?;
         let mut cost = None;
         match instance.judge(&order) {
             Ok(judgement) => {
                 cost = Some(Number(judgement.cost));
-                let target = self.args.choice.target.or(instance.target());
                 let missed = target.filter(|&target| judgement.cost > target);
                 if let Some(target) = missed.filter(|_| judgement.faults.is_empty()) {
                     faults.push(format!("the cost is above the target of {}", Amount(target)));

@@ -22,7 +22,7 @@ pub(crate) struct PlannedInstance {
     pub opened: Instance,
     /// The file's name as the user wrote it.
     pub file: Option<String>,
-    /// The plan's target, or else the instance's own.
+    /// The instance's own target, or else the plan's.
     target: Option<f64>,
     hash: u64,
 }
@@ -48,9 +48,10 @@ impl PlannedInstance {
         };
         let instance = problem.open(input)?;
         // Adding zero turns -0 into 0, as which it is recorded.
-        let target = target.or(instance.target()).map(|target| target + 0.0);
+        let target = instance.settled_target(target)?.map(|target| target + 0.0);
 
-        // What plans of version 1 could not say is hashed only where it is said, so their ids stay.
+        // The first release knew only queens, with their own target. Neither enters the hash, so
+        // that its plans keep their ids, and its batches can be resumed.
         let mut hash = seeds::derive_from_text(instance.fingerprint, file.as_deref().unwrap_or(""));
         if instance.problem != QUEENS {
             hash = seeds::derive_from_text(hash, instance.problem);

@@ -108,8 +108,16 @@ impl Columns {
             return Err(format!("{} cells stand under {} columns", row.len(), self.names.len()));
         }
         let cells = self.names.iter().zip(row);
-        let named = cells.filter_map(|(name, text)| Some((name.as_deref()?, text.trim())));
-        cell::record(&named.filter(|(_, text)| !text.is_empty()).collect::<Vec<_>>(), seeds)
+        let cells = cells.filter_map(|(name, text)| Some((name.as_deref()?, text)));
+        // Spaces around a file's name belong to it, unless other cells of the row have them too.
+        let is_padded =
+            || cells.clone().any(|(name, text)| name != "instance" && text != text.trim());
+        let filled = cells.clone().filter(|(_, text)| !text.trim().is_empty());
+        let trimmed = filled.map(|(name, text)| match name {
+            "instance" if text != text.trim() && !is_padded() => (name, text),
+            _ => (name, text.trim()),
+        });
+        cell::record(&trimmed.collect::<Vec<_>>(), seeds)
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::Record;
 use super::spreadsheet::{self, KEY_PREFIX};
+use crate::files::extension;
 use crate::{Error, Result};
 
 const COLUMNS_IN_VERSION_1: usize = 29;
@@ -19,11 +20,10 @@ pub(crate) enum Format {
 
 impl Format {
     pub(crate) fn of(path: &Path) -> Result<Self> {
-        let extension = path.extension().map(|ending| ending.to_string_lossy().to_lowercase());
-        match extension.as_deref() {
-            None | Some("jsonl" | "ndjson") => Ok(Self::JsonLines),
-            Some("csv") => Ok(Self::Csv),
-            Some(_) => Err(Error::invalid(format!(
+        match extension(path).as_str() {
+            "" | "jsonl" | "ndjson" => Ok(Self::JsonLines),
+            "csv" => Ok(Self::Csv),
+            _ => Err(Error::invalid(format!(
                 "{}: records are saved as .jsonl or .csv; `qsolve report` makes pages and tables",
                 path.display()
             ))),

@@ -3,11 +3,11 @@
 use super::{Estimate, student};
 
 /// The k of `cost = c * size^k`, by least squares on the logarithms of (size, cost) points with
-/// distinct sizes. Costs of zero or infinity have no logarithm and are left out. It takes two
-/// points, and a third for a finite interval.
+/// distinct sizes. A point with a zero or an infinity has no logarithm and is left out. It takes
+/// two points, and a third for a finite interval.
 pub(crate) fn growth_exponent(points: impl Iterator<Item = (f64, f64)>) -> Option<Estimate> {
-    let logs: Vec<(f64, f64)> =
-        points.map(|(size, cost)| (size.ln(), cost.ln())).filter(|(_, y)| y.is_finite()).collect();
+    let logs = points.map(|(size, cost)| (size.ln(), cost.ln()));
+    let logs: Vec<(f64, f64)> = logs.filter(|(x, y)| x.is_finite() && y.is_finite()).collect();
     if logs.len() < 2 {
         return None;
     }
