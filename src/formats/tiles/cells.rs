@@ -42,10 +42,10 @@ pub(super) struct Records {
 }
 
 /// The records of a text, without comments, rules and prose.
-pub(super) fn records(text: &str, hash: Hash) -> Result<Records, Fault> {
+pub(super) fn records(text: &str, first_line: u64, hash: Hash) -> Result<Records, Fault> {
     let (mut records, mut near_misses) = (Vec::<Record>::new(), Vec::new());
     let (mut open_brackets, mut gap, mut heading) = (0, Gap::None, None);
-    for (line, whole) in (1..).zip(text.lines()) {
+    for (line, whole) in (first_line..).zip(text.lines()) {
         // Not trimmed, since a tab at either end may stand for an empty cell.
         let whole = uncoloured(whole).replace(is_bar, "|");
         let (text, comment) = match whole.split_once('#') {

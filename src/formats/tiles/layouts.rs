@@ -13,10 +13,13 @@ use crate::tiles::Board;
 /// How many lines show whether a text has a board on each.
 const SAMPLE: usize = 20;
 
-/// Boards, each with the line on which it begins, and what was decided in reading them.
+/// The line on which a board begins, and the board.
+pub(super) type BoardOnLine = (u64, Board);
+
+/// Boards, and what was decided in reading them.
 #[derive(Default)]
 pub(super) struct Found {
-    pub boards: Vec<(u64, Board)>,
+    pub boards: Vec<BoardOnLine>,
     pub notes: Vec<String>,
 }
 
@@ -27,8 +30,8 @@ impl Found {
     }
 }
 
-impl FromIterator<(u64, Board)> for Found {
-    fn from_iter<I: IntoIterator<Item = (u64, Board)>>(boards: I) -> Self {
+impl FromIterator<BoardOnLine> for Found {
+    fn from_iter<I: IntoIterator<Item = BoardOnLine>>(boards: I) -> Self {
         Self { boards: boards.into_iter().collect(), notes: Vec::new() }
     }
 }
@@ -42,7 +45,7 @@ pub(super) fn boards(records: &[Record]) -> Result<Found, Fault> {
         && let Some((count, other)) = size(row).filter(|_| !rest.is_empty())
     {
         let line = first.line;
-        let fits = |(_, board): &(u64, Board)| board.shape().cells() == count.saturating_mul(other);
+        let fits = |(_, board): &BoardOnLine| board.shape().cells() == count.saturating_mul(other);
         match uncounted(rest) {
             Ok(found) if found.boards.iter().all(fits) => return Ok(found),
             Ok(found) if count == other && found.boards.len() == count => {
@@ -161,7 +164,7 @@ fn among_other_fields(records: &[Record]) -> Option<Found> {
     Some(found.noted("the fields beside each board, such as its number, are not read as tiles"))
 }
 
-fn in_one_field(record: &Record) -> Option<(u64, Board)> {
+fn in_one_field(record: &Record) -> Option<BoardOnLine> {
     let read = |field: &str| board(&[Record { heading: None, text: field.into(), ..*record }]).ok();
     ['\t', ';', ',', ' '].into_iter().find_map(|delimiter| {
         let (long, short): (Vec<_>, Vec<_>) =
@@ -173,7 +176,7 @@ fn in_one_field(record: &Record) -> Option<(u64, Board)> {
 }
 
 /// The square board that follows a row's first cell, and leaves at most two after it.
-fn after_number(Row { line, cells }: Row) -> Option<(u64, Board)> {
+fn after_number(Row { line, cells }: Row) -> Option<BoardOnLine> {
     let after = cells.get(1..)?;
     let side = after.len().isqrt();
     let (tiles, others) = after.split_at(side * side);

@@ -1,7 +1,8 @@
 //! Sliding-tile puzzles as people and programs write them.
 //!
 //! [`cells`] cuts a text into records and rows, [`board`] makes one board of some rows, and
-//! [`layouts`] finds the rows that belong together.
+//! [`layouts`] finds the rows that belong together. [`json`] takes each field of an object that
+//! way.
 
 mod board;
 mod cells;
@@ -11,6 +12,7 @@ mod layouts;
 mod tests;
 
 use self::cells::{Hash, Record, Records, has_hash_cell, records};
+use self::layouts::{BoardOnLine, Found};
 use super::Notes;
 use super::fault::Fault;
 use super::lines::check_is_text;
@@ -20,6 +22,7 @@ use crate::machine::memory;
 use crate::notation::Quoted;
 use crate::tiles::Board;
 
+const EXAMPLE: &str = "8 6 7/2 5 4/3 0 1";
 const GOAL_NAMES: [&str; 3] = ["goal", "target", "final"];
 
 #[derive(Debug, PartialEq)]
@@ -44,13 +47,26 @@ fn bytes_to_parse(text: &str) -> u64 {
 }
 
 fn parse(text: &str, notes: &mut Notes) -> Result<Puzzles, Fault> {
-    let text = json::as_text(text)?;
+    if json::recognises(text) {
+        return json::parse(text, notes);
+    }
+    let (boards, records) = boards_in(text, 1, notes)?;
+    if boards.is_empty() {
+        return Err(Fault::at(1, format!("there is no board here, such as {EXAMPLE}")));
+    }
+    part_goal(boards, &records)
+}
+
+/// The boards of a text, if it has any data, and the records that they were made of.
+fn boards_in(
+    text: &str,
+    first_line: u64,
+    notes: &mut Notes,
+) -> Result<(Vec<BoardOnLine>, Vec<Record>), Fault> {
     let read = |hash| {
-        let Records { records, near_misses } = records(&text, hash)?;
-        if records.is_empty() {
-            return Err(Fault::at(1, "there is no board here, such as 8 6 7/2 5 4/3 0 1"));
-        }
-        Ok((layouts::boards(&records)?, records, near_misses))
+        let Records { records, near_misses } = records(text, first_line, hash)?;
+        let found = if records.is_empty() { Found::default() } else { layouts::boards(&records)? };
+        Ok::<_, Fault>((found, records, near_misses))
     };
     let with_hash = text.lines().any(has_hash_cell).then(|| read(Hash::Blank).ok()).flatten();
     let (found, records, near_misses) = with_hash.map_or_else(|| read(Hash::Comment), Ok)?;
@@ -59,11 +75,19 @@ fn parse(text: &str, notes: &mut Notes) -> Result<Puzzles, Fault> {
         let text = Quoted(&text);
         notes.add(format_args!("line {number}, {text}, is read as a remark, and not as tiles"));
     }
-    part_goal(found.boards, &records)
+    Ok((found.boards, records))
+}
+
+fn set_goal(goal: &mut Option<Board>, board: Board, line: u64) -> Result<(), Fault> {
+    if goal.as_ref().is_some_and(|goal| *goal != board) {
+        return Err(Fault::at(line, "this is a second goal; a file has one for all its boards"));
+    }
+    *goal = Some(board);
+    Ok(())
 }
 
 /// Sets apart the board whose heading calls it the goal.
-fn part_goal(found: Vec<(u64, Board)>, records: &[Record]) -> Result<Puzzles, Fault> {
+fn part_goal(found: Vec<BoardOnLine>, records: &[Record]) -> Result<Puzzles, Fault> {
     let (mut boards, mut goal, mut is_seeded) = (Vec::new(), None, false);
     let is_several = found.len() > 1;
     for (line, board) in found {
@@ -72,10 +96,7 @@ fn part_goal(found: Vec<(u64, Board)>, records: &[Record]) -> Result<Puzzles, Fa
         let words = heading.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
         let words: Vec<_> = words.collect();
         if is_several && words.len() <= 3 && words.iter().any(|word| GOAL_NAMES.contains(word)) {
-            if *goal.get_or_insert_with(|| board.clone()) != board {
-                let cause = "this is a second goal; a file has one for all its boards";
-                return Err(Fault::at(line, cause));
-            }
+            set_goal(&mut goal, board, line)?;
         } else if !(is_seeded && boards.last() == Some(&board)) {
             boards.push(board);
         }

@@ -183,6 +183,34 @@ fn a_board_that_is_called_the_goal_is_no_puzzle() {
 }
 
 #[test]
+fn a_wrong_field_of_json_is_named_with_its_line() {
+    for (object, line, words) in [
+        (r#"{"board": "hello"}"#, 3, r#""board" holds no board"#),
+        (r#"{"board": []}"#, 3, "holds no board"),
+        (r#"{"start": ""}"#, 3, r#""start" holds no board"#),
+        (r#"{"board": null}"#, 3, r#"a field "board""#),
+        ("[{\"board\": \"1230\"},\n7]", 4, "expected an object"),
+        ("{\"id\": 1,\n\"board\": [1, 2, 2, 0]}", 4, "tile 2 is repeated"),
+        ("{\"board\": \"1230\",\n\n\"goal\": \"first\"}", 5, r#""goal" holds no board"#),
+        (r#"{"board": "1230", "goal": "1230"}"#, 3, "second goal"),
+    ] {
+        let good = r#"{"board": "1 2/0 3", "goal": "0 2/1 3"}"#;
+        let fault = parse(&format!("{good}\n\n{object}\n{good}")).expect_err(object);
+        assert!(fault.line == line && fault.cause.contains(words), "{object}: {fault:?}");
+    }
+}
+
+#[test]
+fn json_with_a_goal_or_a_null_needs_no_note() {
+    for (goal, expected) in [("[[0,2],[1,3]]", parse("0 2/1 3").unwrap().pop()), ("null", None)] {
+        let (text, mut notes) =
+            (format!(r#"{{"board": "1 2/0 3", "goal": {goal}}}"#), Notes::default());
+        assert_eq!(super::parse(&text, &mut notes).unwrap().goal, expected);
+        assert_eq!(notes.into_sentences(), [""; 0]);
+    }
+}
+
+#[test]
 fn a_line_that_could_be_a_row_is_named() {
     for text in ["1 2 3\n4 5 0\n# 7 8", "1 2 3\n4 5 0\nsix T B"] {
         let mut notes = Notes::default();
