@@ -108,6 +108,8 @@ pub(super) struct Block {
     pub below: Option<Line>,
     /// What is wrong with a doubtful line.
     pub doubt: Option<String>,
+    /// The field `n` of the JSON object that it stands in.
+    pub stated_n: Option<u32>,
 }
 
 impl Block {

@@ -1,7 +1,7 @@
 //! Recognises groups of blocks as boards, and keeps account of those that are none.
 
 use super::findings::{Findings, LoneNumber};
-use super::{Context, ReadBoard, SMALLEST_OF_SEVERAL, Words, grids, list, pairs};
+use super::{BOARD, Context, ReadBoard, SMALLEST_OF_SEVERAL, Words, grids, list, pairs};
 use crate::files::Line;
 use crate::formats::fault::{Failure, Fault};
 use crate::formats::lines::Gap;
@@ -25,12 +25,23 @@ pub(super) fn boards(
 ) -> Result<Vec<ReadBoard>, Failure> {
     letters_to_prose(&mut blocks);
     let mut account = Account { context, found: Findings::default(), follows_bare_list: false };
-    let mut groups = groups(&mut blocks).peekable();
-    while let Some(Group { blocks, is_grid }) = groups.next() {
-        let next = groups.peek().map(|group| &group.blocks[0]);
-        if is_grid { account.take_grids(blocks, next) } else { account.take_values(blocks, next) }?;
+    for run in blocks.chunk_by_mut(|a, b| a.stated_n == b.stated_n) {
+        let (stated_n, first_board) = (run[0].stated_n, account.found.boards.len());
+        account.take_groups(run)?;
+        // On other problems, N need not be the length of an answer.
+        if let Some(n) = stated_n.filter(|_| account.context.words == BOARD) {
+            check_size(&account.found.boards[first_board..], n)?;
+        }
     }
     Ok(account.found.into_boards(context)?)
+}
+
+fn check_size(boards: &[ReadBoard], stated_n: u32) -> Result<(), Fault> {
+    let Some(board) = boards.iter().find(|board| board.placement.n() != stated_n as usize) else {
+        return Ok(());
+    };
+    let n = board.placement.n();
+    Err(Fault::at(board.line, format!("n is {stated_n}, but the board has N = {n}")))
 }
 
 /// Among numbers, a line with one character is a title or a slip, and no grid of one square.
@@ -57,6 +68,15 @@ fn letters_to_prose(blocks: &mut Vec<Block>) {
 impl Account<'_, '_> {
     fn add(&mut self, board: ReadBoard) -> Result<(), Failure> {
         keep(&mut self.found.boards, board)
+    }
+
+    fn take_groups(&mut self, blocks: &mut [Block]) -> Result<(), Failure> {
+        let mut groups = groups(blocks).peekable();
+        while let Some(Group { blocks, is_grid }) = groups.next() {
+            let next = groups.peek().map(|group| &group.blocks[0]);
+            if is_grid { self.take_grids(blocks, next) } else { self.take_values(blocks, next) }?;
+        }
+        Ok(())
     }
 
     fn take_grids(&mut self, blocks: &[Block], next: Option<&Block>) -> Result<(), Failure> {

@@ -106,7 +106,9 @@ pub(super) fn blocks(lines: &mut Lines) -> Result<Option<Vec<Block>>, Failure> {
     };
     let reader = BufReader::new(UpToBraces(lines));
     let object = Object::deserialize(&mut serde_json::Deserializer::from_reader(reader));
-    let mut blocks = match object.map_err(|cause| in_object(&cause))?.into_list() {
+    let object = object.map_err(|cause| in_object(&cause))?;
+    let stated_n = object.stated_n();
+    let mut blocks = match object.into_list() {
         Err(cause) => return Err(Fault::at(line, cause).into()),
         Ok(List::Numbers(numbers)) => vec![Block::list(line, numbers?)],
         Ok(List::Other(list)) => {
@@ -116,7 +118,7 @@ pub(super) fn blocks(lines: &mut Lines) -> Result<Option<Vec<Block>>, Failure> {
             }
         }
     };
-    blocks.iter_mut().for_each(|block| block.line = line);
+    blocks.iter_mut().for_each(|block| (block.line, block.stated_n) = (line, stated_n));
     blocks.first_mut().ok_or_else(|| in_object(&"the list holds no numbers"))?.gap = Gap::Prose;
     Ok(Some(blocks))
 }
@@ -137,7 +139,13 @@ fn start_of_object(text: &[u8]) -> Option<usize> {
 }
 
 impl Object {
+    fn stated_n(&self) -> Option<u32> {
+        let n = self.n.as_ref()?;
+        as_whole(n.as_f64().or_else(|| n.as_str()?.parse().ok())?)
+    }
+
     fn into_list(self) -> Result<List, String> {
+        let n = self.stated_n();
         let format = self.others.get("format").and_then(Value::as_str);
         if let Some(version) = self.version.and_then(|version| version.as_u64())
             && version > BOARD_VERSION.into()
@@ -145,9 +153,9 @@ impl Object {
         {
             return Err(format!("format version {version} needs a newer qsolve"));
         }
-        let n = self.n.and_then(|n| n.as_f64().or_else(|| n.as_str()?.parse().ok()));
         match (self.board, n) {
-            (Some(List::Numbers(Ok(rows))), Some(n)) if n != rows.len() as f64 => {
+            // A list that lacks a row may be no board at all, so its size could not be compared later.
+            (Some(List::Numbers(Ok(rows))), Some(n)) if n as usize != rows.len() => {
                 Err(format!("n is {n}, but the list has {} numbers", rows.len()))
             }
             (Some(list), _) => Ok(list),
