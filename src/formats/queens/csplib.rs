@@ -8,11 +8,20 @@ use crate::notation::{self, Grouped};
 use crate::queens::{Diagonal, LARGEST_N, Queens, Square};
 
 const NAMES: [&str; 5] = ["n", "numdiags", "init", "blocks", "diags"];
+const LIST_NAMES: &[&str] = NAMES.split_at(2).1;
 
+/// Whether some line begins a statement. Its first word alone could begin the title of a grid.
 pub(super) fn recognises(head: &str) -> bool {
     head.lines().any(|line| match &tokens(line)[..] {
-        [first, ..] if first.is_one_of(&["letting", "language"]) => true,
-        [name, sign, ..] => name.is_one_of(&NAMES[1..]) && sign.text == "=",
+        [first, name, ..] if first.is_one_of(&["language"]) => name.is_one_of(&["essence"]),
+        [first, rest @ ..] if first.is_one_of(&["letting"]) => {
+            rest.first().is_none_or(|name| name.is_one_of(&NAMES))
+                || rest.get(1).is_some_and(|sign| sign.is_one_of(&["=", "be"]))
+        }
+        [name, sign, value @ ..] if sign.text == "=" => {
+            let opens_list = value.first().is_none_or(|first| first.kind == Kind::Open);
+            name.is_one_of(&["numdiags"]) || name.is_one_of(LIST_NAMES) && opens_list
+        }
         _ => false,
     })
 }
@@ -195,7 +204,7 @@ impl Parser {
         }
         let at_end = |cause: &str| Fault::at(self.line.max(1), cause);
         let n = self.n.ok_or_else(|| at_end("the file ends without 'letting n = ...'"))?;
-        let has_list = self.named.iter().any(|name| NAMES[2..].contains(&name.as_str()));
+        let has_list = self.named.iter().any(|name| LIST_NAMES.contains(&name.as_str()));
         if self.expecting != Expecting::Statement || !has_list {
             let cause = "the file ends without a whole list of 'blocks', 'init' or 'diags'";
             return Err(at_end(cause).into());
