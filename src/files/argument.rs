@@ -23,6 +23,32 @@ impl Source {
         let path = Path::new(argument);
         let ending = path.extension().and_then(|ending| ending.to_str()).unwrap_or_default();
         let has_extension = ending.len() > 2 && ending.chars().all(is_letter);
-        argument == "-" || has_extension || path.exists()
+        argument == "-" || has_extension || is_path_with_word(argument) || path.exists()
+    }
+}
+
+/// Such as `data/korf100` or `a.in`. Boards have slashes and dots too, but no word between them.
+fn is_path_with_word(argument: &str) -> bool {
+    let separators = ['/', '\\', '.'];
+    let suits_path = |c: char| c.is_alphanumeric() || separators.contains(&c) || "_-~".contains(c);
+    let draws_no_square = |c: char| c.is_alphabetic() && !"QqGgXxOo".contains(c);
+    let mut letters = argument.split(|c: char| !c.is_alphabetic());
+    argument.contains(separators)
+        && argument.chars().all(suits_path)
+        && letters.any(|word| word.matches(draws_no_square).count() > 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_missing_file_is_told_from_a_board() {
+        for name in ["missing.txt", "missing.in", "a.in", "data/korf100", "../results/run1"] {
+            assert!(Source::is_file(name), "{name}");
+        }
+        for board in ["867/254/3_1", "1,2/3,None", ".Q../...Q", "oQxx/xxoQ", "1Q2/3Q", "1.0e0"] {
+            assert!(!Source::is_file(board), "{board}");
+        }
     }
 }
