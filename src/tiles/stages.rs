@@ -28,6 +28,9 @@ pub(super) fn solve(
     goal: &Board,
     meter: &mut Meter,
 ) -> Result<Vec<Direction>, Stop> {
+    if board == goal {
+        return Ok(Vec::new());
+    }
     let shape = board.shape();
     // The stages leave the blank at the bottom right, so they aim for the goal with it there.
     let rows = shape.height - 1 - shape.row(goal.blank());

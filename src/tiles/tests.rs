@@ -162,6 +162,12 @@ fn the_fast_path_finds_the_moves_that_the_general_engine_finds() {
 }
 
 #[test]
+fn stages_leave_a_solved_board_alone() {
+    let goal = board("0 1 2/3 4 5/6 7 8");
+    assert_eq!(stages::solve(&goal, &goal, &mut Meter::new(&Budget::new())), Ok(Vec::new()));
+}
+
+#[test]
 fn stages_solve_any_shape_for_any_goal() {
     let sides = [2, 3, 4, 7, 16];
     for (width, height) in sides.into_iter().flat_map(|width| sides.map(|height| (width, height))) {
