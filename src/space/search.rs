@@ -53,7 +53,7 @@ impl Search {
     }
 
     /// The weight of h in f, 1 by default. Above 1, A* and IDA* are quicker, and their path is at
-    /// most this many times the shortest.
+    /// most this many times the shortest. For IDA*, that product is rounded up to whole moves.
     pub fn weight(self, weight: f64) -> Self {
         Self { weight, ..self }
     }

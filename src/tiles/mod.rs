@@ -69,9 +69,10 @@ impl Board {
     /// Looks for a shortest way to put the tiles in order, with the blank last. Above 16 cells a
     /// random board may take for ever, so give the budget a limit.
     ///
-    /// The search is IDA*, on the current rayon pool. The first hard board of a shape starts a
-    /// thread that builds pattern tables (34 MB for 4x4), and which goes on if the budget runs
-    /// out. The tables stay in memory for later boards. No file is read or written.
+    /// The search is IDA*, on the current rayon pool, or on one thread if the budget limits steps
+    /// or evaluations. The first hard board of a shape starts a thread that builds pattern tables
+    /// (34 MB for 4x4), and which goes on if the budget runs out. The tables stay in memory for
+    /// later boards. No file is read or written.
     ///
     /// # Errors
     /// If the machine refuses the memory or the threads for the tables.

@@ -14,7 +14,8 @@ pub(in crate::cli) struct OrderFlags {
     /// bfs, dfs, iddfs, greedy, astar, idastar, branch-and-bound or tree-beam
     #[arg(short = 's', long, alias = "strategy", value_name = "NAME")]
     pub algorithm: Option<Order>,
-    /// For astar and idastar: f = g + W * h. Above 1 is quicker, and at most W times as long
+    /// For astar and idastar: f = g + W * h. Above 1 is quicker, and at most W times as long,
+    /// rounded up
     #[arg(long, value_name = "W", value_parser = real(LARGEST_WEIGHT), allow_hyphen_values = true)]
     pub weight: Option<f64>,
     /// Look at no solution of more moves than this

@@ -2,13 +2,16 @@
 
 use crate::formats::tokens::{Token, contents, is_bits};
 use crate::notation::Quoted;
+use crate::queens::LARGEST_N;
 
 pub(super) const KEY: &str = "use Q, x (blocked) or . (free)";
 
 /// A number, or a character above [`FIRST_CHARACTER`]. A list of numbers is then a board as it is.
 pub(super) type Cell = u32;
 
-const FIRST_CHARACTER: Cell = 4_100_000_000;
+/// Characters take the highest values, which no number on a board reaches.
+const FIRST_CHARACTER: Cell = Cell::MAX - char::MAX as Cell;
+const _: () = assert!(FIRST_CHARACTER as u64 > LARGEST_N);
 
 /// A spreadsheet's empty cell.
 pub(super) const EMPTY: Cell = cell(' ');

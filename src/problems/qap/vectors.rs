@@ -59,7 +59,7 @@ macro_rules! integer {
 integer!(i32, i32x8);
 integer!(i64, i64x8);
 
-/// What one vector loads. The alignment keeps it from straddling two cache lines.
+/// What one vector loads. The alignment keeps each 32 bytes of it within one cache line.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 pub(crate) struct Block<T>(pub [T; LANES]);
