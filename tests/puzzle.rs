@@ -134,6 +134,11 @@ fn a_comparison_calls_optimal_only_what_is_sure_to_be() {
 }
 
 #[test]
+fn one_node_is_counted_in_the_singular() {
+    puzzle("1230").exits(0).prints("1 node generated");
+}
+
+#[test]
 fn a_weight_trades_length_for_nodes() {
     let plain = solved(&format!("{HARDEST} --algorithm astar"));
     let weighted = solved(&format!("{HARDEST} --weight 2"));

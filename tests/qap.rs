@@ -77,6 +77,7 @@ fn verify_judges_each_file_and_exits_as_the_worst() {
     verify("'1 2 0'").exits(0).prints("cost 79");
     verify("'0 1 1'").exits(1).prints("1 is there twice");
     verify("'0 1 2 3 4 5'").exits(2).says("3 numbers, not 6");
+    verify("'0 1'").exits(2).says("3 numbers, not 2");
     verify("short.sln good.sln").exits(2).says("short.sln").prints("good.sln");
     let verdicts = verify("good.sln wrong.sln twice.sln --json").exits(1).json_lines();
     let field = |name: &str| json!(verdicts.iter().map(|it| &it[name]).collect::<Vec<_>>());

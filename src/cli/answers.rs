@@ -1,7 +1,5 @@
 //! Reads answers to problems other than queens, for `qsolve verify` and `--from`.
 
-use std::io::Cursor;
-
 use super::flags::Style;
 use super::input::print_notes;
 use crate::catalog::Instance;
@@ -11,7 +9,7 @@ use crate::model::Reading;
 use crate::{Error, Result};
 
 /// An answer, and the line on which it begins.
-pub(super) struct Found {
+pub(super) struct ReadAnswer {
     pub line: u64,
     pub reading: Reading,
 }
@@ -22,14 +20,14 @@ pub(super) fn read(
     argument: &str,
     instance: Option<&Instance>,
     style: Style,
-) -> Result<Vec<Found>> {
+) -> Result<Vec<ReadAnswer>> {
     let (source, mut notes) = (Source::argument(argument)?, Notes::default());
     let name = source.name().to_owned();
     let answers = read_any_format(source, instance, &mut notes)?;
-    let own_notes = answers.iter().flat_map(|found| found.reading.notes.iter().cloned());
+    let own_notes = answers.iter().flat_map(|answer| answer.reading.notes.iter().cloned());
     print_notes(argument, &name, notes.into_sentences().into_iter().chain(own_notes), style);
     if let Some(needed) = instance.map(|instance| instance.answer_length())
-        && let Some(Found { line, reading }) =
+        && let Some(ReadAnswer { line, reading }) =
             answers.iter().find(|it| it.reading.order.len() != needed)
     {
         let cause = format!("an answer has {needed} numbers, not {}", reading.order.len());
@@ -43,19 +41,28 @@ fn read_any_format(
     mut source: Source,
     instance: Option<&Instance>,
     notes: &mut Notes,
-) -> Result<Vec<Found>> {
-    let name = source.name().to_owned();
+) -> Result<Vec<ReadAnswer>> {
     if let Some(instance) = instance
-        && instance.extension().is_some()
-        && !source.is_numpy()
+        && let Some(reading) = read_own_format(&mut source, instance)?
     {
-        let text = source.read_all()?;
-        let own = instance.read(&text).map_err(|cause| Error::invalid(format!("{name}: {cause}")));
-        if let Some(reading) = own? {
-            return Ok(vec![Found { line: 1, reading }]);
-        }
-        source = Source::new(&name, Cursor::new(text))?;
+        return Ok(vec![ReadAnswer { line: 1, reading }]);
     }
-    let found = |(line, order)| Found { line, reading: Reading::new(order) };
-    Ok(formats::read_lists(source, notes)?.into_iter().map(found).collect())
+    let lists = formats::read_lists(source, instance.map(|it| it.answer_length()), notes)?;
+    let answer = |(line, order)| ReadAnswer { line, reading: Reading::new(order) };
+    Ok(lists.into_iter().map(answer).collect())
+}
+
+/// Leaves the source to be read as a list, which may be of any length.
+fn read_own_format(source: &mut Source, instance: &Instance) -> Result<Option<Reading>> {
+    let Some(extension) = instance.extension().filter(|_| !source.is_numpy()) else {
+        return Ok(None);
+    };
+    let name = source.name().to_owned();
+    let text = match source.peek_all()? {
+        Some(text) => text,
+        // This is surely no list, so the limit is the error to give.
+        None if name.to_lowercase().ends_with(&format!(".{extension}")) => source.read_all()?,
+        None => return Ok(None),
+    };
+    instance.read(&text).map_err(|cause| Error::invalid(format!("{name}: {cause}")))
 }

@@ -73,10 +73,23 @@ impl Source {
     }
 
     pub(crate) fn peek_bytes(&mut self) -> Result<Vec<u8>> {
+        self.peek_up_to(BUFFER as u64)
+    }
+
+    /// As [`read_all`](Self::read_all), but the text is still to be read afterwards. `None` if it is
+    /// too long.
+    #[cfg(feature = "cli")]
+    pub(crate) fn peek_all(&mut self) -> Result<Option<String>> {
+        let bytes = self.peek_up_to(LONGEST_TEXT + 1)?;
+        Ok((bytes.len() as u64 <= LONGEST_TEXT)
+            .then(|| String::from_utf8_lossy(&bytes).into_owned()))
+    }
+
+    fn peek_up_to(&mut self, bytes: u64) -> Result<Vec<u8>> {
         let placeholder = BufReader::with_capacity(0, Box::new(io::empty()) as _);
         let mut rest = std::mem::replace(&mut self.reader, placeholder);
         let mut head = Vec::new();
-        let read = rest.by_ref().take(BUFFER as u64).read_to_end(&mut head);
+        let read = rest.by_ref().take(bytes).read_to_end(&mut head);
         read.map_err(|cause| Error::reading(&self.name, cause))?;
         let again = Cursor::new(head.clone()).chain(rest);
         self.reader = BufReader::with_capacity(BUFFER, Box::new(again));

@@ -2,7 +2,7 @@
 
 use super::Args;
 use crate::catalog::{Instance, ProblemEntry};
-use crate::cli::answers::{self, Found};
+use crate::cli::answers::{self, ReadAnswer};
 use crate::cli::input;
 use crate::formats::{self, Placement, ReadBoard};
 use crate::queens::Queens;
@@ -22,12 +22,19 @@ pub(super) fn instance_and_start(
         return Ok((problem.instance(entry, Some(rows.len()))?, Some(rows)));
     }
     let stated = problem.stated_instance(entry)?;
-    let Found { reading, .. } = only(answers::read(from, stated.as_ref(), *style)?, "ordering")?;
-    reading.faults.iter().for_each(|fault| style.note(format_args!("note: {fault}")));
+    let ReadAnswer { reading, .. } =
+        only(answers::read(from, stated.as_ref(), *style)?, "ordering")?;
     let instance = match stated {
         Some(instance) => instance,
         None => problem.instance_of_length(entry, reading.order.len())?,
     };
+    // The reader says why this is no ordering in the numbering of its format.
+    if let Some(fault) = reading.faults.first()
+        && instance.judge(&reading.order).is_err()
+    {
+        return Err(Error::invalid(format!("the start is no ordering: {fault}")));
+    }
+    reading.faults.iter().for_each(|fault| style.note(format_args!("note: {fault}")));
     Ok((instance, Some(reading.order)))
 }
 

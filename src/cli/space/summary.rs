@@ -27,7 +27,7 @@ pub(in crate::cli) fn effort(
     seconds: f64,
 ) -> String {
     let mut parts = vec![
-        format!("{method}: {} nodes generated", Grouped(work.generated)),
+        format!("{method}: {} generated", Counted(work.generated, "node")),
         format!("{} expanded", Grouped(work.expanded)),
     ];
     parts.extend(largest_frontier.map(|most| format!("largest frontier {}", Grouped(most as u64))));

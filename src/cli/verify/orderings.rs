@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{Args, Verdict, Verifier};
 use crate::Result;
 use crate::catalog::{Instance, ProblemEntry};
-use crate::cli::answers::{self, Found};
+use crate::cli::answers::{self, ReadAnswer};
 use crate::experiment::records::Number;
 use crate::model::Reading;
 use crate::notation::Amount;
@@ -32,14 +32,14 @@ impl<'a> Orderings<'a> {
 }
 
 impl Verifier for Orderings<'_> {
-    type Answer = Found;
+    type Answer = ReadAnswer;
     type Figures = Figures;
 
-    fn read(&self, input: &str) -> Result<Vec<Found>> {
+    fn read(&self, input: &str) -> Result<Vec<ReadAnswer>> {
         answers::read(input, self.stated.as_ref(), self.args.style)
     }
 
-    fn verify(&mut self, Found { line, reading }: Found) -> Result<Verdict<Figures>> {
+    fn verify(&mut self, ReadAnswer { line, reading }: ReadAnswer) -> Result<Verdict<Figures>> {
         let Reading { order, mut faults, .. } = reading;
         let instance = match &self.stated {
             Some(instance) => instance,

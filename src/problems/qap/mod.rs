@@ -53,7 +53,9 @@ impl Qap {
         // With both signs, two costs can lie twice as far apart as either lies from 0.
         let signs = if a.iter().chain(&b).flatten().any(|&entry| entry < 0) { 2 } else { 1 };
         if bound(&a, &b).min(bound(&b, &a)) > LARGEST_COST / signs {
-            return Err("a cost could pass the limit of 2^53; scale the matrices down".into());
+            let power = (LARGEST_COST / signs).ilog2();
+            let advice = "scale the matrices down";
+            return Err(format!("a cost could pass the limit of 2^{power}; {advice}").into());
         }
         let weights = if weights::largest_delta(&a, &b) < i32::MAX as u128 {
             ByWidth::Narrow(Weights::new(&a, &b, level))

@@ -50,7 +50,8 @@ pub(super) fn read_solution(qap: &Qap, text: &str) -> Result<Option<Reading>, Bo
         }
     }
     let [size, stated, list @ ..] = &numbers[..] else { return Ok(None) };
-    if numbers.len() == n || !has_header && *size != list.len() as i64 {
+    let has_stated_size = !list.is_empty() && *size == list.len() as i64;
+    if numbers.len() == n || !has_header && !has_stated_size {
         return Ok(None);
     }
     if *size != n as i64 {

@@ -138,6 +138,7 @@ fn a_damaged_instance_is_refused_with_its_cause() {
         (THREE.replace('9', "nan"), "not a whole number"),
         (THREE.replace('9', "99999999999999999999"), "within 2^53"),
         (THREE.replace(['6', '9'], "100000000"), "could pass the limit of 2^53"),
+        (THREE.replace(['6', '9'], "-100000000"), "could pass the limit of 2^52"),
         ("3 89\n1 2 3".to_owned(), "is this a solution"),
     ] {
         let error = read_instance(&text).err().expect(&text).to_string();

@@ -31,7 +31,10 @@ pub(super) fn base(
     let Words { whole, item, outside, .. } = context.words;
     let base = base_or_highest(numbers, n).map_err(|highest| {
         let (size, range) = (Counted(n as u64, item), format!("0 to {}, or 1 to {n}", n - 1));
-        let cause = format!("{highest} is {outside} a {whole} of {size}, which counts {range}");
+        let cause = match context.length.filter(|&length| length != n) {
+            Some(length) => format!("an answer has {}, not {n}", Counted(length as u64, item)),
+            None => format!("{highest} is {outside} a {whole} of {size}, which counts {range}"),
+        };
         Fault::at(line_of(highest), cause)
     })?;
     if base == 1 {

@@ -95,28 +95,41 @@ const LIST: Words = Words {
 
 struct Context<'a> {
     words: Words,
+    /// How many numbers a list should have, if that is known.
+    length: Option<usize>,
     is_csv: bool,
     notes: &'a mut Notes,
 }
 
 /// Reads one board or more.
 pub(crate) fn read_boards(source: Source, notes: &mut Notes) -> Result<Vec<ReadBoard>> {
-    read(source, BOARD, notes)
+    read(source, BOARD, None, notes)
 }
 
-/// Reads one list of numbers or more, each with the line on which it begins.
-pub(crate) fn read_lists(source: Source, notes: &mut Notes) -> Result<Vec<(u64, Vec<u32>)>> {
+/// Reads one list of numbers or more, each with the line on which it begins. The `length`
+/// that is expected only helps to explain a list that cannot be read.
+pub(crate) fn read_lists(
+    source: Source,
+    length: Option<usize>,
+    notes: &mut Notes,
+) -> Result<Vec<(u64, Vec<u32>)>> {
     let file = source.name().to_owned();
     let as_list = |ReadBoard { line, placement, .. }| match placement {
         Placement::Rows(list) => Ok((line, list)),
         Placement::Squares { .. } => Err(Error::at(&file, line, "this is no list of numbers")),
     };
-    read(source, LIST, notes)?.into_iter().map(as_list).collect()
+    read(source, LIST, length, notes)?.into_iter().map(as_list).collect()
 }
 
-fn read(source: Source, words: Words, notes: &mut Notes) -> Result<Vec<ReadBoard>> {
+fn read(
+    source: Source,
+    words: Words,
+    length: Option<usize>,
+    notes: &mut Notes,
+) -> Result<Vec<ReadBoard>> {
     let file = source.name().to_owned();
-    let context = &mut Context { words, is_csv: file.to_lowercase().ends_with(".csv"), notes };
+    let context =
+        &mut Context { words, length, is_csv: file.to_lowercase().ends_with(".csv"), notes };
     let boards = read_any_format(source, context).map_err(|failure| failure.in_file(&file))?;
     if boards.is_empty() {
         let Words { whole, spellings, .. } = words;

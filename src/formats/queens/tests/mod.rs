@@ -224,13 +224,16 @@ fn what_is_said_of_another_problems_list_never_speaks_of_queens() {
         ["", "1 3 0 9", "1\n3\nO\n2", "2 0 1\n3", "5\n1 3 0 2", "0", "4\n1\n3\n0\n2", "<svg"];
     for text in [SPELLINGS, other_programs::ONE, other_programs::BOTH, &others].concat() {
         let mut notes = Notes::default();
-        let error = read_lists(source(text), &mut notes).err().map(|error| error.to_string());
+        let error = read_lists(source(text), None, &mut notes).err().map(|error| error.to_string());
         for said in notes.into_sentences().into_iter().chain(error) {
             let own_words: String = said.split('\'').step_by(2).collect();
             assert!(!own_words.contains("queen") && !own_words.contains("board"), "{said}");
         }
     }
-    assert_refused(read_lists(source("1 3 0 9"), &mut Notes::default()), "a list of 4 numbers");
+    assert_refused(
+        read_lists(source("1 3 0 9"), None, &mut Notes::default()),
+        "a list of 4 numbers",
+    );
 }
 
 #[test]
