@@ -25,10 +25,19 @@ fn a_saved_solution_verifies_and_needs_no_step_as_a_start() {
 #[test]
 fn solutions_are_shown_as_people_write_them() {
     qsolve("--problem costas --n 3 --from '1 2 0'").exits(0).prints(". . X\nX . .\n. X .\n\n1 2 0");
-    let series = "series    0 3 1 2\nintervals  3 2 1";
+    let series = "series    [ 0 3 1 2 ]\n# intervals  3 2 1";
     qsolve("--problem all-interval --n 4 --from '0 3 1 2'").exits(0).prints(series);
     let square = "2 7 6\n9 5 1\n4 3 8";
     qsolve("--problem magic-square --n 3 --from '1 6 5 8 4 0 3 2 7'").exits(0).prints(square);
+}
+
+#[test]
+fn a_printed_series_reads_back() {
+    for n in [3, 8, 16, 17, 18, 32] {
+        let printed = qsolve(&format!("--problem all-interval --n {n} --seed 1")).exits(0).stdout;
+        let ran = qsolve_fed("verify --problem all-interval - --json", printed.as_bytes()).exits(0);
+        assert!(ran.json()["n"] == n && ran.stderr.is_empty(), "{printed}{ran:?}");
+    }
 }
 
 #[test]

@@ -165,7 +165,8 @@ fn cuts(series: &[u32], reversal: Move) -> [Cut; 2] {
     [cut(series[..first].last(), first, last), cut(series.get(last + 1), last, first)]
 }
 
-/// The series, with each interval below the gap that it spans.
+/// The series, with each interval below the gap that it spans. The brackets and the comment signs
+/// let `verify` read it back as one list.
 fn show(problem: &AllInterval, series: &[u32]) -> String {
     let width = 2 * problem.length.to_string().len();
     let in_a_line = 64 / width;
@@ -177,7 +178,9 @@ fn show(problem: &AllInterval, series: &[u32]) -> String {
                 intervals += &format!("{:width$}", next.abs_diff(series[place]));
             }
         }
-        format!("series   {numbers}\nintervals{intervals}").trim_end().to_owned()
+        let opening = if first == 0 { "series    [" } else { "" };
+        let closing = if first + in_a_line >= series.len() { " ]" } else { "" };
+        format!("{opening:11}{numbers}{closing}\n# intervals{intervals}").trim_end().to_owned()
     });
     lines.collect::<Vec<_>>().join("\n\n")
 }
