@@ -32,7 +32,7 @@ pub(crate) fn cannot_write(path: &Path, cause: io::Error) -> Error {
     }
 }
 
-/// Whether `path` still names this file.
+/// Whether `path` still names this file. The path is not opened, since it may not be readable.
 pub(super) fn is_at(file: &File, path: &Path) -> bool {
     #[cfg(unix)]
     let identity = |found: fs::Metadata| {

@@ -122,10 +122,9 @@ fn cut(window: &[u8]) -> usize {
 
 /// A line without the escape codes that colour it on a terminal.
 pub(super) fn uncoloured(line: &str) -> Cow<'_, str> {
-    let Some((first, rest)) = line.split_once("\x1b[") else { return line.into() };
-    let mut plain = first.to_owned();
-    for code in rest.split("\x1b[") {
-        plain += code.split_once(|c: char| c.is_ascii_alphabetic()).map_or(code, |(_, text)| text);
+    if line.contains('\x1b') {
+        anstream::adapter::strip_str(line).to_string().into()
+    } else {
+        line.into()
     }
-    plain.into()
 }

@@ -3,6 +3,9 @@
 use crate::notation::Quoted;
 use crate::queens::LARGEST_N;
 
+pub(super) const OPENERS: [char; 3] = ['[', '(', '{'];
+pub(super) const CLOSERS: [char; 3] = [']', ')', '}'];
+
 /// The digits of the largest number. More zeros and ones than this are a drawn row.
 const MOST_DIGITS: usize = 10;
 
@@ -71,6 +74,10 @@ pub(super) fn is_bar(character: char) -> bool {
     matches!(character, '|' | '│' | '┃' | '║' | '¦')
 }
 
+pub(super) fn is_delimiter(character: char) -> bool {
+    matches!(character, ',' | ';' | '\t') || is_bar(character)
+}
+
 /// Quotes too, and the invisible characters that text from web pages is full of.
 pub(super) fn is_space(character: char) -> bool {
     matches!(character, '"' | '\'' | '`' | '“' | '”' | '‘' | '’')
@@ -85,11 +92,11 @@ pub(super) fn is_bits(word: &str) -> bool {
 #[inline]
 fn punctuation(character: char) -> Option<Kind> {
     match character {
-        '[' | '(' | '{' => Some(Kind::Open),
-        ']' | ')' | '}' => Some(Kind::Close),
-        ',' | ';' | '\t' => Some(Kind::Delimiter),
+        _ if is_delimiter(character) => Some(Kind::Delimiter),
+        _ if OPENERS.contains(&character) => Some(Kind::Open),
+        _ if CLOSERS.contains(&character) => Some(Kind::Close),
         '=' | ':' | '→' => Some(Kind::Label),
-        _ => is_bar(character).then_some(Kind::Delimiter),
+        _ => None,
     }
 }
 
@@ -146,7 +153,7 @@ fn word(text: &str) -> (Kind, usize) {
     let length = text.find(is_end).unwrap_or(text.len());
     let kind = match whole_number(&text[..length]) {
         Some(number) => Kind::Number(number),
-        None if text[length..].starts_with(['[', '(', '{']) => Kind::Constructor,
+        None if text[length..].starts_with(OPENERS) => Kind::Constructor,
         None => Kind::Word,
     };
     (kind, length)

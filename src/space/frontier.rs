@@ -125,7 +125,8 @@ impl Frontier {
     }
 }
 
-/// A stable counting sort.
+/// A stable counting sort. `sort_by_cached_key` takes eight times the instructions, which for each
+/// node is nearly as many as the rest of a search takes.
 fn sort_descending(nodes: &mut [NodeId], rank: impl Fn(NodeId) -> u32) {
     let ranked: Vec<_> = nodes.iter().map(|&node| (node, rank(node))).collect();
     let (least, most) = ranked.iter().fold((u32::MAX, 0), |(l, m), &(_, r)| (r.min(l), r.max(m)));

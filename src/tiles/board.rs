@@ -93,7 +93,8 @@ impl Direction {
     }
 
     /// U, D, L or R.
-    pub fn letter(self) -> char {
+    #[cfg(feature = "cli")]
+    pub(crate) fn letter(self) -> char {
         ['U', 'D', 'L', 'R'][self as usize]
     }
 }

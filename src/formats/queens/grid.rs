@@ -104,6 +104,14 @@ fn drop_margins(rows: &mut [Row]) {
     }
 }
 
+/// The rows of a whole grid that stands on one line. No smaller board than 4x4 is read that way, and
+/// none with empty cells at its ends, since they are not kept and would shift the rows.
+fn unflattened(flat: Row<'_>) -> Option<Vec<Row<'_>>> {
+    let n = side_of_square(flat.cells.len()).filter(|&n| n >= 4)?;
+    let has_all_cells = flat.cells.len() == flat.full_width();
+    has_all_cells.then(|| flat.cells.chunks(n).map(|cells| Row { cells, ..flat }).collect())
+}
+
 /// Rows of equal width, as many as they are wide.
 pub(super) struct Grid<'a> {
     pub rows: Vec<Row<'a>>,
@@ -111,12 +119,8 @@ pub(super) struct Grid<'a> {
 
 impl<'a> Grid<'a> {
     pub(super) fn new(mut rows: Vec<Row<'a>>) -> Result<Self, Fault> {
-        // A whole grid may stand on one line.
-        if let [flat] = rows[..]
-            && let Some(n @ 4..) = side_of_square(flat.full_width())
-            && n == flat.cells.len().isqrt()
-        {
-            rows = flat.cells.chunks(n).map(|cells| Row { cells, ..flat }).collect();
+        if let [only] = rows[..] {
+            rows = unflattened(only).unwrap_or(rows);
         }
         drop_labels(&mut rows);
         drop_margins(&mut rows);

@@ -3,10 +3,7 @@
 use crate::files::{Line, spreadsheet_error};
 use crate::formats::fault::{Fault, NEVER_CLOSED};
 use crate::formats::lines::{Gap, uncoloured};
-use crate::formats::tokens::{is_bar, is_space};
-
-const OPENERS: [char; 3] = ['[', '{', '('];
-const CLOSERS: [char; 3] = [']', '}', ')'];
+use crate::formats::tokens::{CLOSERS, OPENERS, is_bar, is_delimiter, is_space};
 
 /// What people type for the blank. Each could be a slip too, so it counts only for want of another.
 pub(super) const STAND_INS: [&str; 15] =
@@ -100,8 +97,13 @@ fn is_underline(text: &str) -> bool {
     text.contains("___") && !text.contains(char::is_alphanumeric)
 }
 
+fn ends_row(character: char) -> bool {
+    character == '/' || CLOSERS.contains(&character)
+}
+
 fn cells(text: &str) -> impl Iterator<Item = &str> {
-    let is_separator = |c: char| is_space(c) || ",;|/[]{}()".contains(c);
+    let is_separator =
+        |c: char| is_space(c) || is_delimiter(c) || OPENERS.contains(&c) || ends_row(c);
     text.split(is_separator).filter(|cell| !cell.is_empty())
 }
 
@@ -164,12 +166,11 @@ fn could_be_row(text: &str) -> bool {
 
 impl Record {
     pub(super) fn rows(&self) -> Vec<Row<'_>> {
-        let lists =
-            self.text.split(['/', ']', '}', ')']).map(|piece| match piece.rsplit_once(OPENERS) {
-                // What comes before a list is a comma or a name, such as `array` or `board =`.
-                Some((before, list)) if !before.contains(char::is_numeric) => list,
-                _ => piece,
-            });
+        let lists = self.text.split(ends_row).map(|piece| match piece.rsplit_once(OPENERS) {
+            // What comes before a list is a comma or a name, such as `array` or `board =`.
+            Some((before, list)) if !before.contains(char::is_numeric) => list,
+            _ => piece,
+        });
         let rows = lists.flat_map(matlab_rows).filter(|row| has_data(row));
         rows.map(|row| Row { line: self.line, cells: split(row) }).collect()
     }
@@ -192,10 +193,11 @@ fn matlab_rows(text: &str) -> Vec<&str> {
 }
 
 fn split(text: &str) -> Vec<&str> {
-    let separators: &[char] =
-        if text.contains([',', ';', '|']) { &[',', ';', '|'] } else { &['\t'] };
+    // Beside any other delimiter, a tab only lines up the cells.
+    let is_visible = |c: char| is_delimiter(c) && c != '\t';
+    let has_visible = text.contains(is_visible);
     let mut row = Vec::new();
-    for field in text.split(separators) {
+    for field in text.split(|c| if has_visible { is_visible(c) } else { c == '\t' }) {
         let cells_before = row.len();
         row.extend(field.split(is_space).filter(|cell| !cell.is_empty()));
         if row.len() == cells_before {

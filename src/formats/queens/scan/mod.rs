@@ -21,7 +21,7 @@ use crate::Result;
 use crate::files::Line;
 use crate::formats::fault::{Failure, Fault, NEVER_CLOSED};
 use crate::formats::lines::{Gap, Lines, Piece, uncoloured};
-use crate::formats::tokens::{Token, is_bar, is_space, tokens};
+use crate::formats::tokens::{Token, is_bar, is_delimiter, is_space, tokens};
 
 pub(super) const HALF_A_SQUARE: &str = "a square needs both a row and a column";
 
@@ -176,7 +176,6 @@ impl Scanner {
 
     /// Takes a line that is blank, or has nothing but strokes and delimiters.
     fn take_rule(&mut self, text: &str, number: u64) -> Result<bool> {
-        let is_delimiter = |c: char| ",;\t".contains(c) || is_bar(c);
         let is_mark = |c: char| "-_*#+".contains(c);
         let is_border = |c: char| "=~:–—".contains(c) || ('\u{2500}'..='\u{257f}').contains(&c);
         let strokes = || text.chars().filter(|&c| !is_space(c) && !is_delimiter(c));
