@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use crate::space::{Narrated, Space};
+use crate::space::{Space, Traceable};
 
 const FARMER: usize = 0;
 const WOLF: usize = 1;
@@ -75,7 +75,7 @@ impl Space for River {
     }
 }
 
-impl Narrated for River {
+impl Traceable for River {
     fn name(&self, banks: &Banks) -> String {
         banks.to_string()
     }

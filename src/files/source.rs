@@ -76,8 +76,7 @@ impl Source {
         self.peek_up_to(BUFFER as u64)
     }
 
-    /// As [`read_all`](Self::read_all), but the text is still to be read afterwards. `None` if it is
-    /// too long.
+    /// As [`read_all`](Self::read_all), but leaves the text to be read. `None` if it is too long.
     #[cfg(feature = "cli")]
     pub(crate) fn peek_all(&mut self) -> Result<Option<String>> {
         let bytes = self.peek_up_to(LONGEST_TEXT + 1)?;

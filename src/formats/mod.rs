@@ -5,7 +5,7 @@
 
 #[cfg(feature = "cli")]
 mod best_known;
-mod fault;
+mod error;
 mod lines;
 #[cfg(feature = "cli")]
 mod notes;

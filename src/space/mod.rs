@@ -38,7 +38,7 @@ mod tree;
 use std::hash::Hash;
 use std::time::Duration;
 
-pub(crate) use narration::Narrated;
+pub(crate) use narration::Traceable;
 pub use order::{Duplicates, Order};
 pub use search::Search;
 pub use step::Step;

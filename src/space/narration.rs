@@ -11,8 +11,8 @@ use crate::run::{Event, Meter, TraceLine};
 /// A longer list of states is cut short.
 const SHOWN: usize = 12;
 
-/// A space whose searches can be traced.
-pub(crate) trait Narrated: Space {
+/// A space that can put its states into words, for a trace.
+pub(crate) trait Traceable: Space {
     fn name(&self, state: &Self::State) -> String;
 
     /// The states one move away that break the puzzle's rules, each with the reason.
@@ -31,7 +31,7 @@ pub(super) struct Narrator<'a, S> {
     pub space: &'a S,
 }
 
-impl<S: Narrated> Narrator<'_, S> {
+impl<S: Traceable> Narrator<'_, S> {
     pub(super) fn tell(&self, step: &Step<S::State>, meter: &Meter) {
         meter.trace(Event::Note(&self.taking(step)));
         match step.fate {

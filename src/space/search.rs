@@ -1,6 +1,6 @@
 //! The settings of a search, and the rising bounds of those that deepen.
 
-use super::narration::{Narrated, Narrator};
+use super::narration::{Narrator, Traceable};
 use super::pass::{Bounds, Cuts, Pass};
 use super::step::Tracer;
 use super::{Duplicates, Order, Outcome, Space, Step};
@@ -113,7 +113,7 @@ impl Search {
     /// Runs on the caller's meter, in place of this search's own budget. The outcome's work and
     /// time are the meter's, so they include what it counted before. If the meter's observer wants
     /// a trace, it is told of each state taken.
-    pub(crate) fn run_on<S: Narrated>(
+    pub(crate) fn run_on<S: Traceable>(
         &self,
         space: &S,
         starts: &[S::State],

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use super::board::{BLANK, Board, Direction, Shape};
 use super::heuristic::{Heuristic, ONE_MOVE, Scorer};
 use super::patterns::Patterns;
-use crate::space::{Narrated, Space};
+use crate::space::{Space, Traceable};
 
 /// The tiles of a board, in as little memory as its size allows.
 pub(super) trait Packed: Copy + Eq + Hash {
@@ -151,7 +151,7 @@ impl<P: Packed> Space for Puzzle<'_, P> {
     }
 }
 
-impl<P: Packed> Narrated for Puzzle<'_, P> {
+impl<P: Packed> Traceable for Puzzle<'_, P> {
     fn name(&self, state: &State<P>) -> String {
         self.board(state).to_string()
     }

@@ -77,7 +77,7 @@ struct Attempt {
 }
 
 impl Attempt {
-    fn plain(moves: Result<Vec<Direction>, Stop>) -> Self {
+    fn of_moves(moves: Result<Vec<Direction>, Stop>) -> Self {
         Self { moves, heuristic: None, largest_frontier: None }
     }
 }
@@ -96,7 +96,7 @@ pub(crate) struct Solver<'a> {
 impl Solver<'_> {
     pub(crate) fn solve(&self, meter: &mut Meter) -> Result<Answer> {
         let attempt = if !self.board.can_reach(self.goal) {
-            Attempt::plain(Err(Stop::Impossible))
+            Attempt::of_moves(Err(Stop::Impossible))
         } else {
             self.attempt(meter)?
         };
@@ -128,7 +128,7 @@ impl Solver<'_> {
     fn attempt(&self, meter: &mut Meter) -> Result<Attempt> {
         #[cfg(feature = "cli")]
         if self.method.in_stages {
-            return Ok(Attempt::plain(super::stages::solve(self.board, self.goal, meter)));
+            return Ok(Attempt::of_moves(super::stages::solve(self.board, self.goal, meter)));
         }
         let shape = self.board.shape();
         let may_use_tables = shape.cells() <= MOST_CELLS_FOR_TABLES && self.suits_fast_path(meter);
@@ -151,7 +151,7 @@ impl Solver<'_> {
         }
         let patterns = match self.cache.patterns(self.goal, meter)? {
             Ok(patterns) => patterns,
-            Err(stop) => return Ok(Attempt::plain(Err(stop))),
+            Err(stop) => return Ok(Attempt::of_moves(Err(stop))),
         };
         Ok(if self.suits_fast_path(meter) {
             self.search_fast(&patterns, meter)
@@ -186,7 +186,7 @@ impl Solver<'_> {
         let may_share = self.may_use_all_threads && is_uncounted;
         let search = IdaStar::new(patterns, self.board.shape());
         let moves = search.solve(self.board, longest as usize, may_share, meter);
-        Attempt { heuristic: Some(Heuristic::PatternDb), ..Attempt::plain(moves) }
+        Attempt { heuristic: Some(Heuristic::PatternDb), ..Attempt::of_moves(moves) }
     }
 
     fn search(

@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 use super::marks::{Cell, EMPTY};
 use crate::Result;
 use crate::files::Line;
-use crate::formats::fault::Fault;
+use crate::formats::error::ParseError;
 use crate::formats::lines::Gap;
 use crate::formats::tokens::{Token, counts_up};
 use crate::machine::memory;
@@ -146,8 +146,8 @@ impl Block {
     }
 
     /// What is wrong with it, if it is a doubtful line.
-    pub(super) fn fault(&self) -> Option<Fault> {
-        self.doubt.as_ref().map(|cause| Fault::at(self.line, cause))
+    pub(super) fn error(&self) -> Option<ParseError> {
+        self.doubt.as_ref().map(|cause| ParseError::at(self.line, cause))
     }
 
     pub(super) fn is_numbers(&self) -> bool {
@@ -184,14 +184,14 @@ pub(super) fn append(blocks: &mut Vec<Block>, row: Block) -> Result<()> {
     memory::push(blocks, row)
 }
 
-/// The blocks that are no rules.
-pub(super) fn without_rules(blocks: &[Block]) -> impl Iterator<Item = &Block> {
+/// The blocks that hold more than dashes or empty cells.
+pub(super) fn without_fillers(blocks: &[Block]) -> impl Iterator<Item = &Block> {
     blocks.iter().filter(|block| !block.is_filler())
 }
 
-/// How many rows these blocks have, without rules.
+/// How many rows these blocks have, without fillers.
 pub(super) fn height(blocks: &[Block]) -> usize {
-    without_rules(blocks).map(Block::height).sum()
+    without_fillers(blocks).map(Block::height).sum()
 }
 
 /// A solution of four queens or more holds two different numbers above 1, so it is never `Bits`.

@@ -1,6 +1,6 @@
 //! CSPLib's parameter files: problem 079 (completion, excluded diagonals) and 080 (blocked queens).
 
-use crate::formats::fault::{Failure, Fault, NEVER_CLOSED};
+use crate::formats::error::{NEVER_CLOSED, ParseError, ReadError};
 use crate::formats::lines::Lines;
 use crate::formats::tokens::{Kind, Token, tokens};
 use crate::machine::memory;
@@ -66,12 +66,12 @@ struct Pair {
 }
 
 impl Pair {
-    fn square(&self, n: usize) -> Result<Square, Fault> {
+    fn square(&self, n: usize) -> Result<Square, ParseError> {
         let (name, base) = if self.list == List::Init { ("init", 0) } else { ("blocks", 1) };
         let ([row, column], last) = (self.numbers, n as u32 - 1 + base);
         if row.min(column) < base || row.max(column) > last {
             let range = format!("'{name}' counts from {base} to {last}");
-            return Err(Fault::at(
+            return Err(ParseError::at(
                 self.line,
                 format!("[{row},{column}] is off the board: {range}"),
             ));
@@ -79,14 +79,14 @@ impl Pair {
         Ok(Square { column: column - base, row: row - base })
     }
 
-    fn diagonal(&self, n: usize) -> Result<Diagonal, Fault> {
+    fn diagonal(&self, n: usize) -> Result<Diagonal, ParseError> {
         let ([number, kind], last) = (self.numbers, 2 * n - 2);
         match kind {
             0 if number as usize <= last => Ok(Diagonal::Difference(number.into())),
             1 if number as usize <= last => Ok(Diagonal::Sum(number.into())),
             _ => {
                 let range = format!("they count from 0 to {last}, and their kind is 0 or 1");
-                Err(Fault::at(self.line, format!("[{number},{kind}] is no diagonal: {range}")))
+                Err(ParseError::at(self.line, format!("[{number},{kind}] is no diagonal: {range}")))
             }
         }
     }
@@ -106,7 +106,7 @@ struct Parser {
     opened_on: u64,
 }
 
-pub(super) fn read(mut lines: Lines) -> Result<Queens, Failure> {
+pub(super) fn read(mut lines: Lines) -> Result<Queens, ReadError> {
     let (mut parser, mut is_comment) = (Parser::default(), false);
     while let Some(piece) = lines.next_piece()? {
         let (text, _) = piece.text.split_once(['$', '#', '%']).unwrap_or((&piece.text, ""));
@@ -120,7 +120,9 @@ pub(super) fn read(mut lines: Lines) -> Result<Queens, Failure> {
         }
         for token in tokens.iter().filter(|token| token.kind != Kind::Delimiter) {
             parser.line = piece.line;
-            if let Some(pair) = parser.take(token).map_err(|cause| Fault::at(piece.line, cause))? {
+            if let Some(pair) =
+                parser.take(token).map_err(|cause| ParseError::at(piece.line, cause))?
+            {
                 memory::push(&mut parser.pairs, pair)?;
             }
         }
@@ -198,11 +200,11 @@ impl Parser {
         Ok(None)
     }
 
-    fn finish(self) -> Result<Queens, Failure> {
+    fn finish(self) -> Result<Queens, ReadError> {
         if self.depth > 0 {
-            return Err(Fault::at(self.opened_on, NEVER_CLOSED).into());
+            return Err(ParseError::at(self.opened_on, NEVER_CLOSED).into());
         }
-        let at_end = |cause: &str| Fault::at(self.line.max(1), cause);
+        let at_end = |cause: &str| ParseError::at(self.line.max(1), cause);
         let n = self.n.ok_or_else(|| at_end("the file ends without 'letting n = ...'"))?;
         let has_list = self.named.iter().any(|name| LIST_NAMES.contains(&name.as_str()));
         if self.expecting != Expecting::Statement || !has_list {

@@ -3,7 +3,7 @@
 use super::block::{Block, Row, Spelling};
 use super::marks::{self, Cell, EMPTY, mark};
 use crate::Result;
-use crate::formats::fault::Fault;
+use crate::formats::error::ParseError;
 use crate::formats::lines::Gap;
 use crate::formats::tokens::side_of_square;
 use crate::machine::memory;
@@ -30,10 +30,10 @@ pub(super) fn rows(blocks: &[Block]) -> Vec<Row<'_>> {
     rows
 }
 
-/// The fault of a row that does not fit a grid of `n` rows.
-pub(super) fn misfit(row: &Row, n: usize) -> Fault {
+/// The error of a row that does not fit a grid of `n` rows.
+pub(super) fn misfit(row: &Row, n: usize) -> ParseError {
     let (squares, rows) = (Counted(row.full_width() as u64, "square"), Counted(n as u64, "row"));
-    Fault::at(row.line, format!("this row has {squares}, but the grid has {rows}"))
+    ParseError::at(row.line, format!("this row has {squares}, but the grid has {rows}"))
 }
 
 /// A test that tells the rules among these rows from rows of free squares. Dashes are free squares
@@ -104,8 +104,8 @@ fn drop_margins(rows: &mut [Row]) {
     }
 }
 
-/// The rows of a whole grid that stands on one line. No smaller board than 4x4 is read that way, and
-/// none with empty cells at its ends, since they are not kept and would shift the rows.
+/// The rows of a whole grid, of 4x4 or more, that stands on one line. It may have no empty cells at
+/// its ends, since those are not kept.
 fn unflattened(flat: Row<'_>) -> Option<Vec<Row<'_>>> {
     let n = side_of_square(flat.cells.len()).filter(|&n| n >= 4)?;
     let has_all_cells = flat.cells.len() == flat.full_width();
@@ -118,7 +118,7 @@ pub(super) struct Grid<'a> {
 }
 
 impl<'a> Grid<'a> {
-    pub(super) fn new(mut rows: Vec<Row<'a>>) -> Result<Self, Fault> {
+    pub(super) fn new(mut rows: Vec<Row<'a>>) -> Result<Self, ParseError> {
         if let [only] = rows[..] {
             rows = unflattened(only).unwrap_or(rows);
         }
@@ -137,13 +137,13 @@ impl<'a> Grid<'a> {
     }
 
     /// Refuses a number above 1. Before the grid is whole, it could be a label.
-    pub(super) fn check_marks(&self) -> Result<(), Fault> {
+    pub(super) fn check_marks(&self) -> Result<(), ParseError> {
         self.refuse(|cell| mark(cell).is_none())
     }
 
-    fn refuse(&self, is_wrong: impl Fn(Cell) -> bool) -> Result<(), Fault> {
+    fn refuse(&self, is_wrong: impl Fn(Cell) -> bool) -> Result<(), ParseError> {
         match self.find(is_wrong) {
-            Some((line, text)) => Err(Fault::at(line, marks::no_square(&text))),
+            Some((line, text)) => Err(ParseError::at(line, marks::no_square(&text))),
             None => Ok(()),
         }
     }

@@ -7,7 +7,7 @@ use super::groups::groups;
 use super::marks::{Cell, KEY, Mark, mark};
 use super::scan::scan;
 use crate::files::Source;
-use crate::formats::fault::{Failure, Fault};
+use crate::formats::error::{ParseError, ReadError};
 use crate::formats::lines::{Gap, Lines};
 use crate::notation::Quoted;
 use crate::queens::Queens;
@@ -19,25 +19,25 @@ const SECOND_GRID: &str = "a second grid begins here; an instance is one grid";
 pub(crate) fn read_instance(source: Source) -> Result<Queens> {
     let file = source.name().to_owned();
     let expected = "expected CSPLib's 'letting n = ...', or a grid of Q, x and .";
-    let queens = read(source).map_err(|failure| failure.in_file(&file))?;
+    let queens = read(source).map_err(|error| error.in_file(&file))?;
     queens.ok_or_else(|| Error::invalid(format!("{file} holds no instance; {expected}")))
 }
 
-fn read(source: Source) -> Result<Option<Queens>, Failure> {
+fn read(source: Source) -> Result<Option<Queens>, ReadError> {
     let mut lines = Lines::new(source)?;
     if csplib::recognises(&String::from_utf8_lossy(lines.ahead()?)) {
         return csplib::read(lines).map(Some);
     }
     let mut blocks = scan(lines)?.blocks;
-    let doubt = blocks.iter().find_map(Block::fault);
+    let doubt = blocks.iter().find_map(Block::error);
     match (of_blocks(&mut blocks), doubt) {
         // A row that could not be read explains why there is no whole grid.
-        (Ok(None) | Err(Failure::Fault(_)), Some(doubt)) => Err(doubt.into()),
+        (Ok(None) | Err(ReadError::Parse(_)), Some(doubt)) => Err(doubt.into()),
         (queens, _) => queens,
     }
 }
 
-fn of_blocks(blocks: &mut [Block]) -> Result<Option<Queens>, Failure> {
+fn of_blocks(blocks: &mut [Block]) -> Result<Option<Queens>, ReadError> {
     // A grid in which all is free may be nothing but dashes or empty cells.
     if matches!(blocks, [free] if free.is_filler() && free.height() > 1) {
         return of_rows(&grid::rows(blocks)).map(Some);
@@ -49,13 +49,13 @@ fn of_blocks(blocks: &mut [Block]) -> Result<Option<Queens>, Failure> {
     match &grids[..] {
         [] => Ok(None),
         [grid] => of_rows(&grid::rows(grid.blocks)).map(Some),
-        [_, second, ..] => Err(Fault::at(second.blocks[0].line, SECOND_GRID).into()),
+        [_, second, ..] => Err(ParseError::at(second.blocks[0].line, SECOND_GRID).into()),
     }
 }
 
 /// The problem that one grid states. Here a row without marks is as good as any, so nothing but
 /// the edges of the text shows where the grid begins.
-fn of_rows(rows: &[Row]) -> Result<Queens, Failure> {
+fn of_rows(rows: &[Row]) -> Result<Queens, ReadError> {
     let mut rows = grid::without_rules(rows);
     let begins_at_top = rows.first().is_some_and(|row| !row.is_empty());
     while begins_at_top
@@ -71,11 +71,11 @@ fn of_rows(rows: &[Row]) -> Result<Queens, Failure> {
     let below_square = rows.first().and_then(|first| rows.get(first.full_width()));
     let second = below_square.filter(|row| row.gap >= Gap::Blank).map(|row| row.line);
     let grid = Grid::new(rows)
-        .map_err(|fault| second.map_or(fault, |line| Fault::at(line, SECOND_GRID)))?;
+        .map_err(|error| second.map_or(error, |line| ParseError::at(line, SECOND_GRID)))?;
     grid.check_marks()?;
     if let Some((line, text)) = grid.find(|cell| mark(cell) == Some(Mark::Shaded)) {
         let cause = format!("{} could mean blocked or free; {KEY}", Quoted(&text));
-        return Err(Fault::at(line, cause).into());
+        return Err(ParseError::at(line, cause).into());
     }
     let marked = |wanted| grid.squares(|cell| mark(cell) == Some(wanted));
     Ok(Queens::new(grid.n())?.fix(marked(Mark::Queen)?)?.block(marked(Mark::Blocked)?)?)

@@ -1,9 +1,9 @@
 //! Squares one by one: (row, column) pairs, indexed values, and chess squares.
 
-use super::block::{Block, Row, Spelling, without_rules};
+use super::block::{Block, Row, Spelling, without_fillers};
 use super::scan::{HALF_A_SQUARE, Scanned, scan};
 use crate::files::Source;
-use crate::formats::fault::{Failure, Fault};
+use crate::formats::error::{ParseError, ReadError};
 use crate::formats::lines::Lines;
 use crate::machine::memory;
 use crate::notation::Quoted;
@@ -21,21 +21,21 @@ pub(super) struct Written {
 }
 
 impl Written {
-    pub(super) fn on_chessboard(self, n: usize) -> Result<Square, Fault> {
+    pub(super) fn on_chessboard(self, n: usize) -> Result<Square, ParseError> {
         let Self { row: rank, column, line } = self;
         if !(1..=n).contains(&(rank as usize)) || column as usize >= n {
             let file = char::from(b'a' + column as u8);
             let cause = format!("{file}{rank} is off a board of {n} by {n}, whose corner is a1");
-            return Err(Fault::at(line, cause));
+            return Err(ParseError::at(line, cause));
         }
         Ok(Square { column, row: n as u32 - rank })
     }
 
-    fn counted_from_0(self, n: usize) -> Result<Square, Fault> {
+    fn counted_from_0(self, n: usize) -> Result<Square, ParseError> {
         let square = Square { column: self.column, row: self.row };
         if self.row.max(self.column) as usize >= n {
             let cause = format!("{square} is off the board: both count from 0 to {}", n - 1);
-            return Err(Fault::at(self.line, cause));
+            return Err(ParseError::at(self.line, cause));
         }
         Ok(square)
     }
@@ -43,7 +43,7 @@ impl Written {
 
 /// The cells of these blocks, two at a time.
 pub(super) fn written(blocks: &[Block]) -> impl Iterator<Item = Written> {
-    without_rules(blocks).flat_map(|block| {
+    without_fillers(blocks).flat_map(|block| {
         let is_column_first = matches!(
             block.form.spelling,
             Spelling::Entries | Spelling::Named { is_column_first: true }
@@ -61,7 +61,7 @@ pub(super) fn written(blocks: &[Block]) -> impl Iterator<Item = Written> {
 pub(crate) fn read_squares(source: Source, n: usize) -> Result<Vec<Square>> {
     let file = source.name().to_owned();
     let scanned = scan_source(source)?;
-    let squares = squares(&scanned, n).map_err(|failure| failure.in_file(&file))?;
+    let squares = squares(&scanned, n).map_err(|error| error.in_file(&file))?;
     if scanned.blocks.is_empty() && !scanned.has_brackets {
         return Err(Error::invalid(format!("{file} holds no squares")));
     }
@@ -75,18 +75,18 @@ pub(crate) fn has_chess_squares(source: Source) -> Result<bool> {
 
 fn scan_source(source: Source) -> Result<Scanned> {
     let file = source.name().to_owned();
-    scan(Lines::new(source)?).map_err(|failure| failure.in_file(&file))
+    scan(Lines::new(source)?).map_err(|error| error.in_file(&file))
 }
 
 /// These squares need not make a board, so nothing would show that one was lost. No line is prose.
-fn squares(scanned: &Scanned, n: usize) -> Result<Vec<Square>, Failure> {
+fn squares(scanned: &Scanned, n: usize) -> Result<Vec<Square>, ReadError> {
     if let Some(prose) = &scanned.first_prose {
         let cause = format!("{EXPECTED}, but found {}", Quoted(&prose.text));
-        return Err(Fault::at(prose.number, cause).into());
+        return Err(ParseError::at(prose.number, cause).into());
     }
     let mut squares = Vec::new();
-    for block in without_rules(&scanned.blocks) {
-        check_pairs(block).map_err(|cause| Fault::at(block.line, cause))?;
+    for block in without_fillers(&scanned.blocks) {
+        check_pairs(block).map_err(|cause| ParseError::at(block.line, cause))?;
         for pair in written(std::slice::from_ref(block)) {
             let square = match block.form.spelling {
                 Spelling::Chess => pair.on_chessboard(n)?,

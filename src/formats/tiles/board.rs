@@ -1,7 +1,7 @@
 //! One board from its rows of cells.
 
 use super::cells::{Record, Row, STAND_INS, filled, is_number, rows};
-use crate::formats::fault::Fault;
+use crate::formats::error::ParseError;
 use crate::formats::tokens::{side_of_square, whole_number};
 use crate::notation::{Counted, Quoted};
 use crate::tiles::{BLANK, Board, Shape};
@@ -32,14 +32,14 @@ pub(super) fn looks_like_a_board(record: &Record) -> bool {
 }
 
 /// One board, which may follow a line that gives its size.
-pub(super) fn board(records: &[Record]) -> Result<Board, Fault> {
+pub(super) fn board(records: &[Record]) -> Result<Board, ParseError> {
     let grid: Grid = rows(records).take(MOST_ROWS + 1).collect();
     if let Some(surplus) = grid.get(MOST_ROWS) {
         let cause = "these are too many rows for one board, which is 16x16 at most";
-        return Err(Fault::at(surplus.line, cause));
+        return Err(ParseError::at(surplus.line, cause));
     }
     let Some((first, rest)) = grid.split_first() else {
-        return Err(Fault::at(records[0].line, "there is no board here"));
+        return Err(ParseError::at(records[0].line, "there is no board here"));
     };
     let plain = arrange(grid.clone());
     let Some((one, other)) = size(first).filter(|_| plain.is_err() && !rest.is_empty()) else {
@@ -52,11 +52,11 @@ pub(super) fn board(records: &[Record]) -> Result<Board, Fault> {
         Ok(board) => {
             let shape = board.shape();
             let cause = format!("the size is given as {one}x{other}, but the board is {shape}");
-            Err(Fault::at(first.line, cause))
+            Err(ParseError::at(first.line, cause))
         }
         // Two numbers are more likely a row than a size.
         Err(_) if first.cells.len() == 2 && (width == 2 || !fits(width, rest.len())) => plain,
-        fault => fault,
+        error => error,
     }
 }
 
@@ -71,7 +71,7 @@ pub(super) fn size(row: &Row) -> Option<(usize, usize)> {
 }
 
 /// The board that these rows are, and nothing else.
-pub(super) fn arrange(mut grid: Grid) -> Result<Board, Fault> {
+pub(super) fn arrange(mut grid: Grid) -> Result<Board, ParseError> {
     split_digits(&mut grid);
     drop_padding(&mut grid);
     let shape = shape(&grid);
@@ -80,15 +80,15 @@ pub(super) fn arrange(mut grid: Grid) -> Result<Board, Fault> {
     for Row { line, cells } in grid {
         for cell in cells {
             let rule = "tiles are numbers, and the blank is 0 or _";
-            let fault = || Fault::at(line, format!("{} is not a tile; {rule}", Quoted(cell)));
-            tiles.push((line, tile(cell).ok_or_else(fault)?));
+            let error = || ParseError::at(line, format!("{} is not a tile; {rule}", Quoted(cell)));
+            tiles.push((line, tile(cell).ok_or_else(error)?));
         }
     }
     each_tile_once(shape?, &tiles)
 }
 
 /// `tiles` fill the shape, and come with their lines.
-fn each_tile_once(shape: Shape, tiles: &[(u64, usize)]) -> Result<Board, Fault> {
+fn each_tile_once(shape: Shape, tiles: &[(u64, usize)]) -> Result<Board, ParseError> {
     let mut is_seen = vec![false; shape.cells()];
     for &(line, tile) in tiles {
         let cause = match is_seen.get_mut(tile) {
@@ -101,7 +101,7 @@ fn each_tile_once(shape: Shape, tiles: &[(u64, usize)]) -> Result<Board, Fault> 
         };
         let is_missing = |&wanted: &usize| tiles.iter().all(|&(_, tile)| tile != wanted);
         let missing = (0..shape.cells()).find(is_missing).expect("a wrong tile took its place");
-        return Err(Fault::at(line, format!("{cause}, and {} is missing", name(missing))));
+        return Err(ParseError::at(line, format!("{cause}, and {} is missing", name(missing))));
     }
     Ok(Board::new(shape, tiles.iter().map(|&(_, tile)| tile as u8).collect()))
 }
@@ -158,7 +158,7 @@ fn may_stand_in(cell: &str, cells: usize) -> bool {
     STAND_INS.contains(&cell) || tile(cell) == Some(cells)
 }
 
-fn shape(grid: &Grid) -> Result<Shape, Fault> {
+fn shape(grid: &Grid) -> Result<Shape, ParseError> {
     let lengths = || grid.iter().map(|row| row.cells.len());
     let rows_of = |&length: &usize| lengths().filter(|&other| other == length).count();
     let width = lengths().rev().max_by_key(rows_of).unwrap_or(0);
@@ -169,7 +169,7 @@ fn shape(grid: &Grid) -> Result<Shape, Fault> {
         if lacks_blank() && ragged.cells.len() + 1 == width {
             cause += &format!("; {BLANK_HINT}");
         }
-        return Err(Fault::at(ragged.line, cause));
+        return Err(ParseError::at(ragged.line, cause));
     }
     let cells = width * grid.len();
     let shape = match side(cells) {
@@ -183,7 +183,7 @@ fn shape(grid: &Grid) -> Result<Shape, Fault> {
             Err(format!("a list of length {cells} makes no square board of 2x2 or more; {advice}"))
         }
     };
-    shape.map_err(|cause| Fault::at(grid[0].line, cause))
+    shape.map_err(|cause| ParseError::at(grid[0].line, cause))
 }
 
 /// The side of the square board that has so many cells.

@@ -1,7 +1,7 @@
 //! From lines of text to rows of cells, whatever separates them.
 
 use crate::files::{Line, spreadsheet_error};
-use crate::formats::fault::{Fault, NEVER_CLOSED};
+use crate::formats::error::{NEVER_CLOSED, ParseError};
 use crate::formats::lines::{Gap, uncoloured};
 use crate::formats::tokens::{CLOSERS, OPENERS, is_bar, is_delimiter, is_space};
 
@@ -27,7 +27,7 @@ pub(super) struct Record {
 
 /// How a `#` among numbers is taken.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Hash {
+pub(super) enum HashSign {
     Blank,
     Comment,
 }
@@ -39,18 +39,21 @@ pub(super) struct Records {
 }
 
 /// The records of a text, without comments, rules and prose.
-pub(super) fn records(text: &str, first_line: u64, hash: Hash) -> Result<Records, Fault> {
+pub(super) fn records(text: &str, first_line: u64, hash: HashSign) -> Result<Records, ParseError> {
     let (mut records, mut near_misses) = (Vec::<Record>::new(), Vec::new());
     let (mut open_brackets, mut gap, mut heading) = (0, Gap::None, None);
     for (line, whole) in (first_line..).zip(text.lines()) {
         // Not trimmed, since a tab at either end may stand for an empty cell.
         let whole = uncoloured(whole).replace(is_bar, "|");
         let (text, comment) = match whole.split_once('#') {
-            Some(_) if hash == Hash::Blank && has_hash_cell(&whole) => (&*whole, ""),
+            Some(_) if hash == HashSign::Blank && has_hash_cell(&whole) => (&*whole, ""),
             parts => parts.unwrap_or((&whole, "")),
         };
         if let Some(error) = spreadsheet_error(comment) {
-            return Err(Fault::at(line, format!("'{error}' is a spreadsheet's error, not a tile")));
+            return Err(ParseError::at(
+                line,
+                format!("'{error}' is a spreadsheet's error, not a tile"),
+            ));
         }
         let (label, data) = split_label(text).filter(|_| open_brackets == 0).unzip();
         let is_prose = open_brackets == 0 && data.is_none() && is_prose(text);
@@ -79,7 +82,7 @@ pub(super) fn records(text: &str, first_line: u64, hash: Hash) -> Result<Records
         open_brackets = open_brackets.saturating_sub(text.matches(CLOSERS).count());
     }
     if let Some(record) = records.last().filter(|_| open_brackets > 0) {
-        return Err(Fault::at(record.line, NEVER_CLOSED));
+        return Err(ParseError::at(record.line, NEVER_CLOSED));
     }
     records.retain(|record| has_data(&record.text));
     Ok(Records { records, near_misses })

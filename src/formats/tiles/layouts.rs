@@ -5,7 +5,7 @@
 
 use super::board::{Grid, MOST_ROWS, arrange, board, looks_like_a_board, size};
 use super::cells::{Record, Row, filled, rows};
-use crate::formats::fault::Fault;
+use crate::formats::error::ParseError;
 use crate::formats::lines::Gap;
 use crate::formats::tokens::{counts_up, fields};
 use crate::tiles::Board;
@@ -37,7 +37,7 @@ impl FromIterator<BoardOnLine> for Found {
 }
 
 /// One board or several, which may follow their number or their size.
-pub(super) fn boards(records: &[Record]) -> Result<Found, Fault> {
+pub(super) fn boards(records: &[Record]) -> Result<Found, ParseError> {
     let plain = uncounted(records);
     if plain.is_err()
         && let [first, rest @ ..] = records
@@ -54,30 +54,30 @@ pub(super) fn boards(records: &[Record]) -> Result<Found, Fault> {
             Ok(Found { boards, .. }) if boards.len() > 1 => {
                 let below = format!("the {} boards below", boards.len());
                 let cause = format!("this is neither the size nor the number of {below}");
-                return Err(Fault::at(line, cause));
+                return Err(ParseError::at(line, cause));
             }
-            Err(fault) if rest[0].gap >= Gap::Blank => return Err(fault),
+            Err(error) if rest[0].gap >= Gap::Blank => return Err(error),
             _ => {}
         }
     }
     plain
 }
 
-fn uncounted(records: &[Record]) -> Result<Found, Fault> {
+fn uncounted(records: &[Record]) -> Result<Found, ParseError> {
     let line = records[0].line;
     let widest = records[1..].iter().map(|record| record.gap).max().unwrap_or_default();
     let parts = || records.chunk_by(|_, next| next.gap < widest);
     if widest == Gap::Prose {
         return in_parts(parts());
     }
-    let fault = match board(records) {
+    let error = match board(records) {
         Ok(board) => return Ok(Found::from_iter([(line, board)])),
-        Err(fault) => fault,
+        Err(error) => error,
     };
-    let fault = match one_a_line(records) {
+    let error = match one_a_line(records) {
         Some(Ok(found)) => return Ok(found),
-        Some(Err(fault_on_a_line)) => fault_on_a_line,
-        None => fault,
+        Some(Err(error_on_a_line)) => error_on_a_line,
+        None => error,
     };
     if let Some(found) = among_other_fields(records).or_else(|| stacked(records)) {
         Ok(found)
@@ -87,11 +87,11 @@ fn uncounted(records: &[Record]) -> Result<Found, Fault> {
     } else if widest > Gap::None && parts().next().is_some_and(|first| boards(first).is_ok()) {
         in_parts(parts())
     } else {
-        Err(fault)
+        Err(error)
     }
 }
 
-fn in_parts<'a>(parts: impl Iterator<Item = &'a [Record]>) -> Result<Found, Fault> {
+fn in_parts<'a>(parts: impl Iterator<Item = &'a [Record]>) -> Result<Found, ParseError> {
     let mut all = Found::default();
     for part in parts {
         let found = boards(part)?;
@@ -102,7 +102,7 @@ fn in_parts<'a>(parts: impl Iterator<Item = &'a [Record]>) -> Result<Found, Faul
 }
 
 /// `None` unless most lines look like whole boards.
-fn one_a_line(records: &[Record]) -> Option<Result<Found, Fault>> {
+fn one_a_line(records: &[Record]) -> Option<Result<Found, ParseError>> {
     let sample = &records[..records.len().min(SAMPLE)];
     let whole_boards = sample.iter().filter(|record| looks_like_a_board(record)).count();
     let read = || records.chunks(1).map(|one| Ok((one[0].line, board(one)?))).collect();

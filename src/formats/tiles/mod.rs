@@ -11,10 +11,10 @@ mod layouts;
 #[cfg(test)]
 mod tests;
 
-use self::cells::{Hash, Record, Records, has_hash_cell, records};
+use self::cells::{HashSign, Record, Records, has_hash_cell, records};
 use self::layouts::{BoardOnLine, Found};
 use super::Notes;
-use super::fault::Fault;
+use super::error::ParseError;
 use super::lines::check_is_text;
 use crate::Result;
 use crate::files::{Line, Source};
@@ -37,7 +37,7 @@ pub(crate) fn read_puzzles(mut source: Source, notes: &mut Notes) -> Result<Puzz
     check_is_text(&mut source)?;
     let text = source.read_all()?;
     memory::check(bytes_to_parse(&text))?;
-    parse(&text, notes).map_err(|fault| fault.in_file(source.name()))
+    parse(&text, notes).map_err(|error| error.in_file(source.name()))
 }
 
 /// A record and a board for each line, in lists that double, and the cells of one line at a time.
@@ -46,13 +46,13 @@ fn bytes_to_parse(text: &str) -> u64 {
     320 * text.lines().count() as u64 + 3 * text.len() as u64 + 64 * longest as u64
 }
 
-fn parse(text: &str, notes: &mut Notes) -> Result<Puzzles, Fault> {
+fn parse(text: &str, notes: &mut Notes) -> Result<Puzzles, ParseError> {
     if json::recognises(text) {
         return json::parse(text, notes);
     }
     let (boards, records) = boards_in(text, 1, notes)?;
     if boards.is_empty() {
-        return Err(Fault::at(1, format!("there is no board here, such as {EXAMPLE}")));
+        return Err(ParseError::at(1, format!("there is no board here, such as {EXAMPLE}")));
     }
     part_goal(boards, &records)
 }
@@ -62,14 +62,14 @@ fn boards_in(
     text: &str,
     first_line: u64,
     notes: &mut Notes,
-) -> Result<(Vec<BoardOnLine>, Vec<Record>), Fault> {
+) -> Result<(Vec<BoardOnLine>, Vec<Record>), ParseError> {
     let read = |hash| {
         let Records { records, near_misses } = records(text, first_line, hash)?;
         let found = if records.is_empty() { Found::default() } else { layouts::boards(&records)? };
-        Ok::<_, Fault>((found, records, near_misses))
+        Ok::<_, ParseError>((found, records, near_misses))
     };
-    let with_hash = text.lines().any(has_hash_cell).then(|| read(Hash::Blank).ok()).flatten();
-    let (found, records, near_misses) = with_hash.map_or_else(|| read(Hash::Comment), Ok)?;
+    let with_hash = text.lines().any(has_hash_cell).then(|| read(HashSign::Blank).ok()).flatten();
+    let (found, records, near_misses) = with_hash.map_or_else(|| read(HashSign::Comment), Ok)?;
     found.notes.iter().for_each(|note| notes.add(note));
     for Line { number, text } in near_misses {
         let text = Quoted(&text);
@@ -78,16 +78,19 @@ fn boards_in(
     Ok((found.boards, records))
 }
 
-fn set_goal(goal: &mut Option<Board>, board: Board, line: u64) -> Result<(), Fault> {
+fn set_goal(goal: &mut Option<Board>, board: Board, line: u64) -> Result<(), ParseError> {
     if goal.as_ref().is_some_and(|goal| *goal != board) {
-        return Err(Fault::at(line, "this is a second goal; a file has one for all its boards"));
+        return Err(ParseError::at(
+            line,
+            "this is a second goal; a file has one for all its boards",
+        ));
     }
     *goal = Some(board);
     Ok(())
 }
 
 /// Sets apart the board whose heading calls it the goal.
-fn part_goal(found: Vec<BoardOnLine>, records: &[Record]) -> Result<Puzzles, Fault> {
+fn part_goal(found: Vec<BoardOnLine>, records: &[Record]) -> Result<Puzzles, ParseError> {
     let (mut boards, mut goal, mut is_seeded) = (Vec::new(), None, false);
     let is_several = found.len() > 1;
     for (line, board) in found {
@@ -104,7 +107,10 @@ fn part_goal(found: Vec<BoardOnLine>, records: &[Record]) -> Result<Puzzles, Fau
         is_seeded = words == ["seed"];
     }
     if boards.is_empty() {
-        return Err(Fault::at(records[0].line, "there is a goal here, but no board to start from"));
+        return Err(ParseError::at(
+            records[0].line,
+            "there is a goal here, but no board to start from",
+        ));
     }
     Ok(Puzzles { boards, goal })
 }

@@ -1,14 +1,14 @@
-use super::Fault;
+use super::ParseError;
 use crate::formats::Notes;
 use crate::run::seeds;
 use crate::tiles::{Board, Goal, Shape};
 
-fn parse(text: &str) -> Result<Vec<Board>, Fault> {
+fn parse(text: &str) -> Result<Vec<Board>, ParseError> {
     super::parse(text, &mut Notes::default()).map(|puzzles| puzzles.boards)
 }
 
 fn read(text: &str) -> Vec<String> {
-    let boards = parse(text).unwrap_or_else(|fault| panic!("{text:?}: {fault:?}"));
+    let boards = parse(text).unwrap_or_else(|error| panic!("{text:?}: {error:?}"));
     boards.iter().map(Board::to_string).collect()
 }
 
@@ -76,8 +76,8 @@ fn many_boards_stand_one_a_line_or_one_a_paragraph() {
 }
 
 #[test]
-fn a_fault_is_named_with_its_line() {
-    let faults = [
+fn an_error_is_named_with_its_line() {
+    let errors = [
         ("1 2 3\n4 5 5\n7 8 0", 2, "tile 5 is repeated, and tile 6 is missing"),
         ("1 2 3\n4 5 6\n7 8 10", 3, "no tile 10, and the blank (0 or _) is missing"),
         ("1 2 3\n4 5 9\n7 8 0", 2, "no tile 9, and tile 6 is missing"),
@@ -98,9 +98,9 @@ fn a_fault_is_named_with_its_line() {
         ("# nothing\n", 1, "no board"),
         ("\n[[1, 2], [3, 0]", 2, "never closed"),
     ];
-    for (text, line, words) in faults {
-        let fault = parse(text).expect_err(text);
-        assert!(fault.line == line && fault.cause.contains(words), "{text:?}: {fault:?}");
+    for (text, line, words) in errors {
+        let error = parse(text).expect_err(text);
+        assert!(error.line == line && error.cause.contains(words), "{text:?}: {error:?}");
     }
 }
 
@@ -115,7 +115,7 @@ fn every_shape_reads_back_as_it_is_written() {
 }
 
 #[test]
-fn mangled_text_gives_a_whole_board_or_a_fault() {
+fn mangled_text_gives_a_whole_board_or_an_error() {
     let samples = ["3\n8;6;7\n2;5;4\n3;;1", "[[1,2],[3,0]]", "1230\n1 2/3 _", "title\n1\t2\n\t3"];
     let alphabet: Vec<_> = "0123456789_ \t\n\n,;/|[]()#x.\"-é٣".chars().collect();
     let mut random = seeds::generator(6);
@@ -195,8 +195,8 @@ fn a_wrong_field_of_json_is_named_with_its_line() {
         (r#"{"board": "1230", "goal": "1230"}"#, 3, "second goal"),
     ] {
         let good = r#"{"board": "1 2/0 3", "goal": "0 2/1 3"}"#;
-        let fault = parse(&format!("{good}\n\n{object}\n{good}")).expect_err(object);
-        assert!(fault.line == line && fault.cause.contains(words), "{object}: {fault:?}");
+        let error = parse(&format!("{good}\n\n{object}\n{good}")).expect_err(object);
+        assert!(error.line == line && error.cause.contains(words), "{object}: {error:?}");
     }
 }
 

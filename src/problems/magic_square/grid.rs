@@ -96,7 +96,7 @@ pub(super) fn read(problem: &MagicSquare, text: &str) -> Result<Option<Reading>,
         return Ok(None);
     }
     if let Some(cause) = table.misfit(side) {
-        // A list in brackets may be broken anywhere, and other lists have one or two numbers a line.
+        // A list in brackets may be broken anywhere. Other lists have one or two numbers a line.
         let may_be_list = table.numbers.len() == cells && text.contains('[') || side <= 2;
         return if may_be_list { Ok(None) } else { Err(cause.into()) };
     }

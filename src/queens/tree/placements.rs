@@ -8,7 +8,7 @@ use crate::queens::instance::empty_columns;
 use crate::queens::lines::Lines;
 use crate::queens::{Queens, Square};
 use crate::run::seeds;
-use crate::space::{Narrated, Space};
+use crate::space::{Space, Traceable};
 
 /// Some queens on a board. The order in which they came makes no difference to equality.
 #[derive(Clone)]
@@ -170,7 +170,7 @@ impl Space for Placements<'_> {
     }
 }
 
-impl Narrated for Placements<'_> {
+impl Traceable for Placements<'_> {
     /// The row of each column up to the last queen, as in a board's list: `[1,3,_,2]`. Where a
     /// column may hold several queens, (row,column) pairs.
     fn name(&self, placement: &Placement) -> String {

@@ -1,22 +1,22 @@
 //! Fills a pattern database by a breadth-first search that moves hundreds of states at a time.
 //!
 //! A state of a pattern is three things: which cells its tiles cover (the *footprint*), which
-//! connected region of the other cells holds the blank, and the order of the tiles when read row
-//! by row. What can move depends on the first two alone, and they form a small graph: 16,412
-//! nodes for six tiles on a 4x4 board. Each node carries a bit for each of the 720 orders. A
-//! sideways move keeps the order, so it is an OR of a few words; only a move up or down past other
-//! tiles of the pattern has to look at single bits.
+//! connected region of the other cells holds the blank, and the permutation of the tiles when read
+//! row by row. What can move depends on the first two alone, and they form a small graph: 16,412
+//! nodes for six tiles on a 4x4 board. Each node carries a bit for each of the 720 permutations. A
+//! sideways move keeps the permutation, so it is an OR of a few words; only a move up or down past
+//! other tiles of the pattern has to look at single bits.
 
 use rustc_hash::FxHashMap;
 
 use super::MOST_TILES;
 use crate::tiles::board::Shape;
 
-/// Covered cells in ascending order, or an order of tiles. Unused entries hold 0.
+/// Covered cells in ascending order, or a permutation of tiles. Unused entries hold 0.
 type Tuple = [u8; MOST_TILES];
 
-/// One bit for each order of [`MOST_TILES`] tiles.
-type Orders = [u64; 720usize.div_ceil(64)];
+/// One bit for each permutation of [`MOST_TILES`] tiles.
+type PermutationSet = [u64; 720usize.div_ceil(64)];
 
 const COVERED: u8 = u8::MAX;
 
@@ -46,10 +46,10 @@ pub(super) struct Graph {
     footprints: Vec<Footprint>,
     footprint_index: FxHashMap<Tuple, usize>,
     nodes: Vec<Node>,
-    /// Every order of the tiles, the sorted one first.
-    orders: Vec<Tuple>,
-    /// What each order becomes in a slide, by `from_rank * size + to_rank`.
-    reordered: Vec<Vec<u16>>,
+    /// Every permutation of the tiles, the sorted one first.
+    permutations: Vec<Tuple>,
+    /// What each permutation becomes in a slide, by `from_rank * size + to_rank`.
+    permuted: Vec<Vec<u16>>,
 }
 
 impl Graph {
@@ -63,9 +63,10 @@ impl Graph {
             footprints.push(Footprint { cells, regions, first_node });
         }
         let footprint_index = footprints.iter().map(|footprint| footprint.cells).zip(0..).collect();
-        let orders = tuples(size, size, |chosen, next| !chosen.contains(&next));
-        let reordered = (0..size * size).map(|i| reorder(&orders, i / size, i % size)).collect();
-        let mut graph = Self { size, footprints, footprint_index, nodes, orders, reordered };
+        let permutations = tuples(size, size, |chosen, next| !chosen.contains(&next));
+        let permuted =
+            (0..size * size).map(|i| permute(&permutations, i / size, i % size)).collect();
+        let mut graph = Self { size, footprints, footprint_index, nodes, permutations, permuted };
         graph.connect(&neighbours);
         graph
     }
@@ -101,9 +102,14 @@ impl Graph {
         let mut cells = Tuple::default();
         cells[..self.size].copy_from_slice(homes);
         let distances = self.distances(self.node(cells, blank_home));
-        let strides: Vec<_> =
-            self.orders.iter().map(|order| order.map(|tile| radix.pow(tile.into()))).collect();
-        for (footprint, row) in self.footprints.iter().zip(distances.chunks(self.orders.len())) {
+        let strides: Vec<_> = self
+            .permutations
+            .iter()
+            .map(|permutation| permutation.map(|tile| radix.pow(tile.into())))
+            .collect();
+        for (footprint, row) in
+            self.footprints.iter().zip(distances.chunks(self.permutations.len()))
+        {
             for (strides, &distance) in strides.iter().zip(row) {
                 let terms = footprint.cells.iter().zip(strides);
                 let index: usize = terms.map(|(&cell, stride)| usize::from(cell) * stride).sum();
@@ -112,22 +118,23 @@ impl Graph {
         }
     }
 
-    /// The distance from the goal of each footprint in each order, wherever the blank is.
+    /// The distance from the goal of each footprint in each permutation, wherever the blank is.
     fn distances(&self, goal: usize) -> Vec<u8> {
-        let orders = self.orders.len();
-        let mut distances = vec![u8::MAX; self.footprints.len() * orders];
-        let mut seen = vec![Orders::default(); self.nodes.len()];
+        let permutations = self.permutations.len();
+        let mut distances = vec![u8::MAX; self.footprints.len() * permutations];
+        let mut seen = vec![PermutationSet::default(); self.nodes.len()];
         let (mut layer, mut next) = (Layer::new(self.nodes.len()), Layer::new(self.nodes.len()));
-        let mut listed = Vec::with_capacity(orders);
+        let mut listed = Vec::with_capacity(permutations);
         layer.reach(goal)[0] = 1;
         for distance in 0..u8::MAX {
             layer.nodes.sort_unstable();
             for node in layer.nodes.drain(..) {
-                let reached = layer.orders[node].take().unwrap_or_default();
+                let reached = layer.permutations[node].take().unwrap_or_default();
                 let unseen = mark_seen(reached, &mut seen[node], &mut listed);
-                let row = &mut distances[self.nodes[node].footprint * orders..][..orders];
-                for &order in &listed {
-                    row[order] = row[order].min(distance);
+                let row =
+                    &mut distances[self.nodes[node].footprint * permutations..][..permutations];
+                for &permutation in &listed {
+                    row[permutation] = row[permutation].min(distance);
                 }
                 if !listed.is_empty() {
                     self.spread(node, &unseen, &listed, &mut next);
@@ -138,8 +145,8 @@ impl Graph {
         distances
     }
 
-    /// Makes every slide from a node, in the orders given both as bits and as a list.
-    fn spread(&self, node: usize, bits: &Orders, listed: &[usize], next: &mut Layer) {
+    /// Makes every slide from a node, in the permutations given both as bits and as a list.
+    fn spread(&self, node: usize, bits: &PermutationSet, listed: &[usize], next: &mut Layer) {
         for slide in &self.nodes[node].slides {
             let reached = next.reach(slide.to_node as usize);
             if slide.from_rank == slide.to_rank {
@@ -147,9 +154,10 @@ impl Graph {
                 continue;
             }
             let (from, to) = (usize::from(slide.from_rank), usize::from(slide.to_rank));
-            let reordered = &self.reordered[from * self.size + to];
-            for order in listed.iter().map(|&order| usize::from(reordered[order])) {
-                reached[order / 64] |= 1 << (order % 64);
+            let permuted = &self.permuted[from * self.size + to];
+            for permutation in listed.iter().map(|&permutation| usize::from(permuted[permutation]))
+            {
+                reached[permutation / 64] |= 1 << (permutation % 64);
             }
         }
     }
@@ -164,25 +172,29 @@ impl Footprint {
 
 /// The states at one distance from the goal, and some that are nearer.
 struct Layer {
-    orders: Vec<Option<Orders>>,
+    permutations: Vec<Option<PermutationSet>>,
     nodes: Vec<usize>,
 }
 
 impl Layer {
     fn new(nodes: usize) -> Self {
-        Self { orders: vec![None; nodes], nodes: Vec::new() }
+        Self { permutations: vec![None; nodes], nodes: Vec::new() }
     }
 
-    fn reach(&mut self, node: usize) -> &mut Orders {
-        self.orders[node].get_or_insert_with(|| {
+    fn reach(&mut self, node: usize) -> &mut PermutationSet {
+        self.permutations[node].get_or_insert_with(|| {
             self.nodes.push(node);
-            Orders::default()
+            PermutationSet::default()
         })
     }
 }
 
-/// Marks the reached orders as seen, and gives those that were not: as bits, and in `listed`.
-fn mark_seen(mut reached: Orders, seen: &mut Orders, listed: &mut Vec<usize>) -> Orders {
+/// Marks the reached permutations as seen, and gives those that were not: as bits, and in `listed`.
+fn mark_seen(
+    mut reached: PermutationSet,
+    seen: &mut PermutationSet,
+    listed: &mut Vec<usize>,
+) -> PermutationSet {
     listed.clear();
     for (index, (word, seen)) in reached.iter_mut().zip(seen).enumerate() {
         *word &= !*seen;
@@ -210,17 +222,17 @@ fn tuples(limit: usize, size: usize, may_follow: fn(&[u8], u8) -> bool) -> Vec<T
     })
 }
 
-/// The index of each order after its tile at rank `from` has gone to rank `to`.
-fn reorder(orders: &[Tuple], from: usize, to: usize) -> Vec<u16> {
-    let moved = |mut order: Tuple| {
+/// The index of each permutation after its tile at rank `from` has gone to rank `to`.
+fn permute(permutations: &[Tuple], from: usize, to: usize) -> Vec<u16> {
+    let moved = |mut permutation: Tuple| {
         if from < to {
-            order[from..=to].rotate_left(1);
+            permutation[from..=to].rotate_left(1);
         } else {
-            order[to..=from].rotate_right(1);
+            permutation[to..=from].rotate_right(1);
         }
-        orders.partition_point(|other| *other < order) as u16
+        permutations.partition_point(|other| *other < permutation) as u16
     };
-    orders.iter().copied().map(moved).collect()
+    permutations.iter().copied().map(moved).collect()
 }
 
 /// Numbers the connected regions of free cells, and counts them.

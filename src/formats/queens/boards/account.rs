@@ -3,9 +3,9 @@
 use super::findings::{Findings, LoneNumber};
 use super::{BOARD, Context, ReadBoard, SMALLEST_OF_SEVERAL, Words, grids, list, pairs};
 use crate::files::Line;
-use crate::formats::fault::{Failure, Fault};
+use crate::formats::error::{ParseError, ReadError};
 use crate::formats::lines::Gap;
-use crate::formats::queens::block::{Block, Spelling, height, without_rules};
+use crate::formats::queens::block::{Block, Spelling, height, without_fillers};
 use crate::formats::queens::groups::{Group, groups};
 use crate::formats::queens::{grid, marks};
 use crate::formats::tokens::{contents, tokens};
@@ -22,7 +22,7 @@ struct Account<'c, 'a> {
 pub(super) fn boards(
     mut blocks: Vec<Block>,
     context: &mut Context,
-) -> Result<Vec<ReadBoard>, Failure> {
+) -> Result<Vec<ReadBoard>, ReadError> {
     letters_to_prose(&mut blocks);
     let mut account = Account { context, found: Findings::default(), follows_bare_list: false };
     for run in blocks.chunk_by_mut(|a, b| a.stated_n == b.stated_n) {
@@ -36,12 +36,12 @@ pub(super) fn boards(
     Ok(account.found.into_boards(context)?)
 }
 
-fn check_size(boards: &[ReadBoard], stated_n: u32) -> Result<(), Fault> {
+fn check_size(boards: &[ReadBoard], stated_n: u32) -> Result<(), ParseError> {
     let Some(board) = boards.iter().find(|board| board.placement.n() != stated_n as usize) else {
         return Ok(());
     };
     let n = board.placement.n();
-    Err(Fault::at(board.line, format!("n is {stated_n}, but the board has N = {n}")))
+    Err(ParseError::at(board.line, format!("n is {stated_n}, but the board has N = {n}")))
 }
 
 /// Among numbers, a line with one character is a title or a slip, and no grid of one square.
@@ -66,11 +66,11 @@ fn letters_to_prose(blocks: &mut Vec<Block>) {
 }
 
 impl Account<'_, '_> {
-    fn add(&mut self, board: ReadBoard) -> Result<(), Failure> {
+    fn add(&mut self, board: ReadBoard) -> Result<(), ReadError> {
         keep(&mut self.found.boards, board)
     }
 
-    fn take_groups(&mut self, blocks: &mut [Block]) -> Result<(), Failure> {
+    fn take_groups(&mut self, blocks: &mut [Block]) -> Result<(), ReadError> {
         let mut groups = groups(blocks).peekable();
         while let Some(Group { blocks, is_grid }) = groups.next() {
             let next = groups.peek().map(|group| &group.blocks[0]);
@@ -79,22 +79,22 @@ impl Account<'_, '_> {
         Ok(())
     }
 
-    fn take_grids(&mut self, blocks: &[Block], next: Option<&Block>) -> Result<(), Failure> {
+    fn take_grids(&mut self, blocks: &[Block], next: Option<&Block>) -> Result<(), ReadError> {
         self.follows_bare_list = false;
         let grids = match grids::grids(&grid::rows(blocks)) {
             Ok(grids) => grids,
-            Err(fault) if height(blocks) == 1 => {
+            Err(error) if height(blocks) == 1 => {
                 let cells = blocks.iter().flat_map(|block| &block.cells);
                 let numbers = cells.filter(|&&cell| marks::character(cell).is_none());
                 let is_garbled_list = numbers.count() > 1;
                 let Findings { doubts, fragments, .. } = &mut self.found;
-                return keep(if is_garbled_list { doubts } else { fragments }, fault);
+                return keep(if is_garbled_list { doubts } else { fragments }, error);
             }
             // A row that could not be read explains why the grid lacks one.
-            Err(fault) => {
+            Err(error) => {
                 let above = self.found.doubts.pop().filter(|_| blocks[0].gap == Gap::None);
-                let below = next.filter(|next| next.gap == Gap::None).and_then(Block::fault);
-                return Err(above.or(below).unwrap_or(fault).into());
+                let below = next.filter(|next| next.gap == Gap::None).and_then(Block::error);
+                return Err(above.or(below).unwrap_or(error).into());
             }
         };
         for grid in grids {
@@ -102,14 +102,14 @@ impl Account<'_, '_> {
                 self.found.has_drawing = true;
                 self.add(board)?;
             } else {
-                let fault = Fault::at(grid.rows[0].line, "the grid has no Q");
-                keep(&mut self.found.fragments, fault)?;
+                let error = ParseError::at(grid.rows[0].line, "the grid has no Q");
+                keep(&mut self.found.fragments, error)?;
             }
         }
         Ok(())
     }
 
-    fn take_values(&mut self, blocks: &mut [Block], next: Option<&Block>) -> Result<(), Failure> {
+    fn take_values(&mut self, blocks: &mut [Block], next: Option<&Block>) -> Result<(), ReadError> {
         let (first, height) = (&blocks[0], height(blocks));
         let (form, line) = (first.form, first.line);
         let is_bare = first.is_numbers() && form.depth == 0 && form.name.is_none();
@@ -128,7 +128,7 @@ impl Account<'_, '_> {
         let taken = match form.spelling {
             Spelling::Filler => Ok(()),
             Spelling::Doubtful => {
-                first.fault().map_or(Ok(()), |doubt| keep(&mut self.found.doubts, doubt))
+                first.error().map_or(Ok(()), |doubt| keep(&mut self.found.doubts, doubt))
             }
             Spelling::Dimacs => blocks.iter().try_for_each(|model| {
                 let board = list::dimacs(model, self.context)?;
@@ -143,10 +143,10 @@ impl Account<'_, '_> {
             _ => self.take_columns(blocks),
         };
         match taken {
-            Err(Failure::Fault(fault)) if form.name.is_some() => {
-                keep(&mut self.found.fragments, fault)
+            Err(ReadError::Parse(error)) if form.name.is_some() => {
+                keep(&mut self.found.fragments, error)
             }
-            Err(Failure::Fault(fault)) => keep(&mut self.found.faults, fault),
+            Err(ReadError::Parse(error)) => keep(&mut self.found.errors, error),
             other => other,
         }
     }
@@ -156,10 +156,10 @@ impl Account<'_, '_> {
         blocks: &[Block],
         is_heading: bool,
         touches_list: bool,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), ReadError> {
         self.follows_bare_list = false;
         let next_board = self.found.boards.len();
-        without_rules(blocks).flat_map(Block::rows).try_for_each(|row| {
+        without_fillers(blocks).flat_map(Block::rows).try_for_each(|row| {
             let (number, line) = (row.cells[0], row.line);
             let lone = LoneNumber { number, line, next_board, is_heading, touches_list };
             keep(&mut self.found.lone_numbers, lone)
@@ -167,7 +167,7 @@ impl Account<'_, '_> {
     }
 
     /// Takes boards with one queen in each row of the text.
-    fn take_columns(&mut self, blocks: &mut [Block]) -> Result<(), Failure> {
+    fn take_columns(&mut self, blocks: &mut [Block]) -> Result<(), ReadError> {
         let gaps = [Gap::LineEnd, Gap::Rule, Gap::Blank, Gap::Prose];
         let Some(gap) = gaps.into_iter().find(|&gap| parts_boards(gap, blocks)) else {
             return self.take_column(blocks);
@@ -189,17 +189,17 @@ impl Account<'_, '_> {
         Ok(())
     }
 
-    fn take_column(&mut self, blocks: &mut [Block]) -> Result<(), Failure> {
+    fn take_column(&mut self, blocks: &mut [Block]) -> Result<(), ReadError> {
         let Words { whole, value, .. } = self.context.words;
         let is_list = blocks[0].form.width == 1;
         if let Some(broken) = blocks[1..].iter().find(|block| block.gap == Gap::Prose) {
             let Some(Line { number, text }) = &broken.above else {
                 let cause = format!("a second table begins here, but the first is no {whole}");
-                return Err(Fault::at(broken.line, cause).into());
+                return Err(ParseError::at(broken.line, cause).into());
             };
             let expected = if is_list { value } else { "square" };
             let cause = format!("expected a {expected}, but found {}", Quoted(text));
-            return Err(Fault::at(*number, cause).into());
+            return Err(ParseError::at(*number, cause).into());
         }
         self.note_prose(blocks);
         let board = match is_list {
@@ -227,7 +227,7 @@ impl Account<'_, '_> {
     }
 }
 
-fn keep<T>(list: &mut Vec<T>, item: T) -> Result<(), Failure> {
+fn keep<T>(list: &mut Vec<T>, item: T) -> Result<(), ReadError> {
     Ok(memory::push(list, item)?)
 }
 
@@ -236,7 +236,7 @@ fn keep<T>(list: &mut Vec<T>, item: T) -> Result<(), Failure> {
 fn parts_boards(gap: Gap, blocks: &[Block]) -> bool {
     let (mut boards, mut lone_numbers) = (0, 0);
     for part in blocks.chunk_by(is_joined(gap)) {
-        let mut cells = without_rules(part).flat_map(|block| &block.cells);
+        let mut cells = without_fillers(part).flat_map(|block| &block.cells);
         match height(part) {
             0 => {}
             n @ SMALLEST_OF_SEVERAL.. if cells.all(|&cell| cell as usize <= n) => boards += 1,

@@ -2,7 +2,7 @@
 //! otherwise with a note.
 
 use super::{Context, ReadBoard, Words, list};
-use crate::formats::fault::Fault;
+use crate::formats::error::ParseError;
 
 /// A number on its own, which may be a size or a count.
 pub(super) struct LoneNumber {
@@ -22,37 +22,40 @@ pub(super) struct Findings {
     /// Whether some board takes its size from its number of lines, and so would not miss one.
     pub has_column: bool,
     pub lone_numbers: Vec<LoneNumber>,
-    /// Lines that could not be read. They are named first, since they explain other faults.
-    pub doubts: Vec<Fault>,
+    /// Lines that could not be read. They are named first, since they explain other errors.
+    pub doubts: Vec<ParseError>,
     /// Values that make no board. Only beside a drawing are these and the doubts no error.
-    pub faults: Vec<Fault>,
+    pub errors: Vec<ParseError>,
     /// What is too little to be a board. It is an error only for want of any.
-    pub fragments: Vec<Fault>,
+    pub fragments: Vec<ParseError>,
     /// The lines of a name and a few values.
     pub statistics: Vec<u64>,
 }
 
 impl Findings {
     /// The boards. There are none only if nothing looked like one.
-    pub(super) fn into_boards(mut self, context: &mut Context) -> Result<Vec<ReadBoard>, Fault> {
+    pub(super) fn into_boards(
+        mut self,
+        context: &mut Context,
+    ) -> Result<Vec<ReadBoard>, ParseError> {
         let Words { whole, item, .. } = context.words;
-        let has_faults = !self.doubts.is_empty() || !self.faults.is_empty();
+        let has_errors = !self.doubts.is_empty() || !self.errors.is_empty();
         if let ([], false, &[LoneNumber { number, line, .. }]) =
-            (&self.boards[..], has_faults, &self.lone_numbers[..])
+            (&self.boards[..], has_errors, &self.lone_numbers[..])
         {
             let note = format_args!("the number on line {line} is read as a {whole} of one {item}");
             context.notes.add(note);
             self.boards.push(list::board(vec![number], |_| line, context)?);
             self.lone_numbers.clear();
         }
-        let mut passed_over = self.doubts.iter().chain(&self.faults).chain(&self.fragments);
-        if self.boards.is_empty() || has_faults && !self.has_drawing {
-            return passed_over.next().map_or(Ok(Vec::new()), |fault| Err(fault.clone()));
+        let mut passed_over = self.doubts.iter().chain(&self.errors).chain(&self.fragments);
+        if self.boards.is_empty() || has_errors && !self.has_drawing {
+            return passed_over.next().map_or(Ok(Vec::new()), |error| Err(error.clone()));
         }
         for lone in &self.lone_numbers {
             self.explain(lone, context)?;
         }
-        for Fault { line, cause } in passed_over {
+        for ParseError { line, cause } in passed_over {
             let note = format_args!("line {line} is read as text, and not as a {whole}: {cause}");
             context.notes.add(note);
         }
@@ -62,7 +65,7 @@ impl Findings {
         Ok(self.boards)
     }
 
-    fn explain(&self, lone: &LoneNumber, context: &mut Context) -> Result<(), Fault> {
+    fn explain(&self, lone: &LoneNumber, context: &mut Context) -> Result<(), ParseError> {
         let Words { item, value, .. } = context.words;
         let (number, line) = (lone.number as usize, lone.line);
         let next_size = self.boards.get(lone.next_board).map(|board| board.placement.n());
@@ -72,7 +75,7 @@ impl Findings {
         let is_count =
             number == self.boards.len() || lone.is_heading && number == lone.next_board + 1;
         match next_size.filter(|_| lone.is_heading) {
-            Some(n) if !is_count && !self.has_drawing => Err(Fault::at(
+            Some(n) if !is_count && !self.has_drawing => Err(ParseError::at(
                 line,
                 format!("this gives the size as {number}, but {n} {item}s follow"),
             )),

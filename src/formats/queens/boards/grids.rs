@@ -1,7 +1,7 @@
 //! Drawn boards, of which several may stand below each other.
 
 use super::{Context, Placement, ReadBoard, SMALLEST_OF_SEVERAL};
-use crate::formats::fault::{Failure, Fault};
+use crate::formats::error::{ParseError, ReadError};
 use crate::formats::lines::Gap;
 use crate::formats::queens::block::{Block, Row};
 use crate::formats::queens::grid::{self, Grid};
@@ -12,26 +12,26 @@ use crate::queens::naming::Naming;
 const OTHER_QUEENS: [char; 9] = ['X', 'x', '*', '#', '@', 'O', 'o', '●', '■'];
 
 /// One grid if the rows make one, and otherwise those that their parts make.
-pub(super) fn grids<'a>(rows: &[Row<'a>]) -> Result<Vec<Grid<'a>>, Fault> {
+pub(super) fn grids<'a>(rows: &[Row<'a>]) -> Result<Vec<Grid<'a>>, ParseError> {
     let drawn: Vec<_> = rows.iter().filter(|row| !row.is_filler).copied().collect();
     if drawn.is_empty() {
         return Ok(Vec::new());
     }
     // Dashes may stand in for a row only if no queen is missing.
     let with_dashes = || Grid::new(grid::without_rules(rows)).ok().filter(has_all_queens);
-    let fault_of_whole = match Grid::new(drawn).or_else(|fault| with_dashes().ok_or(fault)) {
+    let error_of_whole = match Grid::new(drawn).or_else(|error| with_dashes().ok_or(error)) {
         Ok(grid) => return Ok(vec![grid]),
-        Err(fault) => fault,
+        Err(error) => error,
     };
     let mut found = Vec::new();
     for part in parts(rows) {
         match grids(part) {
             Ok(more) => found.extend(more),
             Err(_) if found.is_empty() => break,
-            Err(fault) => return Err(fault),
+            Err(error) => return Err(error),
         }
     }
-    if found.is_empty() { Err(fault_of_whole) } else { Ok(found) }
+    if found.is_empty() { Err(error_of_whole) } else { Ok(found) }
 }
 
 /// Cuts rows at their widest gaps, or else at rules, or else into squares.
@@ -64,7 +64,7 @@ pub(super) fn board(
     grid: &Grid,
     blocks: &[Block],
     context: &mut Context,
-) -> Result<Option<ReadBoard>, Failure> {
+) -> Result<Option<ReadBoard>, ReadError> {
     grid.check_marks()?;
     let n = grid.n();
     let mut queens = grid.squares(|cell| mark(cell) == Some(Mark::Queen))?;

@@ -1,7 +1,7 @@
 //! Lists of rows: one a line, all on one line, or in brackets as any language prints them.
 
 use super::{BOARD, Context, Placement, ReadBoard, SMALLEST_OF_SEVERAL, Words};
-use crate::formats::fault::{Failure, Fault};
+use crate::formats::error::{ParseError, ReadError};
 use crate::formats::queens::block::{Block, Spelling};
 use crate::formats::queens::marks::Cell;
 use crate::formats::tokens::{counts_up, side_of_square};
@@ -27,7 +27,7 @@ pub(super) fn base(
     n: usize,
     line_of: impl Fn(Cell) -> u64,
     context: &mut Context,
-) -> Result<u32, Fault> {
+) -> Result<u32, ParseError> {
     let Words { whole, item, outside, .. } = context.words;
     let base = base_or_highest(numbers, n).map_err(|highest| {
         let (size, range) = (Counted(n as u64, item), format!("0 to {}, or 1 to {n}", n - 1));
@@ -35,7 +35,7 @@ pub(super) fn base(
             Some(length) => format!("an answer has {}, not {n}", Counted(length as u64, item)),
             None => format!("{highest} is {outside} a {whole} of {size}, which counts {range}"),
         };
-        Fault::at(line_of(highest), cause)
+        ParseError::at(line_of(highest), cause)
     })?;
     if base == 1 {
         let note = format_args!("the {whole} holds N and no 0, so it is read as counting from 1");
@@ -49,10 +49,10 @@ pub(super) fn board(
     mut rows: Vec<Cell>,
     line_of: impl Fn(usize) -> u64,
     context: &mut Context,
-) -> Result<ReadBoard, Fault> {
+) -> Result<ReadBoard, ParseError> {
     let (n, line) = (rows.len(), line_of(0));
     if n == 0 {
-        return Err(Fault::at(line, "the list is empty"));
+        return Err(ParseError::at(line, "the list is empty"));
     }
     if let Some(placement) = flat_grid(&rows) {
         let (side, item) = (placement.n(), context.words.item);
@@ -83,18 +83,18 @@ fn square_of_bits(cells: &[Cell]) -> Option<Placement> {
     Some(Placement::of_squares(n, queens.collect()))
 }
 
-pub(super) fn dimacs(model: &Block, context: &mut Context) -> Result<ReadBoard, Fault> {
+pub(super) fn dimacs(model: &Block, context: &mut Context) -> Result<ReadBoard, ParseError> {
     let Some(placement) = square_of_bits(&model.cells) else {
         let count = model.cells.len();
         let cause = format!("this DIMACS model has {count} variables; give one for each square");
-        return Err(Fault::at(model.line, cause));
+        return Err(ParseError::at(model.line, cause));
     };
     context.notes.add("the variables of the DIMACS model are read as the squares, row by row");
     Ok(ReadBoard::new(model.line, placement))
 }
 
 /// A board of one row a line. Its cells are moved out of the blocks, since they may be billions.
-pub(super) fn column(blocks: &mut [Block], context: &mut Context) -> Result<ReadBoard, Failure> {
+pub(super) fn column(blocks: &mut [Block], context: &mut Context) -> Result<ReadBoard, ReadError> {
     let (mut rows, mut starts) = (Vec::new(), Vec::new());
     for block in blocks.iter_mut().filter(|block| !block.is_filler()) {
         let cells = std::mem::take(&mut block.cells);
@@ -152,7 +152,7 @@ fn is_ordering(numbers: &[Cell]) -> bool {
 pub(super) fn each_row(
     blocks: &mut [Block],
     context: &mut Context,
-) -> Result<Vec<ReadBoard>, Failure> {
+) -> Result<Vec<ReadBoard>, ReadError> {
     if let [only] = blocks
         && only.height() <= 1
     {
@@ -192,8 +192,11 @@ pub(super) fn each_row(
     rows.iter().map(|row| Ok(board(row.cells[start..].to_vec(), |_| row.line, context)?)).collect()
 }
 
-/// The fault of a list that goes on over several lines without brackets.
-pub(super) fn wrapped(line: u64, Words { whole, value, .. }: Words) -> Fault {
+/// The error of a list that goes on over several lines without brackets.
+pub(super) fn wrapped(line: u64, Words { whole, value, .. }: Words) -> ParseError {
     let advice = format!("put a {whole} that spans lines in brackets");
-    Fault::at(line, format!("this is neither one {value} a line, nor one {whole} a line; {advice}"))
+    ParseError::at(
+        line,
+        format!("this is neither one {value} a line, nor one {whole} a line; {advice}"),
+    )
 }

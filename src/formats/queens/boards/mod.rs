@@ -14,7 +14,7 @@ mod svg;
 use super::scan::scan;
 use crate::files::Source;
 use crate::formats::Notes;
-use crate::formats::fault::Failure;
+use crate::formats::error::ReadError;
 use crate::formats::lines::Lines;
 use crate::queens::Square;
 use crate::queens::naming::Naming;
@@ -130,7 +130,7 @@ fn read(
     let file = source.name().to_owned();
     let context =
         &mut Context { words, length, is_csv: file.to_lowercase().ends_with(".csv"), notes };
-    let boards = read_any_format(source, context).map_err(|failure| failure.in_file(&file))?;
+    let boards = read_any_format(source, context).map_err(|error| error.in_file(&file))?;
     if boards.is_empty() {
         let Words { whole, spellings, .. } = words;
         return Err(Error::invalid(format!("{file} holds no {whole}; expected {spellings}")));
@@ -138,7 +138,7 @@ fn read(
     Ok(boards)
 }
 
-fn read_any_format(mut source: Source, context: &mut Context) -> Result<Vec<ReadBoard>, Failure> {
+fn read_any_format(mut source: Source, context: &mut Context) -> Result<Vec<ReadBoard>, ReadError> {
     if source.is_numpy() {
         account::boards(numpy::blocks(source)?, context)
     } else if svg::is_markup(&source.peek()?) {

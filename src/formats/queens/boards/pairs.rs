@@ -2,7 +2,7 @@
 
 use super::list::{self, base};
 use super::{Context, Placement, ReadBoard};
-use crate::formats::fault::{Failure, Fault};
+use crate::formats::error::{ParseError, ReadError};
 use crate::formats::queens::block::{Block, Spelling};
 use crate::formats::queens::squares::{Written, written};
 use crate::machine::memory;
@@ -10,7 +10,7 @@ use crate::queens::Square;
 use crate::queens::naming::Naming;
 
 /// The board that has as many queens as these blocks have squares.
-pub(super) fn board(blocks: &[Block], context: &mut Context) -> Result<ReadBoard, Failure> {
+pub(super) fn board(blocks: &[Block], context: &mut Context) -> Result<ReadBoard, ReadError> {
     let (n, line) = (written(blocks).count(), blocks[0].line);
     let (placement, naming) = match blocks[0].form.spelling {
         Spelling::Entries => return Ok(ReadBoard { line, ..indexed_list(blocks, context)? }),
@@ -33,8 +33,8 @@ pub(super) fn board(blocks: &[Block], context: &mut Context) -> Result<ReadBoard
 fn place(
     blocks: &[Block],
     n: usize,
-    square: impl Fn(Written) -> Result<Square, Fault>,
-) -> Result<Placement, Failure> {
+    square: impl Fn(Written) -> Result<Square, ParseError>,
+) -> Result<Placement, ReadError> {
     // Rows are kept one too high at first, so that 0 stands for an empty column.
     let mut rows = memory::zeros::<u32>(n)?;
     for queen in written(blocks).map(&square) {
@@ -50,14 +50,14 @@ fn place(
 }
 
 /// Indices and values may each count from 0 or from 1.
-fn indexed_list(blocks: &[Block], context: &mut Context) -> Result<ReadBoard, Failure> {
+fn indexed_list(blocks: &[Block], context: &mut Context) -> Result<ReadBoard, ReadError> {
     let mut entries = Vec::new();
     written(blocks).try_for_each(|entry| memory::push(&mut entries, entry))?;
     entries.sort_by_key(|entry| entry.column);
     let mut indices = entries.iter().zip(entries[0].column.min(1)..);
     if let Some((entry, index)) = indices.find(|(entry, index)| entry.column != *index) {
         let cause = format!("expected the index {index}, but found {}", entry.column);
-        return Err(Fault::at(entry.line, cause).into());
+        return Err(ParseError::at(entry.line, cause).into());
     }
     let rows = entries.iter().map(|entry| entry.row).collect();
     Ok(list::board(rows, |index| entries[index].line, context)?)

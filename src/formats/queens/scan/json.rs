@@ -9,7 +9,7 @@ use serde_json::{Map, Number, Value};
 
 use super::scan;
 use crate::files::Source;
-use crate::formats::fault::{Failure, Fault};
+use crate::formats::error::{ParseError, ReadError};
 use crate::formats::lines::{Gap, Lines};
 use crate::formats::queens::BOARD_VERSION;
 use crate::formats::queens::block::Block;
@@ -97,23 +97,23 @@ impl Read for UpToBraces<'_> {
 }
 
 /// Reads the object that comes next, if one does.
-pub(super) fn blocks(lines: &mut Lines) -> Result<Option<Vec<Block>>, Failure> {
+pub(super) fn blocks(lines: &mut Lines) -> Result<Option<Vec<Block>>, ReadError> {
     let Some(start) = start_of_object(lines.ahead()?) else { return Ok(None) };
     lines.skip(start);
     let line = lines.number;
     let in_object = |cause: &dyn fmt::Display| {
-        Fault::at(line, format!("in the JSON object that begins here, {cause}"))
+        ParseError::at(line, format!("in the JSON object that begins here, {cause}"))
     };
     let reader = BufReader::new(UpToBraces(lines));
     let object = Object::deserialize(&mut serde_json::Deserializer::from_reader(reader));
     let object = object.map_err(|cause| in_object(&cause))?;
     let stated_n = object.stated_n();
     let mut blocks = match object.into_list() {
-        Err(cause) => return Err(Fault::at(line, cause).into()),
+        Err(cause) => return Err(ParseError::at(line, cause).into()),
         Ok(List::Numbers(numbers)) => vec![Block::list(line, numbers?)],
         Ok(List::Other(list)) => {
             match scan(Lines::new(Source::new("JSON", Cursor::new(list.to_string()))?)?) {
-                Err(Failure::Fault(fault)) => return Err(in_object(&fault.cause).into()),
+                Err(ReadError::Parse(error)) => return Err(in_object(&error.cause).into()),
                 scanned => scanned?.blocks,
             }
         }
@@ -154,7 +154,7 @@ impl Object {
             return Err(format!("format version {version} needs a newer qsolve"));
         }
         match (self.board, n) {
-            // A list that lacks a row may be no board at all, so its size could not be compared later.
+            // A list that lacks a row may be no board at all, which would hide this cause.
             (Some(List::Numbers(Ok(rows))), Some(n)) if n as usize != rows.len() => {
                 Err(format!("n is {n}, but the list has {} numbers", rows.len()))
             }

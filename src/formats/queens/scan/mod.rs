@@ -19,7 +19,7 @@ use super::block::{Block, Name, Spelling};
 use super::marks::{self, Cell, EMPTY};
 use crate::Result;
 use crate::files::Line;
-use crate::formats::fault::{Failure, Fault, NEVER_CLOSED};
+use crate::formats::error::{NEVER_CLOSED, ParseError, ReadError};
 use crate::formats::lines::{Gap, Lines, Piece, uncoloured};
 use crate::formats::tokens::{Token, is_bar, is_delimiter, is_space, tokens};
 
@@ -53,7 +53,7 @@ enum Unfinished {
     Comment,
 }
 
-pub(super) fn scan(mut lines: Lines) -> Result<Scanned, Failure> {
+pub(super) fn scan(mut lines: Lines) -> Result<Scanned, ReadError> {
     let mut scanner = Scanner::default();
     loop {
         if scanner.is_fresh() {
@@ -73,7 +73,7 @@ pub(super) fn scan(mut lines: Lines) -> Result<Scanned, Failure> {
     }
     let mut rows = scanner.rows;
     if rows.brackets.depth > 0 && rows.brackets.hold_values {
-        return Err(Fault::at(rows.brackets.opened_on, NEVER_CLOSED).into());
+        return Err(ParseError::at(rows.brackets.opened_on, NEVER_CLOSED).into());
     }
     rows.end_line()?;
     Ok(rows.scanned)
@@ -85,7 +85,7 @@ impl Scanner {
         self.unfinished.is_none() && self.rows.brackets.depth == 0
     }
 
-    fn take_piece(&mut self, piece: &Piece) -> Result<(), Failure> {
+    fn take_piece(&mut self, piece: &Piece) -> Result<(), ReadError> {
         let mut is_comment = self.unfinished == Some(Unfinished::Comment);
         if !is_comment {
             let whole = uncoloured(&piece.text);
@@ -110,7 +110,7 @@ impl Scanner {
     }
 
     /// `is_whole` says that no more values follow on this line.
-    fn take_text(&mut self, text: &str, number: u64, is_whole: bool) -> Result<(), Failure> {
+    fn take_text(&mut self, text: &str, number: u64, is_whole: bool) -> Result<(), ReadError> {
         let stands_alone = self.is_fresh() && is_whole;
         if stands_alone && (self.take_rule(text, number)? || self.take_in_table(text, number)?) {
             return Ok(());
@@ -139,7 +139,7 @@ impl Scanner {
                 self.take_text(text, number, is_whole)?;
             }
             Content::Doubtful(cause) if !stands_alone => {
-                return Err(Fault::at(number, cause).into());
+                return Err(ParseError::at(number, cause).into());
             }
             Content::Doubtful(cause) if !self.is_in_race_table => {
                 let cause = self.word_among_squares(tokens).unwrap_or(cause);
@@ -148,7 +148,7 @@ impl Scanner {
             _ if is_whole => self.take_words(line(), Header::of(text), tokens)?,
             _ => {
                 let cause = "a line of words is longer than the limit of 64 KiB";
-                return Err(Fault::at(number, cause).into());
+                return Err(ParseError::at(number, cause).into());
             }
         }
         Ok(())

@@ -256,7 +256,7 @@ fn a_board_may_be_longer_than_a_piece_of_text() {
 }
 
 #[test]
-fn a_fault_far_into_a_large_board_is_named_with_its_line() {
+fn an_error_far_into_a_large_board_is_named_with_its_line() {
     let list = format!("title\n{:?}", Vec::from_iter(0..60_000));
     for (slip, cause) in [
         ("", "line 2: a value is missing"),

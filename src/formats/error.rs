@@ -8,12 +8,12 @@ pub(super) const NEVER_CLOSED: &str =
     "the list that opens here is never closed; is the text cut short?";
 
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Fault {
+pub(super) struct ParseError {
     pub line: u64,
     pub cause: String,
 }
 
-impl Fault {
+impl ParseError {
     pub(super) fn at(line: u64, cause: impl Display) -> Self {
         Self { line, cause: cause.to_string() }
     }
@@ -23,29 +23,29 @@ impl Fault {
     }
 }
 
-/// A reader may get past a fault in the text, but not past a lack of memory or a failed read.
+/// A reader may get past an error in the text, but not past a lack of memory or a failed read.
 #[derive(Debug)]
-pub(super) enum Failure {
-    Fault(Fault),
+pub(super) enum ReadError {
+    Parse(ParseError),
     Fatal(Error),
 }
 
-impl Failure {
+impl ReadError {
     pub(super) fn in_file(self, file: &str) -> Error {
         match self {
-            Self::Fault(fault) => fault.in_file(file),
+            Self::Parse(error) => error.in_file(file),
             Self::Fatal(error) => error,
         }
     }
 }
 
-impl From<Fault> for Failure {
-    fn from(fault: Fault) -> Self {
-        Self::Fault(fault)
+impl From<ParseError> for ReadError {
+    fn from(error: ParseError) -> Self {
+        Self::Parse(error)
     }
 }
 
-impl From<Error> for Failure {
+impl From<Error> for ReadError {
     fn from(error: Error) -> Self {
         Self::Fatal(error)
     }
