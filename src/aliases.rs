@@ -31,9 +31,12 @@ const NAMES: &[(&str, &[&str])] = &[
     ("qap", &["quadratic-assignment"]),
     ("costas", &["costas-array"]),
     ("all-interval", &["all-interval-series"]),
-    // Commands and flags. These do not work, but lead to the line that does.
+    // Measures of a report
+    ("seconds", &["time"]),
+    // Commands and flags. These work as keys of a plan; on the command line they only lead to the
+    // line that does.
     ("verify", &["check", "validate"]),
-    ("n", &["size", "queens", "n-queens"]),
+    ("n", &["size", "sizes", "queens", "n-queens"]),
     ("random", &["n", "size"]),
     ("strategy", &["algorithm", "algo", "method", "solver"]),
     ("time-limit", &["time", "timeout"]),

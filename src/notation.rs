@@ -190,17 +190,30 @@ impl Display for Bytes {
     }
 }
 
-/// A time in seconds, in the unit that suits it.
-#[cfg(feature = "cli")]
+/// A number of about 1 to 1000 to three significant digits, without zeros after its point.
+#[cfg(feature = "experiment")]
+pub(crate) fn three_digits(value: f64) -> String {
+    let digits = match value {
+        ..10.0 => format!("{value:.2}"),
+        ..100.0 => format!("{value:.1}"),
+        _ => return format!("{value:.0}"),
+    };
+    digits.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// A time in seconds, in the unit that suits it once it is rounded.
+#[cfg(feature = "experiment")]
 pub(crate) struct Seconds(pub f64);
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "experiment")]
 impl Display for Seconds {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(&match self.0 {
-            ..1e-3 => format!("{:.1} µs", self.0 * 1e6),
-            ..1.0 => format!("{:.1} ms", self.0 * 1e3),
-            _ => format!("{:.2} s", self.0),
+            ..0.9995e-3 => format!("{} µs", three_digits(self.0 * 1e6)),
+            ..0.9995 => format!("{} ms", three_digits(self.0 * 1e3)),
+            ..999.5 => format!("{} s", three_digits(self.0)),
+            ..1e15 => format!("{} s", Grouped(self.0.round() as u64)),
+            _ => format!("{:.2e} s", self.0),
         })
     }
 }
@@ -244,6 +257,14 @@ mod tests {
     fn a_tiny_duration_or_size_stays_above_zero() {
         assert_eq!(parse_duration("1e-12"), Ok(Duration::from_nanos(1)));
         assert_eq!(parse_bytes("0.5"), Ok(1));
+    }
+
+    #[test]
+    #[cfg(feature = "experiment")]
+    fn a_time_takes_its_unit_after_rounding() {
+        let times = [43.54e-6, 0.000_999_96, 0.1244, 0.999_96, 10.0, 3600.4];
+        let shown = times.map(|time| Seconds(time).to_string());
+        assert_eq!(shown, ["43.5 µs", "1 ms", "124 ms", "1 s", "10 s", "3,600 s"]);
     }
 
     #[test]

@@ -197,3 +197,20 @@ fn a_size_of_zero_is_left_out_of_the_growth() {
         assert!(!ran.prints("N^1.00").stdout.contains("NaN"));
     }
 }
+
+#[test]
+fn a_measure_is_named_in_any_spelling() {
+    for name in ["Seconds", "TIME"] {
+        let line = format!("report '{}' --by {name}", fixture("records-v1.jsonl").display());
+        qsolve(&line).exits(0).prints("time");
+    }
+}
+
+#[test]
+fn the_table_of_winners_and_the_finding_compare_by_the_same_statistic() {
+    let unsolved = |n| records(n, "b", &[("evaluation_limit", 100); 20]);
+    let folder = Folder::new();
+    folder.write("runs.jsonl", [8, 9].map(|n| solved(n, "a", 10) + &unsolved(n)).concat());
+    let ran = folder.qsolve("report runs.jsonl --format html").exits(0);
+    ran.prints("solves 20 of 20 runs").prints("20/20 solved");
+}

@@ -29,3 +29,5 @@ pub(crate) use registry::{Catalog, ProblemList, StrategyList};
 pub(crate) use search::Options;
 pub use search::Search;
 pub use spec::Spec;
+#[cfg(feature = "experiment")]
+pub(crate) use spec::SpecParts;

@@ -26,14 +26,9 @@ impl Spec {
     /// Reads one of the `known` strategies.
     pub(crate) fn parse(text: &str, known: &[Declaration]) -> Result<Self> {
         let text = text.to_lowercase();
-        let (name, keys) = text.split_once(':').unwrap_or((&text, ""));
-        let declaration = declared(name, known)?;
-        let pairs = keys.split(',').map(str::trim).filter(|pair| !pair.is_empty());
-        let given: Vec<_> = pairs
-            .map(|pair| {
-                pair.split_once('=').map_or((pair, None), |(k, v)| (k.trim(), Some(v.trim())))
-            })
-            .collect();
+        let parts = SpecParts::of(&text);
+        let declaration = declared(parts.name, known)?;
+        let given: Vec<_> = parts.pairs.into_iter().map(SpecParts::key_and_value).collect();
         let meant: Vec<_> = given
             .iter()
             .map(|&(key, value)| (key, value.map(|it| aliases::value(key, it))))
@@ -58,13 +53,48 @@ impl Spec {
         if !self.declaration.is_local() || self.gives("start") {
             return Ok(self.clone());
         }
-        let separator = if self.text.contains(':') { ',' } else { ':' };
-        Self::parse(&format!("{self}{separator}start={start}"), &[self.declaration])
+        let (mut parts, pair) = (SpecParts::of(&self.text), format!("start={start}"));
+        parts.pairs.push(&pair);
+        Self::parse(&parts.to_string(), &[self.declaration])
     }
 
     /// Whether the user wrote this key, rather than leaving it to its default.
     pub(super) fn gives(&self, key: &str) -> bool {
-        self.text.split([':', ',']).skip(1).any(|pair| pair.split('=').next() == Some(key))
+        SpecParts::of(&self.text).gives(key)
+    }
+}
+
+/// The text of a spec, taken apart but not checked. It prints as that text.
+pub(crate) struct SpecParts<'a> {
+    pub name: &'a str,
+    /// Each is `key=value`, or a key alone.
+    pub pairs: Vec<&'a str>,
+}
+
+impl<'a> SpecParts<'a> {
+    pub(crate) fn of(text: &'a str) -> Self {
+        let (name, pairs) = text.split_once(':').unwrap_or((text, ""));
+        let pairs = pairs.split(',').map(str::trim).filter(|pair| !pair.is_empty());
+        Self { name, pairs: pairs.collect() }
+    }
+
+    pub(crate) fn key_and_value(pair: &str) -> (&str, Option<&str>) {
+        pair.split_once('=').map_or((pair, None), |(key, value)| (key.trim(), Some(value.trim())))
+    }
+
+    pub(crate) fn key(pair: &str) -> &str {
+        Self::key_and_value(pair).0
+    }
+
+    pub(crate) fn gives(&self, key: &str) -> bool {
+        self.pairs.iter().any(|pair| Self::key(pair) == key)
+    }
+}
+
+impl fmt::Display for SpecParts<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let colon = if self.pairs.is_empty() { "" } else { ":" };
+        write!(f, "{}{colon}{}", self.name, self.pairs.join(","))
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use super::flags::{Limits, Style, Threads, whole};
+use super::flags::{LimitFlags, Style, Threads, whole};
 use super::lineup::Lineup;
 use super::problem::Choice;
 use super::progress::Progress;
@@ -17,7 +17,7 @@ use crate::experiment::plan::{Plan, ResolvedPlan, lists};
 use crate::experiment::records::Record;
 use crate::experiment::report::{BestKnown, Collector};
 use crate::files::is_stdout;
-use crate::notation::{Counted, Grouped};
+use crate::notation::{Counted, Grouped, Seconds};
 use crate::run::{ENGINE_VERSION, Shard};
 use crate::{Budget, Error, Result, render};
 
@@ -71,7 +71,7 @@ pub(super) struct Args {
     #[command(flatten)]
     style: Style,
     #[command(flatten, next_help_heading = "Limits on each run")]
-    limits: Limits,
+    limits: LimitFlags,
 }
 
 pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
@@ -93,7 +93,8 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
     let (total, done) = (schedule.total(), schedule.done());
     style.note(announcement(&plan, total, done));
     if plan.uses_default_time() {
-        style.note("note: with no --target and no limit, each run lasts 10 s");
+        let time = Seconds(Budget::TIME_WITHOUT_TARGET.as_secs_f64());
+        style.note(format_args!("note: with no --target and no limit, each run lasts {time}"));
     }
     if schedule.of_earlier_engines > 0 && done < total {
         style.note(format!(
@@ -167,15 +168,7 @@ impl Args {
         if let Some(seed) = self.seed {
             plan = plan.seed(seed);
         }
-        let Limits { time, max_steps, max_evaluations, memory_limit } = self.limits;
-        let time_limit = time.time_limit;
-        Ok(plan.budget(Budget {
-            time_limit,
-            max_steps,
-            max_evaluations,
-            memory_limit,
-            interrupt: None,
-        }))
+        Ok(plan.budget(self.limits.stated()))
     }
 }
 

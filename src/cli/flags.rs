@@ -68,49 +68,48 @@ impl Threads {
 pub(super) struct TimeLimit {
     /// Give up after this long: 30, 1.5s, 200ms, 5m
     #[arg(long, value_name = "TIME", value_parser = parse_duration, allow_hyphen_values = true)]
-    pub time_limit: Option<Duration>,
+    time_limit: Option<Duration>,
 }
 
 impl TimeLimit {
-    /// A budget that signals interrupt from now on.
+    /// A budget that is [`enforced`] from now on.
     pub(super) fn budget(self) -> Budget {
-        machine::stream::limit_time(self.time_limit);
-        Budget { time_limit: self.time_limit, ..Budget::new().interrupt(signals::interrupt()) }
+        enforced(Budget { time_limit: self.time_limit, ..Budget::new() })
     }
+}
+
+/// From now on signals interrupt this budget, and its time limit holds for waits on a pipe too.
+pub(super) fn enforced(budget: Budget) -> Budget {
+    machine::stream::limit_time(budget.time_limit);
+    budget.interrupt(signals::interrupt())
 }
 
 #[derive(clap::Args, Debug, Clone, Copy)]
-pub(super) struct Limits {
+pub(super) struct LimitFlags {
     #[command(flatten)]
-    pub time: TimeLimit,
+    time: TimeLimit,
     /// Give up after this many steps
     #[arg(long, value_name = "COUNT", value_parser = whole(0..=u64::MAX), allow_hyphen_values = true)]
-    pub max_steps: Option<u64>,
+    max_steps: Option<u64>,
     /// Give up after this many evaluations
     #[arg(long, value_name = "COUNT", value_parser = whole(0..=u64::MAX), allow_hyphen_values = true)]
-    pub max_evaluations: Option<u64>,
+    max_evaluations: Option<u64>,
     /// Stop a search whose memory grows at this size: 500M, 2GiB [default: what is free]
     #[arg(long, value_name = "SIZE", value_parser = notation::parse_bytes, allow_hyphen_values = true)]
-    pub memory_limit: Option<u64>,
+    memory_limit: Option<u64>,
 }
 
-impl Limits {
-    pub(super) fn any_ends_a_search(self) -> bool {
-        self.time.time_limit.is_some() || self.max_steps.or(self.max_evaluations).is_some()
+impl LimitFlags {
+    /// The limits as they were given, and no more.
+    pub(super) fn stated(self) -> Budget {
+        let Self { time: TimeLimit { time_limit }, max_steps, max_evaluations, memory_limit } =
+            self;
+        Budget { time_limit, max_steps, max_evaluations, memory_limit, interrupt: None }
     }
 
-    /// With this time limit, if nothing else would end a search.
-    pub(super) fn or_time(mut self, default: Duration) -> Self {
-        if !self.any_ends_a_search() {
-            self.time.time_limit = Some(default);
-        }
-        self
-    }
-
-    /// A budget that signals interrupt from now on.
+    /// A budget that is [`enforced`] from now on.
     pub(super) fn budget(self) -> Budget {
-        let Self { time, max_steps, max_evaluations, memory_limit } = self;
-        Budget { max_steps, max_evaluations, memory_limit, ..time.budget() }
+        enforced(self.stated())
     }
 }
 
@@ -122,5 +121,5 @@ pub(super) struct RunFlags {
     #[command(flatten, next_help_heading = "Limits")]
     pub threads: Threads,
     #[command(flatten)]
-    pub limits: Limits,
+    pub limits: LimitFlags,
 }

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use clap::{CommandFactory, Parser};
 
-use super::flags::{Limits, whole};
+use super::flags::{LimitFlags, whole};
 use super::problem::Choice;
 use super::{Exit, print};
-use crate::catalog::{self, Catalog, Input};
+use crate::catalog::{self, Catalog, Input, SpecParts};
 use crate::experiment::measure::Measure;
 use crate::files::Source;
 use crate::notation::{Quoted, parse_duration, parse_whole};
@@ -66,7 +66,7 @@ struct Options {
     #[command(flatten)]
     choice: Choice,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
 }
 
 pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
@@ -113,12 +113,11 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
 
 /// A strategy's text with `key=value` pairs added. A default strategy's own keys give way to them.
 fn with_keys(strategy: &str, is_default: bool, pairs: &[String]) -> String {
-    let (name, own) = strategy.split_once(':').unwrap_or((strategy, ""));
-    let is_tuned =
-        |own: &str| pairs.iter().any(|pair| pair.split('=').next() == own.split('=').next());
-    let kept = own.split(',').filter(|own| !(is_default && is_tuned(own)));
-    let all: Vec<&str> = kept.chain(pairs.iter().map(String::as_str)).collect();
-    format!("{name}:{}", all.join(","))
+    let mut parts = SpecParts::of(strategy);
+    let is_tuned = |own: &str| pairs.iter().any(|pair| SpecParts::key(pair) == SpecParts::key(own));
+    parts.pairs.retain(|own| !(is_default && is_tuned(own)));
+    parts.pairs.extend(pairs.iter().map(String::as_str));
+    parts.to_string()
 }
 
 impl Options {
@@ -133,7 +132,10 @@ impl Options {
             let value = words
                 .next_if(|next| !switch.contains('=') && !next.starts_with("--") && *next != "-s");
             let pair = value.map_or_else(|| switch.to_owned(), |value| format!("{switch}={value}"));
-            if command.get_arguments().any(|option| option.get_long() == pair.split('=').next()) {
+            if command
+                .get_arguments()
+                .any(|option| option.get_long() == Some(SpecParts::key(&pair)))
+            {
                 self.update_from([format!("--{pair}")]);
             } else {
                 keys.push(pair);

@@ -1,4 +1,4 @@
-//! The command line: the only code that prints or knows a terminal. Not part of the library's API.
+//! The command line: the only code that prints. Not part of the library's API.
 
 mod answers;
 mod batch;

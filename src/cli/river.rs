@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::flags::{Limits, Style};
+use super::flags::{LimitFlags, Style};
 use super::space::{OrderFlags, effort, failure, success, watched};
 use super::{Exit, print};
 use crate::river::{Banks, Crossing, River};
@@ -27,7 +27,7 @@ pub(super) struct Args {
     #[command(flatten)]
     style: Style,
     #[command(flatten, next_help_heading = "Limits")]
-    limits: Limits,
+    limits: LimitFlags,
     #[command(flatten)]
     orders: OrderFlags,
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::flags::{RunFlags, Style, whole};
+use super::flags::{RunFlags, Style, enforced, whole};
 use super::progress::Progress;
 use super::saving::{note_saved, text_file, wants_json};
 use super::seed::{Seed, SeedFields};
@@ -78,7 +78,7 @@ fn run(variation: Variation, n: usize, args: Args) -> Result<Exit> {
     let output = args.output.as_deref().map(open).transpose()?.filter(|file| !file.is_stdout());
     threads.start()?;
     variation.check_memory(n)?;
-    let budget = limits.or_time(DEFAULT_TIME_LIMIT).budget();
+    let budget = enforced(limits.stated().or_time_limit(DEFAULT_TIME_LIMIT));
     let found = search(variation, n, args.seed.or_draw(), &budget, style);
 
     let drawing = draw(variation, n, &found.queens);

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::records::Record;
-use crate::notation;
+use crate::{Error, Result, notation};
 
 /// Indexed by `measure as usize`.
 pub(super) type PerMeasure<T> = [T; Measure::ALL.len()];
@@ -80,14 +80,11 @@ impl Criterion {
 }
 
 impl FromStr for Criterion {
-    type Err = String;
+    type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let name = if text == "time" { "seconds" } else { text };
-        let all = || Measure::ALL.into_iter().map(Self::Length).chain([Self::Cost]);
-        all().find(|criterion| criterion.name() == name).ok_or_else(|| {
-            notation::unknown("measure", text, &all().map(Self::name).collect::<Vec<_>>())
-        })
+    fn from_str(text: &str) -> Result<Self> {
+        let all = Vec::from_iter(Measure::ALL.into_iter().map(Self::Length).chain([Self::Cost]));
+        notation::by_name("measure", text, &all, |it| it.name()).copied()
     }
 }
 

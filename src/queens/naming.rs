@@ -20,26 +20,43 @@ impl Default for Naming {
 }
 
 impl Naming {
+    /// That of chess, as far as the letters go.
+    #[cfg(feature = "cli")]
+    pub(crate) fn usual(n: usize) -> Self {
+        if n <= FILES { Self::Chess { n } } else { Self::default() }
+    }
+
     pub(crate) fn square(self, Square { column, row }: Square) -> String {
         match (self, file(column)) {
-            (Self::Chess { n }, Some(file)) => format!("{file}{}", n - row as usize),
-            (Self::Chess { .. }, None) => format!("(row {row}, column {column})"),
+            (Self::Chess { .. }, Some(file)) => format!("{file}{}", self.row_label(row)),
+            (Self::Chess { .. }, None) => Self::default().square(Square { column, row }),
             (Self::Numbers { .. }, _) => format!("({}, {})", self.row(row), self.column(column)),
         }
     }
 
     pub(crate) fn row(self, row: u32) -> String {
-        match self {
-            Self::Numbers { base } => format!("row {}", row + base),
-            Self::Chess { n } => format!("rank {}", n - row as usize),
-        }
+        let noun = if matches!(self, Self::Chess { .. }) { "rank" } else { "row" };
+        format!("{noun} {}", self.row_label(row))
     }
 
     pub(crate) fn column(self, column: u32) -> String {
-        match (self, file(column)) {
-            (Self::Chess { .. }, Some(file)) => format!("file {file}"),
-            (Self::Chess { .. }, None) => format!("column {column}"),
-            (Self::Numbers { base }, _) => format!("column {}", column + base),
+        let is_file = matches!(self, Self::Chess { .. }) && file(column).is_some();
+        format!("{} {}", if is_file { "file" } else { "column" }, self.column_label(column))
+    }
+
+    /// What stands beside a row at the edge of a drawn board.
+    pub(crate) fn row_label(self, row: u32) -> usize {
+        match self {
+            Self::Numbers { base } => (row + base) as usize,
+            Self::Chess { n } => n - row as usize,
+        }
+    }
+
+    /// What stands below a column.
+    pub(crate) fn column_label(self, column: u32) -> String {
+        match self {
+            Self::Numbers { base } => (column + base).to_string(),
+            Self::Chess { .. } => file(column).map_or_else(|| column.to_string(), String::from),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What every self-contained page shares.
+//! Users' text, escaped for HTML and SVG.
 
 /// Makes text safe as the content of an element or of a quoted attribute.
 pub(crate) fn escape(text: &str) -> String {

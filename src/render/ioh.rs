@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use super::slug::slug;
 use crate::experiment::limits::Limits;
-use crate::experiment::records::{Number, Record};
+use crate::experiment::records::{Number, Record, RunId};
 use crate::{Error, Result};
 
 const SUITE: &str = "qsolve";
@@ -41,7 +41,7 @@ struct Function {
 struct Scenario {
     limits: Limits,
     /// By number and seed, so that a run that comes twice counts once.
-    runs: BTreeMap<(Option<u64>, u64), Run>,
+    runs: BTreeMap<RunId, Run>,
 }
 
 struct Run {
@@ -101,7 +101,7 @@ impl Export {
                 "{run} had other limits than the runs before it; export them apart"
             ));
         }
-        scenario.runs.entry((record.run, record.seed)).or_insert(run);
+        scenario.runs.entry(record.run_id()).or_insert(run);
         Ok(())
     }
 
@@ -186,11 +186,10 @@ impl Scenario {
 
 impl Run {
     fn of(record: &Record) -> Self {
-        let last = record.cost.map(|cost| (record.evaluations, cost));
+        // The format counts evaluations from 1, and has one cost for each.
         let mut improvements: Vec<(u64, f64)> = Vec::new();
-        for (at, cost) in record.curve.iter().copied().chain(last) {
+        for (at, cost) in record.improvements() {
             match improvements.last_mut() {
-                Some(latest) if cost >= latest.1 => {}
                 Some(latest) if at <= latest.0 => latest.1 = cost,
                 _ => improvements.push((at.max(1), cost)),
             }

@@ -10,6 +10,7 @@ mod player;
 #[cfg(feature = "cli")]
 pub(crate) mod puzzle;
 pub(crate) mod report;
+pub(crate) mod short_names;
 mod slug;
 pub(crate) mod table;
 #[cfg(feature = "cli")]

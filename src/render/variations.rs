@@ -1,8 +1,9 @@
 //! A dominated board, or the layers of a cube, drawn in characters.
 
-use super::board::{Coordinates, text};
+use super::board::text;
 use super::wrapping::terminal_width;
 use crate::queens::Square;
+use crate::queens::naming::Naming;
 use crate::queens::variations::{Point, Variation};
 
 const LARGEST_CUBE: usize = 16;
@@ -15,7 +16,7 @@ pub(crate) fn draw(variation: Variation, n: usize, queens: &[Point]) -> Option<S
     match variation {
         Variation::Dominate if text::fits(n) => {
             let mark = |Square { column, row }| mark([column, row, 0]);
-            Some(text::grid(n, Coordinates::usual(n), mark))
+            Some(text::grid(n, Naming::usual(n), mark))
         }
         Variation::Cube if n <= LARGEST_CUBE => Some(layers(n as u32, mark)),
         _ => None,

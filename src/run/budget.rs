@@ -72,7 +72,13 @@ impl Budget {
     /// The budget for a search without a target, which must end somehow.
     #[cfg(feature = "experiment")]
     pub(crate) fn or_default_time(self) -> Self {
-        if self.has_limit() { self } else { self.time_limit(Self::TIME_WITHOUT_TARGET) }
+        self.or_time_limit(Self::TIME_WITHOUT_TARGET)
+    }
+
+    /// With this time limit, if it has no limit on a search's length.
+    #[cfg(feature = "experiment")]
+    pub(crate) fn or_time_limit(self, limit: Duration) -> Self {
+        if self.has_limit() { self } else { self.time_limit(limit) }
     }
 
     /// Whether anything would end a search that has no target.
@@ -80,7 +86,8 @@ impl Budget {
         self.has_limit() || self.interrupt.is_some()
     }
 
-    fn has_limit(&self) -> bool {
+    /// Whether it limits a search's length: in time, steps or evaluations.
+    pub(crate) fn has_limit(&self) -> bool {
         self.time_limit.is_some() || self.max_steps.is_some() || self.max_evaluations.is_some()
     }
 }

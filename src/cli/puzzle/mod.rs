@@ -16,9 +16,9 @@ use super::Exit;
 use super::flags::RunFlags;
 use super::seed::Seed;
 use super::space::OrderFlags;
+use crate::Result;
 use crate::space::Order;
 use crate::tiles::{Heuristic, Method, PatternCache};
-use crate::{Budget, Result};
 
 /// A search that has not ended by here is better replaced than given more.
 const DEFAULT_MEMORY_LIMIT: u64 = 2_000_000_000;
@@ -89,12 +89,11 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     args.note_unused_flags();
     threads.start()?;
     let table_budget = limits.budget();
-    let job_limits = if args.compare { limits.or_time(COMPARISON_TIME_LIMIT) } else { limits };
-    let budget = Budget {
-        time_limit: job_limits.time.time_limit,
-        memory_limit: limits.memory_limit.or(Some(DEFAULT_MEMORY_LIMIT)),
-        ..table_budget.clone()
-    };
+    let mut budget = table_budget.clone();
+    budget.memory_limit.get_or_insert(DEFAULT_MEMORY_LIMIT);
+    if args.compare {
+        budget = budget.or_time_limit(COMPARISON_TIME_LIMIT);
+    }
     let folder = dirs::cache_dir().map(|caches| caches.join("qsolve"));
     let cache = PatternCache::in_folder(folder, threads.count());
     let context = Context { goal, seed, cache, budget, table_budget, style };
@@ -137,7 +136,7 @@ impl Args {
             order => order?,
         };
         let search = self.orders.search(order);
-        let has_limit = self.run.limits.any_ends_a_search();
+        let has_limit = self.run.limits.stated().has_limit();
         let has_default_limit =
             search.order == Order::IdaStar && search.finds_shortest() && !has_limit;
         Ok(Method { has_default_limit, ..Method::new(search, self.heuristic) })

@@ -11,12 +11,13 @@ mod watch;
 use self::output::{Output, Saving};
 use self::summary::Summary;
 use self::watch::Watcher;
-use super::flags::{Limits, Style, Threads, whole};
+use super::flags::{LimitFlags, Style, Threads, enforced, whole};
 use super::lineup::Lineup;
 use super::problem::{Choice, Problem};
 use super::seed::Seed;
 use super::{Exit, print};
 use crate::catalog::{Catalog, Instance, MOST_ENTRANTS, Options};
+use crate::notation::Seconds;
 use crate::queens::Queens;
 use crate::{Budget, Result, Spec, Status};
 
@@ -51,7 +52,7 @@ pub(super) struct Args {
     #[command(flatten, next_help_heading = "Limits")]
     threads: Threads,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
     #[command(flatten, next_help_heading = "Output")]
     output: output::Args,
     /// Print each step, and what the strategy decides by, to standard error
@@ -99,14 +100,11 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
     let (instance, from) = start::instance_and_start(&args, entry)?;
     let output = Output::open(&args.output, &args.problem, &instance, args.style)?;
     let target = instance.settled_target(args.choice.target)?;
-    let limits = if target.is_some() {
-        args.limits
-    } else {
-        args.limits.or_time(Budget::TIME_WITHOUT_TARGET)
-    };
-    if !args.limits.any_ends_a_search() {
+    let stated = args.limits.stated();
+    if !stated.has_limit() {
         note_lack_of_limit(&instance, &entered, target, args.style);
     }
+    let budget = if target.is_some() { stated } else { stated.or_default_time() };
 
     let options = Options {
         walkers: args.strategies.walkers as usize,
@@ -121,7 +119,7 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
     let wants_replay = output.as_ref().is_some_and(Output::is_replay);
     let watcher = Watcher::new(names, &instance, args.style, args.trace, wants_replay);
     let outcome = instance
-        .run(&entered, Options { budget: limits.budget(), observer: Some(&watcher), ..options })?;
+        .run(&entered, Options { budget: enforced(budget), observer: Some(&watcher), ..options })?;
     let replay = watcher.finish(&outcome);
 
     let summary =
@@ -133,7 +131,7 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
             args.style.note(summary.words());
         }
     } else if args.style.json {
-        summary.explain_json(args.style);
+        summary.note_obstacle(args.style);
         print::json(&summary.json())?;
     } else {
         print::line(summary.text(args.trace))?;
@@ -153,7 +151,8 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
 fn note_lack_of_limit(instance: &Instance, entered: &[Spec], target: Option<f64>, style: Style) {
     let is_local_only = !entered.is_empty() && entered.iter().all(|it| it.declaration.is_local());
     if target.is_none() {
-        style.note("note: with no --target and no limit, the search runs for 10 s");
+        let time = Seconds(Budget::TIME_WITHOUT_TARGET.as_secs_f64());
+        style.note(format_args!("note: with no --target and no limit, the search runs for {time}"));
     } else if is_local_only && instance.get().is_some_and(Queens::is_constrained) {
         style.note(
             "note: local search never ends on an impossible board; add --backtrack or a limit",

@@ -2,7 +2,7 @@
 
 use crate::Outcome;
 use crate::notation::{Amount, Grouped, Seconds};
-use crate::render::report::shortened;
+use crate::render::short_names::shortened;
 use crate::render::table::table;
 use crate::render::wrapping::{comma_list, paragraph};
 

@@ -6,8 +6,9 @@ use crate::cli::flags::Style;
 use crate::cli::problem::Rules;
 use crate::notation::{Amount, Counted, Grouped, Seconds};
 use crate::queens::Queens;
+use crate::queens::naming::Naming;
+use crate::render::board::ShownBoard;
 use crate::render::board::text::{self, Drawing};
-use crate::render::board::{Coordinates, ShownBoard};
 use crate::render::wrapping::{comma_list, paragraph, terminal_width};
 use crate::{Outcome, Status, Stop};
 
@@ -46,7 +47,7 @@ impl<'a> Summary<'a> {
     }
 
     /// JSON has no field for the reason why a problem is impossible, so that goes in a note.
-    pub(super) fn explain_json(&self, style: Style) {
+    pub(super) fn note_obstacle(&self, style: Style) {
         if let Some(obstacle) = self.obstacle() {
             style.note(format_args!("impossible: {obstacle}"));
         }
@@ -62,12 +63,9 @@ impl<'a> Summary<'a> {
             (None, _) => {}
             (Some(_), Some(board)) => {
                 // The board below a trace is labelled as the trace names its squares.
-                let coordinates = if is_traced {
-                    Coordinates::Numbers
-                } else {
-                    Coordinates::usual(board.rows.len())
-                };
-                let Drawing { key, grid } = board.drawing(coordinates);
+                let naming =
+                    if is_traced { Naming::default() } else { Naming::usual(board.rows.len()) };
+                let Drawing { key, grid } = board.drawing(naming);
                 parts.extend((!key.is_empty()).then(|| paragraph(&key)));
                 parts.push(grid);
             }

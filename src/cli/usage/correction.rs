@@ -6,7 +6,7 @@ use std::path::Path;
 use clap::{Arg, Command};
 
 use crate::aliases::{nearest, resolve};
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, SpecParts};
 use crate::notation::{Quoted, listed, parse_whole};
 use crate::run::Declaration;
 
@@ -221,13 +221,13 @@ impl<'a> Corrector<'a> {
 
     /// The strategy that `NAME[:key=value,...]` names.
     fn strategy(&self, text: &str) -> Option<Declaration> {
-        self.catalog.strategy(text.split(':').next()?).ok()
+        self.catalog.strategy(SpecParts::of(text).name).ok()
     }
 
     /// Gives each key to a strategy of the line that takes it.
     fn attach_keys(&mut self) {
         for pair in std::mem::take(&mut self.keys) {
-            let key = pair.split('=').next().unwrap_or_default();
+            let key = SpecParts::key(&pair);
             let takes_it = |strategy: &Declaration| strategy.keys().any(|it| it.name == key);
             let takers: Vec<_> = self
                 .catalog
@@ -249,7 +249,9 @@ impl<'a> Corrector<'a> {
                 *word = format!("{}:{pair}", strategy.name);
                 self.correction.words.insert(index, "-s".to_owned());
             } else {
-                word.extend([if word.contains(':') { "," } else { ":" }, &pair]);
+                let mut parts = SpecParts::of(word);
+                parts.pairs.push(&pair);
+                *word = parts.to_string();
             }
         }
     }

@@ -17,7 +17,7 @@ pub(super) struct Boards<'a> {
 }
 
 #[derive(Serialize)]
-pub(super) struct Figures {
+pub(super) struct Details {
     n: usize,
     cost: u64,
     conflicts: u64,
@@ -32,13 +32,13 @@ impl<'a> Boards<'a> {
 
 impl Verifier for Boards<'_> {
     type Answer = ReadBoard;
-    type Figures = Figures;
+    type Details = Details;
 
     fn read(&self, input: &str) -> Result<Vec<ReadBoard>> {
         input::read(input, self.args.style, formats::read_boards)
     }
 
-    fn verify(&mut self, board: ReadBoard) -> Result<Verdict<Figures>> {
+    fn verify(&mut self, board: ReadBoard) -> Result<Verdict<Details>> {
         let (Args { problem, style, .. }, n) = (self.args, board.placement.n());
         let queens = match &mut self.problem {
             Some(queens) if queens.n() == n => queens,
@@ -57,12 +57,12 @@ impl Verifier for Boards<'_> {
         let mut faults = Vec::from_iter(found.faults.iter().map(|fault| fault.words(naming)));
         faults
             .extend(empty_columns.iter().map(|&it| format!("{} has no queen", naming.column(it))));
-        let figures = Figures { n, cost: conflicts + violations, conflicts, violations };
-        Ok(Verdict { line: board.line, valid, figures, faults })
+        let details = Details { n, cost: conflicts + violations, conflicts, violations };
+        Ok(Verdict { line: board.line, valid, details, faults })
     }
 
-    fn headline(verdict: &Verdict<Figures>) -> String {
-        let Figures { n, conflicts, violations, .. } = verdict.figures;
+    fn headline(verdict: &Verdict<Details>) -> String {
+        let Details { n, conflicts, violations, .. } = verdict.details;
         let queens = Counted(n as u64, "queen");
         if verdict.valid {
             return format!("valid: {queens}, and none attacks another");

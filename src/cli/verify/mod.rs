@@ -49,14 +49,14 @@ pub(super) struct Args {
 trait Verifier {
     type Answer;
     /// The fields of JSON that belong to this kind.
-    type Figures: Serialize;
+    type Details: Serialize;
 
     fn read(&self, input: &str) -> Result<Vec<Self::Answer>>;
 
-    fn verify(&mut self, answer: Self::Answer) -> Result<Verdict<Self::Figures>>;
+    fn verify(&mut self, answer: Self::Answer) -> Result<Verdict<Self::Details>>;
 
     /// The verdict in one sentence, without its faults.
-    fn headline(verdict: &Verdict<Self::Figures>) -> String;
+    fn headline(verdict: &Verdict<Self::Details>) -> String;
 }
 
 #[derive(Serialize)]
@@ -66,13 +66,13 @@ struct Verdict<F> {
     line: u64,
     valid: bool,
     #[serde(flatten)]
-    figures: F,
+    details: F,
     faults: Vec<String>,
 }
 
 /// Where one of several answers begins. A text that is no file is called `-`.
 #[derive(Serialize)]
-struct Place<'a> {
+struct Location<'a> {
     file: &'a str,
     line: u64,
 }
@@ -82,7 +82,7 @@ struct Json<'a, F> {
     #[serde(flatten)]
     verdict: &'a Verdict<F>,
     #[serde(flatten)]
-    place: Option<Place<'a>>,
+    location: Option<Location<'a>>,
 }
 
 pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
@@ -115,11 +115,11 @@ fn verify_all<V: Verifier>(mut verifier: V, inputs: &[String], style: Style) -> 
         let mut exit = Exit::Done;
         for answer in answers {
             let verdict = verifier.verify(answer)?;
-            let place = are_several.then_some(Place { file, line: verdict.line });
+            let location = are_several.then_some(Location { file, line: verdict.line });
             if style.json {
-                print::json(&Json { verdict: &verdict, place })?;
+                print::json(&Json { verdict: &verdict, location })?;
             } else {
-                print::line(words(place, &V::headline(&verdict), &verdict.faults))?;
+                print::line(words(location, &V::headline(&verdict), &verdict.faults))?;
             }
             exit = exit.max(if verdict.valid { Exit::Done } else { Exit::No });
         }
@@ -129,11 +129,11 @@ fn verify_all<V: Verifier>(mut verifier: V, inputs: &[String], style: Style) -> 
     exits.fold(Exit::Done, Exit::max)
 }
 
-fn words(place: Option<Place>, headline: &str, faults: &[String]) -> String {
-    let mut lines = vec![paragraph(&match place {
+fn words(location: Option<Location>, headline: &str, faults: &[String]) -> String {
+    let mut lines = vec![paragraph(&match location {
         None => headline.to_owned(),
-        Some(Place { file: "-", line }) => format!("line {line}: {headline}"),
-        Some(Place { file, line }) => format!("{file}, line {line}: {headline}"),
+        Some(Location { file: "-", line }) => format!("line {line}: {headline}"),
+        Some(Location { file, line }) => format!("{file}, line {line}: {headline}"),
     })];
     lines.extend(faults.iter().map(|fault| paragraph(&format!("  {fault}"))));
     lines.join("\n")

@@ -18,7 +18,7 @@ pub(super) struct Orderings<'a> {
 }
 
 #[derive(Serialize)]
-pub(super) struct Figures {
+pub(super) struct Details {
     problem: &'static str,
     n: usize,
     /// A list in which a number repeats has no cost.
@@ -33,13 +33,13 @@ impl<'a> Orderings<'a> {
 
 impl Verifier for Orderings<'_> {
     type Answer = ReadAnswer;
-    type Figures = Figures;
+    type Details = Details;
 
     fn read(&self, input: &str) -> Result<Vec<ReadAnswer>> {
         answers::read(input, self.stated.as_ref(), self.args.style)
     }
 
-    fn verify(&mut self, ReadAnswer { line, reading }: ReadAnswer) -> Result<Verdict<Figures>> {
+    fn verify(&mut self, ReadAnswer { line, reading }: ReadAnswer) -> Result<Verdict<Details>> {
         let Reading { order, mut faults, .. } = reading;
         let instance = match &self.stated {
             Some(instance) => instance,
@@ -60,12 +60,12 @@ impl Verifier for Orderings<'_> {
             // The reader has said why, in the numbering of its format.
             Err(_) => {}
         }
-        let figures = Figures { problem: instance.problem, n: instance.n, cost };
-        Ok(Verdict { line, valid: faults.is_empty(), figures, faults })
+        let details = Details { problem: instance.problem, n: instance.n, cost };
+        Ok(Verdict { line, valid: faults.is_empty(), details, faults })
     }
 
-    fn headline(verdict: &Verdict<Figures>) -> String {
-        let Figures { problem, n, cost } = &verdict.figures;
+    fn headline(verdict: &Verdict<Details>) -> String {
+        let Details { problem, n, cost } = &verdict.details;
         let word = if verdict.valid { "valid" } else { "not valid" };
         let cost = cost.as_ref().map(|cost| format!(", cost {}", Amount(cost.0)));
         format!("{word}: {problem} of size {n}{}", cost.unwrap_or_default())

@@ -109,7 +109,7 @@ impl<'a> Batch<'a> {
         machine::in_each_pool(&self.pools, worker, || {
             let (mut made, mut working) = (0, self.pools.len());
             while working > 0 {
-                let news = match endings.recv_timeout(TICK) {
+                let newly_made = match endings.recv_timeout(TICK) {
                     Ok(Ok(ending)) => ending.inspect(|_| working -= 1),
                     Ok(Err(panic)) => {
                         interrupt.raise();
@@ -120,7 +120,7 @@ impl<'a> Batch<'a> {
                         sync().map(|()| 0)
                     }
                 };
-                made += news.inspect_err(|_| interrupt.raise())?;
+                made += newly_made.inspect_err(|_| interrupt.raise())?;
             }
             sync().map(|()| made)
         })

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use crate::experiment::grid::{Grid, MOST_RUNS, RunSet};
 use crate::experiment::plan::ResolvedPlan;
-use crate::experiment::records::{Pairing, Place, Record};
+use crate::experiment::records::{BatchSlot, Pairing, Record};
 use crate::run::{ENGINE_VERSION, Shard};
 
 pub(crate) struct Schedule<'a> {
@@ -18,8 +18,9 @@ pub(crate) struct Schedule<'a> {
     /// How earlier plans dealt each cell's runs to shards, oldest first. Those runs stay where they
     /// were dealt: a new deal would repeat what lies in the other shards' files.
     earlier_deals: HashMap<u64, Vec<Deal>>,
-    /// Earlier plans of version 1, whose records do not say what their instance files held.
-    unconfirmed: BTreeMap<String, EarlierPlan>,
+    /// The other plans in the file, by id. Records of version 1 have no hash of their instance's
+    /// file, so only their plan's id can show that the file is unchanged.
+    earlier_plans: BTreeMap<String, EarlierPlan>,
     /// The latest plan in the file other than this one.
     pub extends: Option<String>,
     /// The records that an earlier engine made.
@@ -48,7 +49,7 @@ impl<'a> Schedule<'a> {
             cells: plan.cells.iter().map(|cell| cell.pairing()).zip(0..).collect(),
             done: RunSet::default(),
             earlier_deals: HashMap::new(),
-            unconfirmed: BTreeMap::new(),
+            earlier_plans: BTreeMap::new(),
             extends: None,
             of_earlier_engines: 0,
         }
@@ -56,26 +57,26 @@ impl<'a> Schedule<'a> {
 
     /// Marks a record's run as done, or says why it has no place in this batch.
     pub(super) fn add(&mut self, record: &Record, line: u64) -> Result<(), String> {
-        let place = record.place()?;
-        let cell = self.cell_of(record, place).map_err(|cause| of_another_plan(&cause))?;
-        if place.shard != self.shard {
-            return Err(format!("this run is of shard {}, not {}", place.shard, self.shard));
+        let slot = record.batch_slot()?;
+        let cell = self.cell_of(record, slot).map_err(|cause| of_another_plan(&cause))?;
+        if slot.shard != self.shard {
+            return Err(format!("this run is of shard {}, not {}", slot.shard, self.shard));
         }
-        let index = self.plan.grid.index(cell, place.run);
+        let index = self.plan.grid.index(cell, slot.run);
         if index >= MOST_RUNS {
             return Err("no batch has so many runs".to_owned());
         } else if !self.done.insert(index) {
             return Err(format!("{} is there twice", record.describe()));
         }
-        self.of_earlier_engines += u64::from(place.engine < ENGINE_VERSION);
-        if place.plan != self.plan.id {
-            self.note_earlier_plan(record, place, cell, line);
+        self.of_earlier_engines += u64::from(slot.engine < ENGINE_VERSION);
+        if slot.plan != self.plan.id {
+            self.note_earlier_plan(record, slot, cell, line);
         }
         Ok(())
     }
 
     /// The cell whose run this is, or how its plan differs.
-    fn cell_of(&self, record: &Record, place: Place) -> Result<u64, String> {
+    fn cell_of(&self, record: &Record, slot: BatchSlot) -> Result<u64, String> {
         let pairing = record.pairing();
         let cell = *self.cells.get(&pairing).ok_or_else(|| {
             let with_target =
@@ -89,7 +90,7 @@ impl<'a> Schedule<'a> {
         let instance_hash = self.plan.cell(cell).instance.file_hash();
         if record.limits() != self.plan.recorded_limits(cell) {
             Err("the limits differ".to_owned())
-        } else if record.seed != self.plan.seed_of(cell, place.run) {
+        } else if record.seed != self.plan.seed_of(cell, slot.run) {
             Err("the seed differs".to_owned())
         } else if record.instance_hash.is_some() && record.instance_hash != instance_hash {
             Err("the instance's file has changed".to_owned())
@@ -98,17 +99,17 @@ impl<'a> Schedule<'a> {
         }
     }
 
-    fn note_earlier_plan(&mut self, record: &Record, place: Place, cell: u64, line: u64) {
-        self.extends = Some(place.plan.to_owned());
+    fn note_earlier_plan(&mut self, record: &Record, slot: BatchSlot, cell: u64, line: u64) {
+        self.extends = Some(slot.plan.to_owned());
         if let (Some(cells @ 1..=MOST_RUNS), Some(runs)) = (record.plan_cells, record.plan_runs) {
-            let deal = Deal { grid: Grid { cells, runs }, cell: place.cell.min(cells) };
+            let deal = Deal { grid: Grid { cells, runs }, cell: slot.cell.min(cells) };
             let deals = self.earlier_deals.entry(cell).or_default();
             if !deals.contains(&deal) {
                 deals.push(deal);
             }
         }
-        let earlier = self.unconfirmed.entry(place.plan.to_owned()).or_default();
-        earlier.cells.insert(place.cell, cell);
+        let earlier = self.earlier_plans.entry(slot.plan.to_owned()).or_default();
+        earlier.cells.insert(slot.cell, cell);
         if record.instance.is_some() && record.instance_hash.is_none() {
             earlier.first_line_with_instance.get_or_insert(line);
         }
@@ -117,7 +118,7 @@ impl<'a> Schedule<'a> {
     /// Once all records are added: a line whose instance may have changed since, and the cause.
     /// A plan's id covers its instances, so they are unchanged if they give the same id again.
     pub(super) fn unconfirmed_instance(&self) -> Option<(u64, String)> {
-        self.unconfirmed.iter().find_map(|(id, earlier)| {
+        self.earlier_plans.iter().find_map(|(id, earlier)| {
             let line = earlier.first_line_with_instance?;
             let is_same = *id == self.plan.id_of_part(earlier.cells.values().copied());
             let cause =

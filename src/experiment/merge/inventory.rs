@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::experiment::grid::{Grid, MOST_RUNS, RunSet};
 use crate::experiment::limits::Limits;
-use crate::experiment::records::{Pairing, Place, Record};
+use crate::experiment::records::{BatchSlot, Pairing, Record};
 use crate::notation::{Counted, Grouped};
 use crate::run::Shard;
 use crate::{Error, Result};
@@ -68,35 +68,35 @@ impl<'a> Inventory<'a> {
         record: &Record,
         location: Location<'a>,
     ) -> Result<[u64; 3], String> {
-        let place = record.place()?;
-        let at = self.cell_of(record, place, location)?;
-        let cells = [record.plan_cells, place.cell.checked_add(1), Some(self.cells.len() as u64)];
+        let slot = record.batch_slot()?;
+        let at = self.cell_of(record, slot, location)?;
+        let cells = [record.plan_cells, slot.cell.checked_add(1), Some(self.cells.len() as u64)];
         self.grid.cells = cells.into_iter().flatten().fold(self.grid.cells, u64::max);
-        let runs = record.plan_runs.unwrap_or(0).max(place.run.saturating_add(1));
+        let runs = record.plan_runs.unwrap_or(0).max(slot.run.saturating_add(1));
         self.grid.runs = self.grid.runs.max(runs);
-        if self.grid.total().max(place.cell) > MOST_RUNS {
+        if self.grid.total().max(slot.cell) > MOST_RUNS {
             return Err("no batch has so many runs".to_owned());
         }
-        self.files.insert((place.shard.count, place.shard.index), location.file);
-        self.engines.insert(place.engine);
+        self.files.insert((slot.shard.count, slot.shard.index), location.file);
+        self.engines.insert(slot.engine);
 
-        let is_new = self.cells[at].runs.insert(place.run);
+        let is_new = self.cells[at].runs.insert(slot.run);
         self.distinct_runs += u64::from(is_new);
         self.has_repeats |= !is_new;
-        Ok([place.run, self.cells[at].number, at as u64])
+        Ok([slot.run, self.cells[at].number, at as u64])
     }
 
     /// The place of the record's cell, unless the record contradicts earlier ones.
     fn cell_of(
         &mut self,
         record: &Record,
-        place: Place,
+        slot: BatchSlot,
         first: Location<'a>,
     ) -> Result<usize, String> {
         let at = *self.places.entry(record.pairing()).or_insert_with_key(|pairing| {
             self.cells.push(CellSeen {
                 pairing: pairing.clone(),
-                number: place.cell,
+                number: slot.cell,
                 limits: record.limits(),
                 instance_hash: record.instance_hash.clone(),
                 runs: RunSet::default(),
@@ -113,17 +113,17 @@ impl<'a> Inventory<'a> {
             ));
         }
 
-        let known = self.plans.iter().position(|plan| plan.id == place.plan).unwrap_or_else(|| {
-            let (id, extends, places) = (place.plan.to_owned(), BTreeSet::new(), HashMap::new());
+        let known = self.plans.iter().position(|plan| plan.id == slot.plan).unwrap_or_else(|| {
+            let (id, extends, places) = (slot.plan.to_owned(), BTreeSet::new(), HashMap::new());
             self.plans.push(PlanSeen { id, extends, places, first });
             self.plans.len() - 1
         });
         let plan = &mut self.plans[known];
         plan.extends.extend(record.extends.clone());
         let CellSeen { pairing, first, .. } =
-            &self.cells[*plan.places.entry(place.cell).or_insert(at)];
+            &self.cells[*plan.places.entry(slot.cell).or_insert(at)];
         if *pairing != cell.pairing {
-            let (number, file) = (place.cell, first.file.display());
+            let (number, file) = (slot.cell, first.file.display());
             return Err(format!("cell {number} is {} here, but {pairing} in {file}", cell.pairing));
         }
         Ok(at)

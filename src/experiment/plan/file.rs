@@ -143,11 +143,8 @@ impl<'a> PlanFile<'a> {
         let mut seen = HashSet::new();
         let mut entries = Vec::new();
         for (key, value) in table {
-            let spelled = key.get_ref().to_lowercase().replace('_', "-");
-            let spelled = if spelled == "sizes" { "n" } else { &spelled };
-            let Some(&name) = known.iter().find(|&&name| name == spelled) else {
-                return Err(self.fault(key.span(), notation::unknown("key", key.get_ref(), known)));
-            };
+            let name = notation::by_name("key", key.get_ref(), known, |name| name);
+            let name = *name.map_err(|cause| self.fault(key.span(), cause))?;
             if !seen.insert(name) {
                 return Err(self.fault(key.span(), format!("{name} is given twice")));
             }

@@ -1,5 +1,6 @@
-//! Lists of sizes and sweeps of strategies, which flags and plan files spell alike.
+//! Lists of sizes and parameter sweeps, which flags and plan files spell alike.
 
+use crate::catalog::SpecParts;
 use crate::notation::{Grouped, Quoted, parse_whole_in};
 use crate::{Error, Result};
 
@@ -21,15 +22,15 @@ pub(crate) fn sizes(list: &str) -> Result<Vec<u64>> {
 
 /// Reads a strategy in which a key may have several values, `annealing:cooling=0.9|0.99`, as the text
 /// of one strategy for each combination of them.
-pub(super) fn sweep(text: &str) -> Result<Vec<String>> {
-    let (name, keys) = text.split_once(':').unwrap_or((text, ""));
+pub(super) fn parameter_sweep(text: &str) -> Result<Vec<String>> {
+    let SpecParts { name, pairs } = SpecParts::of(text);
     let mut variants = vec![format!("{name}:")];
-    for pair in keys.split(',') {
-        let choices: Vec<String> = match pair.split_once('=') {
-            Some((key, values)) => {
+    for pair in pairs {
+        let choices: Vec<String> = match SpecParts::key_and_value(pair) {
+            (key, Some(values)) => {
                 values.split('|').map(|value| format!("{key}={value}")).collect()
             }
-            None => vec![pair.to_owned()],
+            (key, None) => vec![key.to_owned()],
         };
         if variants.len() * choices.len() > MOST_VARIANTS {
             let most = Grouped(MOST_VARIANTS as u64);

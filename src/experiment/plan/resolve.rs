@@ -80,7 +80,7 @@ impl Resolver<'_> {
         let mut strategies = Vec::new();
         for sweep in &group.strategies {
             let locate = |error| self.plan.locate(sweep, error);
-            for variant in lists::sweep(&sweep.value).map_err(locate)? {
+            for variant in lists::parameter_sweep(&sweep.value).map_err(locate)? {
                 strategies
                     .push(self.with_start(self.catalog.spec(&variant).map_err(locate)?, group)?);
             }

@@ -4,7 +4,7 @@
 
 use crate::notation::parse_whole;
 
-/// What parts thousands, and nothing else.
+/// Separators of thousands that, unlike a point or a comma, are never a decimal mark.
 const SEPARATORS: [char; 7] = [' ', '\u{a0}', '\u{2009}', '\u{202f}', '\'', '’', '_'];
 
 const AMBIGUOUS: &str = "a clear number: its mark could part thousands or begin a fraction";

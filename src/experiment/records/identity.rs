@@ -22,9 +22,12 @@ pub(crate) struct Pairing {
     pub strategy: String,
 }
 
+/// A run's number in its batch, and its seed.
+pub(crate) type RunId = (Option<u64>, u64);
+
 /// Where a record stands in its batch.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Place<'a> {
+pub(crate) struct BatchSlot<'a> {
     pub engine: u32,
     pub plan: &'a str,
     pub shard: Shard,
@@ -33,6 +36,10 @@ pub(crate) struct Place<'a> {
 }
 
 impl Record {
+    pub(crate) fn run_id(&self) -> RunId {
+        (self.run, self.seed)
+    }
+
     pub(crate) fn instance_id(&self) -> InstanceId {
         InstanceId { problem: self.problem.clone(), n: self.n, file: self.instance.clone() }
     }
@@ -46,7 +53,7 @@ impl Record {
     }
 
     /// It is an error if the record is of no batch that this qsolve could resume or merge.
-    pub(crate) fn place(&self) -> Result<Place<'_>, String> {
+    pub(crate) fn batch_slot(&self) -> Result<BatchSlot<'_>, String> {
         let shard = Shard { index: self.shard.unwrap_or(0), count: self.shards.unwrap_or(1) };
         let shard = shard.to_string().parse().map_err(|_| format!("there is no shard {shard}"))?;
         match (self.engine, self.plan.as_deref(), self.cell, self.run) {
@@ -54,7 +61,7 @@ impl Record {
                 "engine {engine} made this run, and this qsolve knows none after {ENGINE_VERSION}"
             )),
             (Some(engine), Some(plan), Some(cell), Some(run)) => {
-                Ok(Place { engine, plan, shard, cell, run })
+                Ok(BatchSlot { engine, plan, shard, cell, run })
             }
             _ => Err("this is no batch's record: it lacks engine, plan, cell or run".to_owned()),
         }

@@ -18,8 +18,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub(crate) use self::identity::InstanceId;
-pub(super) use self::identity::{Pairing, Place};
+pub(super) use self::identity::{BatchSlot, Pairing};
+pub(crate) use self::identity::{InstanceId, RunId};
 pub(crate) use self::number::Number;
 use self::number::{LARGEST_EXACT, write_cost, write_curve, write_seed};
 pub(crate) use self::read::{Seeds, read, read_files};
@@ -183,6 +183,16 @@ impl Record {
         self.seed = self.seed_text.and_then(|text| text.parse().ok()).unwrap_or(self.seed);
         self.seed_text = (self.seed > LARGEST_EXACT).then(|| self.seed.to_string());
         self
+    }
+
+    /// The curve and the final cost as (evaluations, cost), with only the points at which it fell.
+    pub(crate) fn improvements(&self) -> Vec<(u64, f64)> {
+        let last = self.cost.map(|cost| (self.evaluations, cost));
+        let mut points = Vec::from_iter(self.curve.iter().copied().chain(last));
+        points.sort_by_key(|&(evaluations, _)| evaluations);
+        points.dedup_by(|later, earlier| later.1 >= earlier.1);
+        points.shrink_to_fit();
+        points
     }
 
     pub(crate) fn limits(&self) -> Limits {

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::runs::RunId;
 use crate::experiment::measure::Measure;
-use crate::experiment::records::Record;
+use crate::experiment::records::{Record, RunId};
 
 /// The curves that are kept for each strategy on each instance.
 pub(super) const MOST_CURVES: usize = 1000;
@@ -36,18 +35,13 @@ pub(crate) struct Band {
 pub(crate) struct Curves(BTreeMap<RunId, Curve>);
 
 impl Curves {
-    pub(super) fn add(&mut self, record: Record) {
-        let id = (record.run, record.seed);
+    pub(super) fn add(&mut self, record: &Record) {
+        let id = record.run_id();
         let is_late = self.0.len() == MOST_CURVES && self.0.keys().next_back() < Some(&id);
         if record.curve.is_empty() || is_late || self.0.contains_key(&id) {
             return;
         }
-        let mut points = record.curve;
-        points.extend(record.cost.map(|cost| (record.evaluations, cost)));
-        points.sort_by_key(|&(evaluations, _)| evaluations);
-        points.dedup_by(|later, earlier| later.1 >= earlier.1);
-        points.shrink_to_fit();
-        let evaluations = record.evaluations as f64;
+        let (points, evaluations) = (record.improvements(), record.evaluations as f64);
         self.0.insert(id, Curve { points, evaluations, seconds: record.seconds });
         if self.0.len() > MOST_CURVES {
             self.0.pop_last();

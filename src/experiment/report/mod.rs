@@ -23,7 +23,10 @@ use super::records::{InstanceId, Record};
 use super::statistics::{self, Distribution, Endings, Estimate, Rank, Speedup, WALKERS};
 use crate::{Error, Result};
 
-/// The comparison of strategies that `qsolve report` makes. It prints as tables of text.
+/// The comparison of strategies that `qsolve report` makes.
+///
+/// It prints as tables of text, fitted to the width in the variable `COLUMNS`, or else to that of
+/// standard output if that is a terminal.
 pub struct Report {
     /// The measure of run lengths that tables and figures lead with.
     pub(crate) measure: Measure,

@@ -7,13 +7,10 @@ use super::{Costs, Lengths, Row, WithinBudget};
 use crate::Stop;
 use crate::experiment::limits::Limits;
 use crate::experiment::measure::{Criterion, Measure, PerMeasure};
-use crate::experiment::records::Record;
+use crate::experiment::records::{Record, RunId};
 use crate::experiment::statistics::{
     self, Distribution, Ending, Endings, Rank, RankedSample, Score, Totals,
 };
-
-/// A run's number in its batch, and its seed.
-pub(super) type RunId = (Option<u64>, u64);
 
 struct Run {
     id: RunId,
@@ -57,7 +54,7 @@ pub(super) struct Context {
 
 impl StrategyRuns {
     /// No runs yet, with the limits and the target of this record.
-    pub(super) fn like(record: &Record, most_kept: Option<usize>) -> Self {
+    pub(super) fn empty_for(record: &Record, most_kept: Option<usize>) -> Self {
         Self {
             cell: record.cell,
             limits: record.limits().on_length(),
@@ -94,7 +91,7 @@ impl StrategyRuns {
             self.kept.drain(most.min(self.kept.len())..).for_each(|late| self.sums.add(&late));
         } else {
             self.kept.push(run);
-            self.curves.add(record);
+            self.curves.add(&record);
         }
         Ok(())
     }
@@ -215,7 +212,8 @@ impl StrategyRuns {
     }
 }
 
-/// In percent. Above a reference of zero there is no such thing.
+/// How far a cost lies above the reference, in percent of it. A reference of zero gives `None`,
+/// unless the cost is zero too.
 fn gap(cost: f64, reference: f64) -> Option<f64> {
     let percent =
         if cost == reference { 0.0 } else { 100.0 * (cost - reference) / reference.abs() };
@@ -251,7 +249,7 @@ impl Run {
             | Stop::Interrupted => Ending::Censored,
         };
         Self {
-            id: (record.run, record.seed),
+            id: record.run_id(),
             lengths: Measure::ALL.map(|measure| measure.length(record)),
             cost: record.cost.unwrap_or(f64::INFINITY),
             ending,

@@ -49,7 +49,7 @@ impl InstanceRuns {
         if let Some(runs) = self.strategies.get_mut(&record.strategy) {
             return runs.add(record);
         }
-        let runs = Box::new(StrategyRuns::like(&record, most_kept));
+        let runs = Box::new(StrategyRuns::empty_for(&record, most_kept));
         self.strategies.entry(record.strategy.clone()).or_insert(runs).add(record)
     }
 

@@ -1,6 +1,5 @@
 //! A queens board as a drawing, a picture or a replay.
 
-mod coordinates;
 pub(crate) mod png;
 pub(crate) mod replay;
 pub(crate) mod svg;
@@ -8,7 +7,6 @@ pub(crate) mod text;
 
 use std::collections::HashMap;
 
-pub(crate) use self::coordinates::Coordinates;
 use crate::queens::{Queens, Square};
 
 /// A board, with the problem that it belongs to.

@@ -78,9 +78,9 @@ fn density(board: ShownBoard, out: &mut dyn Write) -> io::Result<()> {
     let n = board.rows.len();
     let cells = n.min(SIDE);
     let zoom = SIDE / cells;
-    let queens = tally(board.squares(), n, cells);
-    let given = tally(board.queens.given().iter().copied(), n, cells);
-    let blocked = tally(board.queens.blocked().iter().copied(), n, cells);
+    let queens = count_by_cell(board.squares(), n, cells);
+    let given = count_by_cell(board.queens.given().iter().copied(), n, cells);
+    let blocked = count_by_cell(board.queens.blocked().iter().copied(), n, cells);
     let excluded = excluded_shares(board.queens, cells);
 
     // Twice the mean is full ink, so an even spread comes out mid-grey.
@@ -114,7 +114,7 @@ fn encode(
     })
 }
 
-fn tally(squares: impl Iterator<Item = Square>, n: usize, cells: usize) -> Vec<f64> {
+fn count_by_cell(squares: impl Iterator<Item = Square>, n: usize, cells: usize) -> Vec<f64> {
     let scale = cells as f64 / n as f64;
     let cell = |index: u32| ((f64::from(index) + 0.5) * scale) as usize;
     let mut counts = vec![0.0; cells * cells];

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::{Coordinates, ShownBoard};
+use super::ShownBoard;
 use crate::queens::Square;
+use crate::queens::naming::Naming;
 
 /// The outline of a queen on the unit square: a path of straight lines, each given by its end.
 pub(super) const CROWN: &str = "M.22 .8 .78 .8 .78 .7 .88 .28 .67 .5 .5 .17 .33 .5 .12 .28 .22 .7Z";
@@ -53,11 +54,11 @@ pub(crate) fn write(board: ShownBoard, out: &mut dyn Write) -> io::Result<()> {
 fn write_coordinates(n: usize, out: &mut dyn Write) -> io::Result<()> {
     let look = r##"font-family="sans-serif" font-size="42" text-anchor="middle" fill="#7a7f87""##;
     writeln!(out, r#"<g transform="scale(.01)" {look}>"#)?;
-    let coordinates = Coordinates::usual(n);
+    let naming = Naming::usual(n);
     for index in 0..n as u32 {
         let (middle, below) = (100 * index + 50, 100 * n + 52);
-        writeln!(out, r#"<text x="-36" y="{}">{}</text>"#, middle + 15, coordinates.row(index))?;
-        writeln!(out, r#"<text x="{middle}" y="{below}">{}</text>"#, coordinates.column(index))?;
+        writeln!(out, r#"<text x="-36" y="{}">{}</text>"#, middle + 15, naming.row_label(index))?;
+        writeln!(out, r#"<text x="{middle}" y="{below}">{}</text>"#, naming.column_label(index))?;
     }
     writeln!(out, "</g>")
 }

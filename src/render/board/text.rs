@@ -1,7 +1,8 @@
 //! A board drawn in characters, two to a square.
 
-use super::{Coordinates, ShownBoard};
+use super::ShownBoard;
 use crate::queens::Square;
+use crate::queens::naming::Naming;
 use crate::render::wrapping::terminal_width;
 
 const LARGEST_N: usize = 32;
@@ -10,7 +11,7 @@ const NUMBERED_EVERY: usize = 5;
 
 impl ShownBoard<'_> {
     /// The board, below a key to the marks that need one.
-    pub(crate) fn drawing(self, coordinates: Coordinates) -> Drawing {
+    pub(crate) fn drawing(self, naming: Naming) -> Drawing {
         let is_faulty = self.faulty_queens();
         let mark = |square: Square| {
             let column = square.column as usize;
@@ -32,7 +33,7 @@ impl ShownBoard<'_> {
         } else if is_faulty.contains(&true) {
             key.push("The mark ! follows each queen that is attacked.");
         }
-        Drawing { key: key.join(" "), grid: grid(self.rows.len(), coordinates, mark) }
+        Drawing { key: key.join(" "), grid: grid(self.rows.len(), naming, mark) }
     }
 }
 
@@ -49,19 +50,15 @@ pub(crate) fn fits(n: usize) -> bool {
 }
 
 /// The marks of all squares, with labels to their left and below them.
-pub(crate) fn grid(
-    n: usize,
-    coordinates: Coordinates,
-    mark: impl Fn(Square) -> &'static str,
-) -> String {
+pub(crate) fn grid(n: usize, naming: Naming, mark: impl Fn(Square) -> &'static str) -> String {
     let margin = n.to_string().len();
     let mut lines = Vec::new();
     for row in 0..n as u32 {
         let marks = (0..n as u32).map(|column| format!("{:2}", mark(Square { column, row })));
-        lines.push(format!("{:>margin$}  {}", coordinates.row(row), String::from_iter(marks)));
+        lines.push(format!("{:>margin$}  {}", naming.row_label(row), String::from_iter(marks)));
     }
-    let step = if coordinates.column(n as u32 - 1).len() == 1 { 1 } else { NUMBERED_EVERY };
-    let label = |column| format!("{:width$}", coordinates.column(column), width = 2 * step);
+    let step = if naming.column_label(n as u32 - 1).len() == 1 { 1 } else { NUMBERED_EVERY };
+    let label = |column| format!("{:width$}", naming.column_label(column), width = 2 * step);
     let labels: String = (0..n as u32).step_by(step).map(label).collect();
     lines.push(format!("{:margin$}  {labels}", ""));
     Vec::from_iter(lines.iter().map(|line| line.trim_end())).join("\n")

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::names::{Names, cost_name, label};
+use super::names::{Names, cost_name, printable};
 use super::numbers::{self, cost, length, length_in_words, percent, small};
+use super::statistic::Statistic;
 use super::tables::Detail;
 use crate::experiment::measure::Criterion;
 use crate::experiment::report::{Report, Row, Section};
@@ -11,7 +12,7 @@ use crate::experiment::statistics::ALPHA;
 use crate::notation::{Counted, Grouped, listed};
 use crate::render::html::escape;
 
-/// Around a strategy's name. No label holds a control character.
+/// Around a strategy's name. No printable name holds a control character.
 const NAME_MARKS: [char; 2] = ['\u{2}', '\u{3}'];
 
 /// Below this ratio of ERTs, it is not worth saying that another question has another answer.
@@ -138,19 +139,19 @@ fn first_place(section: &Section, firsts: usize, names: &Names) -> String {
     }
 }
 
-/// What each of `rows` achieved, in the first terms that fit them all.
+/// What each of `rows` achieved, by one statistic for all.
 fn results(section: &Section, rows: &[&Row]) -> Vec<String> {
-    let mostly_solved = rows.iter().all(|row| 2 * row.at_budget().successes > row.at_budget().runs);
-    let result = |row: &&Row| match section.criterion {
-        Criterion::Length(measure) if mostly_solved => {
+    let statistic = Statistic::fitting(section, rows);
+    let result = |row: &&Row| match statistic {
+        Statistic::MedianLength(measure) => {
             let median = row.lengths(measure).distribution.quantile(0.5);
             format!("takes a median of {}", length_in_words(median, measure))
         }
-        Criterion::Length(_) if rows.iter().any(|row| row.at_budget().successes > 0) => {
+        Statistic::RunsSolved => {
             let at = row.at_budget();
             format!("solves {} of {}", Grouped(at.successes), Counted(at.runs, "run"))
         }
-        _ => match row.at_budget().median_cost {
+        Statistic::MedianCost => match row.at_budget().median_cost {
             median if median.is_finite() => format!("reaches a median cost of {}", cost(median)),
             _ => "mostly ends without a cost".to_owned(),
         },
@@ -234,7 +235,7 @@ pub(super) fn warnings(report: &Report, names: &Names) -> Vec<String> {
     let sentence = |(warning, sections): (&String, Vec<&Section>)| {
         let instances = listed(sections.iter().map(|section| names.instance(&section.instance)));
         let is_general = sections.len() == report.sections.len();
-        if is_general { label(warning) } else { format!("{instances}: {}", label(warning)) }
+        if is_general { printable(warning) } else { format!("{instances}: {}", printable(warning)) }
     };
     all.into_iter().map(sentence).collect()
 }

@@ -9,6 +9,7 @@ mod markdown;
 mod names;
 mod numbers;
 mod page;
+mod statistic;
 mod svg;
 mod tables;
 mod text;
@@ -18,6 +19,5 @@ pub(crate) use self::{
     fields::{write_csv, write_json},
     figures::{MOST_DRAWN, all_figures, main_figure},
     markdown::markdown,
-    names::shortened,
     text::brief_text,
 };

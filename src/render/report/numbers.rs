@@ -2,7 +2,7 @@
 
 use crate::experiment::measure::Measure;
 use crate::experiment::statistics::Estimate;
-use crate::notation::Grouped;
+use crate::notation::{Grouped, Seconds, three_digits};
 
 /// Stands for a number that the runs do not give.
 pub(super) const UNKNOWN: &str = "-";
@@ -12,20 +12,11 @@ pub(super) fn count(value: f64) -> String {
     let scales = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
     let (scale, suffix) =
         scales.into_iter().find(|(scale, _)| value >= scale * 0.9995).unwrap_or((1.0, ""));
-    let digits = match value / scale {
-        scaled @ ..10.0 => format!("{scaled:.2}"),
-        scaled @ ..100.0 => format!("{scaled:.1}"),
-        scaled => format!("{scaled:.0}."),
-    };
-    format!("{}{suffix}", digits.trim_end_matches('0').trim_end_matches('.'))
+    format!("{}{suffix}", three_digits(value / scale))
 }
 
 pub(super) fn time(seconds: f64) -> String {
-    match seconds {
-        ..0.9995e-3 => format!("{} µs", count(seconds * 1e6)),
-        ..0.9995 => format!("{} ms", count(seconds * 1e3)),
-        _ => format!("{} s", count(seconds)),
-    }
+    Seconds(seconds).to_string()
 }
 
 pub(super) fn length(value: f64, measure: Measure) -> String {
@@ -61,7 +52,7 @@ pub(super) fn cost(value: f64) -> String {
     if value < 0.0 { format!("-{digits}") } else { digits }
 }
 
-/// At most so many decimals, and at least one is asked for.
+/// Rounded to `most` decimals, without zeros at the end. `most` must not be 0, or 10 would become 1.
 fn decimals(value: f64, most: usize) -> String {
     format!("{value:.most$}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
@@ -107,6 +98,11 @@ pub(super) fn percent(share: f64) -> String {
         99.95.. => ">99.9%".to_owned(),
         between => format!("{between:.1}%"),
     }
+}
+
+/// The least span that holds all these, each of which is (low, high).
+pub(super) fn covering(spans: impl Iterator<Item = (f64, f64)>) -> Option<(f64, f64)> {
+    spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
 }
 
 /// The span from `low` to `high`, either of which may be endless.

@@ -60,7 +60,7 @@
   }
 
   /** @param {HTMLElement} figure */
-  function enliven(figure) {
+  function makeInteractive(figure) {
     const svg = /** @type {SVGSVGElement} */ (figure.querySelector("svg"));
     const all = [...svg.querySelectorAll(".series")];
     const caption = figure.appendChild(document.createElement("figcaption"));
@@ -90,5 +90,5 @@
     caption.append(button("Save SVG", () => save(svg, figure.dataset.name ?? "figure")));
   }
 
-  document.querySelectorAll("figure").forEach(enliven);
+  document.querySelectorAll("figure").forEach(makeInteractive);
 })();

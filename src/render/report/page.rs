@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::figures::{Figure, Figures, MOST_DRAWN};
 use super::findings;
-use super::names::{Names, label};
+use super::names::{Names, printable};
 use super::tables::{self, Detail, Sections, Table};
 use crate::experiment::report::{Provenance, Report, Section};
 use crate::notation::{Counted, Grouped, listed};
@@ -106,7 +106,7 @@ impl Page<'_> {
             ),
         ];
         let facts = facts
-            .map(|(term, text)| format!("<dt>{term}</dt><dd>{}</dd>\n", escape(&label(&text))));
+            .map(|(term, text)| format!("<dt>{term}</dt><dd>{}</dd>\n", escape(&printable(&text))));
         format!("<section>\n<h2>What was run</h2>\n<dl>\n{}</dl>\n</section>\n", facts.concat())
     }
 
@@ -126,7 +126,7 @@ impl Page<'_> {
         let mut tables =
             Sections { report, names, detail: Detail::Full, all: vec![section] }.tables();
         tables[0].notes.insert(0, names.shared.clone());
-        let heading = label(&format!("{}, {}", section.instance.problem, section.instance));
+        let heading = printable(&format!("{}, {}", section.instance.problem, section.instance));
         let mut html = format!("<section id=\"instance-{id}\">\n<h2>{}</h2>\n", escape(&heading));
         // A lone section's finding and warnings are at the top of the page.
         if report.sections.len() > 1 {
@@ -154,7 +154,8 @@ fn recorded(values: &BTreeSet<impl Display>) -> String {
 }
 
 fn warnings(sentences: &[String]) -> String {
-    let warning = |text: &String| format!("<p class=\"warning\">{}</p>\n", escape(&label(text)));
+    let warning =
+        |text: &String| format!("<p class=\"warning\">{}</p>\n", escape(&printable(text)));
     sentences.iter().map(warning).collect()
 }
 

@@ -7,7 +7,7 @@ use super::{
 use crate::experiment::measure::{Criterion, Measure};
 use crate::experiment::report::{Row, Scaling, Section};
 use crate::notation::Counted;
-use crate::render::report::names::label;
+use crate::render::report::names::printable;
 use crate::render::report::numbers::{count, gap};
 use crate::render::report::svg::{Axis, Scale, Series};
 
@@ -34,8 +34,12 @@ impl Plotter<'_> {
         let (name, mut scalings) = (&problem[0].instance.problem, Scaling::of(problem));
         let x = Axis { title: "N".to_owned(), scale: Scale::Log, spell: count };
         let title = format!("Expected {measure} to a solution");
-        let mut chart =
-            chart(title, format!("{}; {}", label(name), budget(problem)), x, length_axis(measure));
+        let mut chart = chart(
+            title,
+            format!("{}; {}", printable(name), budget(problem)),
+            x,
+            length_axis(measure),
+        );
         for index in self.report.overall.order() {
             let Some(Scaling(sizes)) = scalings.remove(&index) else { continue };
             let marks: Vec<_> =
@@ -104,7 +108,7 @@ fn subtitle(sections: &[&Section]) -> String {
     let instances = Counted(sections.len() as u64, "instance");
     format!(
         "{}, {instances}; {}",
-        label(&sections[0].instance.problem),
+        printable(&sections[0].instance.problem),
         budget(sections.iter().copied())
     )
 }

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use super::names::{Names, label};
+use super::names::{Names, printable};
 use super::numbers::{count, estimate, length, time};
 use super::svg::{Axis, Chart, DISTINCT_PENS, Mark, Pen, Scale, Series};
 use crate::experiment::limits::Limits;
@@ -96,7 +96,7 @@ impl Plotter<'_> {
     /// A strategy keeps its pen throughout the report, unless there are too few for all.
     fn series(&self, index: usize, line: Vec<(f64, f64)>) -> Series {
         Series {
-            name: label(&self.report.strategies[index]),
+            name: printable(&self.report.strategies[index]),
             label: self.names.strategy(index),
             pen: Pen(index),
             line,
@@ -138,7 +138,7 @@ fn chart(title: String, subtitle: String, x: Axis, y: Axis) -> Chart {
 
 /// The problem, the instance and the budget.
 fn subtitle(section: &Section) -> String {
-    label(&format!("{}, {}; {}", section.instance.problem, section.instance, budget([section])))
+    printable(&format!("{}, {}; {}", section.instance.problem, section.instance, budget([section])))
 }
 
 fn budget<'a>(sections: impl IntoIterator<Item = &'a Section>) -> String {

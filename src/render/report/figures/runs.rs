@@ -6,7 +6,7 @@ use super::{
 use crate::experiment::measure::{Criterion, Measure};
 use crate::experiment::report::{Band, Row, Section};
 use crate::render::report::names::cost_name;
-use crate::render::report::numbers::{cost, gap, small, solved_of};
+use crate::render::report::numbers::{cost, covering, gap, small, solved_of};
 use crate::render::report::svg::{Axis, Chart, DISTINCT_PENS, Scale, Series};
 
 /// The moments at which a curve is read.
@@ -151,7 +151,7 @@ impl Plotter<'_> {
         targets.dedup();
 
         let spans = plotted(section).map(|row| row.curves.span(clock));
-        let (first, last) = spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+        let (first, last) = covering(spans)?;
         let series = |row: &Row| {
             let point = |moment| (moment, row.curves.share_reached(&targets, moment, clock));
             self.series(row.index, moments(first, last).map(point).collect())

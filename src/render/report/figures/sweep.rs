@@ -1,14 +1,15 @@
-//! A sweep as the response to its key, or as a heat map of its two keys.
+//! A parameter sweep as the response to its key, or as a heat map of its two keys.
 
 use std::collections::{BTreeMap, HashMap};
 
 use super::{
     ERT_NOTE, Figure, Plotter, chart, ert_mark, finish, length_axis, slug, subtitle, through,
 };
+use crate::catalog::SpecParts;
 use crate::experiment::measure::Criterion;
 use crate::experiment::report::{Row, Section};
 use crate::notation::parse_cost;
-use crate::render::report::names::{Parts, cost_name, label};
+use crate::render::report::names::{cost_name, printable};
 use crate::render::report::numbers::{cost, estimate, small};
 use crate::render::report::svg::{Axis, Cell, HeatMap, Mark, Pen, Scale, Series};
 
@@ -16,9 +17,9 @@ use crate::render::report::svg::{Axis, Cell, HeatMap, Mark, Pen, Scale, Series};
 const MOST_CELLS_ALONG: usize = 40;
 
 /// Strategies of one family that name the same keys, and differ in the values of some.
-struct Sweep<'a> {
+struct ParameterSweep<'a> {
     family: &'a str,
-    /// The settings that all members have.
+    /// The pairs that all members have.
     fixed: Vec<&'a str>,
     /// The keys that vary, the one with the most values first.
     keys: Vec<Key<'a>>,
@@ -44,45 +45,44 @@ struct Response {
     note: &'static str,
 }
 
-fn split(setting: &str) -> (&str, &str) {
-    setting.split_once('=').unwrap_or((setting, ""))
+fn value_of(pair: &str) -> &str {
+    SpecParts::key_and_value(pair).1.unwrap_or_default()
 }
 
 fn number(text: &str) -> Option<f64> {
     parse_cost(text).ok()
 }
 
-impl<'a> Sweep<'a> {
+impl<'a> ParameterSweep<'a> {
     fn all_in(section: &'a Section) -> Vec<Self> {
         let mut groups: BTreeMap<_, Vec<(&Row, Vec<&str>)>> = BTreeMap::new();
         for row in &section.rows {
-            let Parts { family, mut settings } = Parts::of(&row.strategy);
-            settings.sort_by_key(|setting| split(setting).0);
-            let keys: Vec<&str> = settings.iter().map(|setting| split(setting).0).collect();
-            groups.entry((family, keys)).or_default().push((row, settings));
+            let SpecParts { name: family, mut pairs } = SpecParts::of(&row.strategy);
+            pairs.sort_by_key(|pair| SpecParts::key(pair));
+            let keys: Vec<&str> = pairs.iter().map(|pair| SpecParts::key(pair)).collect();
+            groups.entry((family, keys)).or_default().push((row, pairs));
         }
         let sweeps = groups.into_iter().map(|((family, _), group)| Self::of(family, &group));
         sweeps.filter(|sweep| !sweep.keys.is_empty()).collect()
     }
 
-    /// From rows and their settings, which name the same keys in the same order.
+    /// From rows and their pairs, which name the same keys in the same order.
     fn of(family: &'a str, group: &[(&'a Row, Vec<&'a str>)]) -> Self {
         let (mut fixed, mut keys) = (Vec::new(), Vec::new());
-        for (index, &setting) in group[0].1.iter().enumerate() {
-            let values = group.iter().map(|(row, settings)| (row.index, split(settings[index]).1));
-            match Key::of(split(setting).0, &values.collect::<Vec<_>>()) {
+        for (index, &pair) in group[0].1.iter().enumerate() {
+            let values = group.iter().map(|(row, pairs)| (row.index, value_of(pairs[index])));
+            match Key::of(SpecParts::key(pair), &values.collect::<Vec<_>>()) {
                 key if key.values.len() > 1 => keys.push(key),
-                _ => fixed.push(setting),
+                _ => fixed.push(pair),
             }
         }
         keys.sort_by_key(|key| std::cmp::Reverse(key.values.len()));
         Self { family, fixed, keys, members: group.iter().map(|&(row, _)| row).collect() }
     }
 
-    /// The family, with the settings that do not vary.
+    /// The family, with the pairs that do not vary.
     fn base(&self) -> String {
-        let colon = if self.fixed.is_empty() { "" } else { ":" };
-        label(&format!("{}{colon}{}", self.family, self.fixed.join(",")))
+        printable(&SpecParts { name: self.family, pairs: self.fixed.clone() }.to_string())
     }
 }
 
@@ -104,7 +104,7 @@ impl<'a> Key<'a> {
     }
 
     fn labels(&self) -> Vec<String> {
-        self.values.iter().map(|value| label(value)).collect()
+        self.values.iter().map(|value| printable(value)).collect()
     }
 
     /// The key's axis, and where each value stands on it. A few values are evenly spaced, since
@@ -118,7 +118,7 @@ impl<'a> Key<'a> {
                 (Scale::Names(self.labels()), (0..self.values.len()).map(|at| at as f64).collect())
             }
         };
-        (Axis { title: label(self.name), scale, spell: small }, positions)
+        (Axis { title: printable(self.name), scale, spell: small }, positions)
     }
 }
 
@@ -155,7 +155,7 @@ impl Response {
 impl Plotter<'_> {
     pub(super) fn sweeps(&self, section: &Section) -> Vec<Figure> {
         let mut figures = Vec::new();
-        for sweep in Sweep::all_in(section) {
+        for sweep in ParameterSweep::all_in(section) {
             let response = Response::of(section, &sweep.members);
             if response.marks.iter().any(|mark| mark.y.value.is_finite()) {
                 figures.push(match &sweep.keys[..] {
@@ -171,23 +171,23 @@ impl Plotter<'_> {
 }
 
 /// The response to the first key, with a line for each choice of the others.
-fn lines(section: &Section, sweep: &Sweep, response: Response) -> Figure {
+fn lines(section: &Section, sweep: &ParameterSweep, response: Response) -> Figure {
     let (key, others) = (&sweep.keys[0], &sweep.keys[1..]);
     let (axis, positions) = key.axis();
     let mut groups: BTreeMap<Vec<usize>, Vec<Mark>> = BTreeMap::new();
     for (member, mark) in response.marks.into_iter().enumerate() {
         let place = key.places[member];
-        let text = label(&format!("{}={}, {}", key.name, key.values[place], mark.text));
+        let text = printable(&format!("{}={}, {}", key.name, key.values[place], mark.text));
         let choice = others.iter().map(|other| other.places[member]).collect();
         groups.entry(choice).or_default().push(Mark { x: positions[place], text, ..mark });
     }
-    let title = format!("{} by {}", response.title, label(key.name));
+    let title = format!("{} by {}", response.title, printable(key.name));
     let mut chart = chart(title, subtitle(section), axis, response.axis);
     for (index, (choice, mut marks)) in groups.into_iter().enumerate() {
         marks.sort_by(|a, b| a.x.total_cmp(&b.x));
-        let settings =
+        let pairs =
             others.iter().zip(choice).map(|(key, at)| format!("{}={}", key.name, key.values[at]));
-        let own = label(&settings.collect::<Vec<_>>().join(","));
+        let own = printable(&pairs.collect::<Vec<_>>().join(","));
         let name = format!("{} {own}", sweep.base()).trim_end().to_owned();
         let label = if own.is_empty() { name.clone() } else { own };
         let line = through(&marks);
@@ -201,7 +201,7 @@ fn lines(section: &Section, sweep: &Sweep, response: Response) -> Figure {
 
 fn heat_map(
     section: &Section,
-    sweep: &Sweep,
+    sweep: &ParameterSweep,
     [across, up]: [&Key; 2],
     response: Response,
 ) -> Figure {
@@ -210,14 +210,14 @@ fn heat_map(
         row: up.places[member],
         value: mark.y.value,
         is_first: sweep.members[member].rank.place == 1,
-        text: label(&format!("{}: {}", sweep.members[member].strategy, mark.text)),
+        text: printable(&format!("{}: {}", sweep.members[member].strategy, mark.text)),
     };
     let map = HeatMap {
-        title: label(&format!("{} by {} and {}", response.title, across.name, up.name)),
+        title: printable(&format!("{} by {} and {}", response.title, across.name, up.name)),
         subtitle: subtitle(section),
-        column_key: label(across.name),
+        column_key: printable(across.name),
         columns: across.labels(),
-        row_key: label(up.name),
+        row_key: printable(up.name),
         rows: up.labels(),
         cells: response.marks.iter().enumerate().map(cell).collect(),
         spell: response.axis.spell,

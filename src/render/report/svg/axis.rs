@@ -1,5 +1,7 @@
 //! From values to places along an axis, and the round numbers that label it.
 
+use crate::render::report::numbers::covering;
+
 const MOST_TICKS: usize = 7;
 
 /// Logarithmic scales hold nothing further from 1 than this factor.
@@ -43,7 +45,7 @@ impl<'a> Extent<'a> {
             _ => axis.scale.holds(*value),
         };
         let ends = values.filter(counts).map(|value| (value, value));
-        let (least, most) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((1.0, 1.0));
+        let (least, most) = covering(ends).unwrap_or((1.0, 1.0));
         let (low, high) = match &axis.scale {
             Scale::Linear => {
                 // A lone value gets room for a few ticks around it.

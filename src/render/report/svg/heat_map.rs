@@ -4,6 +4,7 @@ use super::{
     Canvas, FAILURE_FILL, FONT_SIZE, INK, LINE_HEIGHT, MARGIN, WIDTH, letters, text_width,
 };
 use crate::render::html::escape;
+use crate::render::report::numbers::covering;
 use crate::render::wrapping::wrap;
 
 /// Lightness falls steadily along these, so the order holds in grey.
@@ -46,7 +47,7 @@ impl HeatMap {
         let base = top + height * self.rows.len() as f64;
 
         let values = self.cells.iter().map(|cell| cell.value).filter(|value| value.is_finite());
-        let range = values.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let range = covering(values.map(|value| (value, value)));
         for cell in &self.cells {
             let (x, y) = (left + width * cell.column as f64, base - height * (cell.row + 1) as f64);
             self.draw_cell(cell, [x, y, width, height], range.unwrap_or_default(), &mut canvas);

@@ -1,13 +1,13 @@
 //! The tables that span instances.
 
 use super::Table;
-use crate::experiment::measure::Criterion;
-use crate::experiment::report::{Report, Row, Section, WithinBudget};
+use crate::experiment::report::{Report, Row, WithinBudget};
 use crate::notation::{Grouped, listed};
-use crate::render::report::names::{Names, label};
+use crate::render::report::names::{Names, printable};
 use crate::render::report::numbers::{
     UNKNOWN, cost, exponent, gap, length_in_words, p_value, percent, small, solved_of,
 };
+use crate::render::report::statistic::Statistic;
 
 /// Who is best on each instance, and how far ahead of the best strategy that is significantly not.
 pub(in crate::render::report) fn winners(report: &Report, names: &Names) -> Table {
@@ -24,9 +24,11 @@ pub(in crate::render::report) fn winners(report: &Report, names: &Names) -> Tabl
     table.add(["first's result", "next rank's", "first wins", "p"], sections, |section| {
         let next = section.rows.iter().find(|row| row.rank.place > 1);
         let test = next.and_then(|row| row.rank.against_best);
+        let first = &section.rows[0];
+        let statistic = Statistic::fitting(section, &[first, next.unwrap_or(first)]);
         let cells = [
-            Some(result(section, &section.rows[0])),
-            next.map(|row| result(section, row)),
+            Some(result(first, statistic)),
+            next.map(|row| result(row, statistic)),
             test.map(|test| percent(1.0 - test.win_rate)),
             test.map(|test| p_value(test.p_value)),
         ];
@@ -37,16 +39,15 @@ pub(in crate::render::report) fn winners(report: &Report, names: &Names) -> Tabl
     table
 }
 
-fn result(section: &Section, row: &Row) -> String {
+fn result(row: &Row, statistic: Statistic) -> String {
     let WithinBudget { runs, successes, median_cost } = row.at_budget();
-    match section.criterion {
-        Criterion::Length(measure) if 2 * successes > runs => {
+    match statistic {
+        Statistic::MedianLength(measure) => {
             length_in_words(row.lengths(measure).distribution.quantile(0.5), measure)
         }
-        Criterion::Length(_) if section.has_successes() || median_cost.is_infinite() => {
-            format!("{} solved", solved_of(successes, runs))
-        }
-        _ => format!("cost {}", cost(median_cost)),
+        Statistic::RunsSolved => format!("{} solved", solved_of(successes, runs)),
+        Statistic::MedianCost if median_cost.is_infinite() => "no cost".to_owned(),
+        Statistic::MedianCost => format!("cost {}", cost(median_cost)),
     }
 }
 
@@ -87,7 +88,7 @@ pub(in crate::render::report) fn growth(report: &Report, names: &Names) -> Optio
     let mut table = Table::new("Growth with N", 1);
     if !report.has_one_problem() {
         table.text_columns += 1;
-        table.add(["problem"], &fits, |((problem, _), _)| [label(problem)]);
+        table.add(["problem"], &fits, |((problem, _), _)| [printable(problem)]);
     }
     table.add(["strategy", "growth", "95% interval"], &fits, |&((_, index), power)| {
         let [value, low, high] = [power.value, power.low, power.high].map(exponent);

@@ -22,8 +22,8 @@ pub(super) struct Frame<'a> {
     up: Extent<'a>,
     left: f64,
     top: f64,
-    /// The distinct places of marks along the axis.
-    stations: usize,
+    /// How many distinct places along the axis have marks.
+    mark_positions: usize,
 }
 
 impl<'a> Frame<'a> {
@@ -46,7 +46,7 @@ impl<'a> Frame<'a> {
             up,
             left: 34.0 + widest.max(if has_failures { 40.0 } else { 0.0 }),
             top: canvas.bottom + 20.0 + if has_failures { STRIP + 8.0 } else { 0.0 },
-            stations: chart.series.iter().map(|series| series.marks.len()).max().unwrap_or(0),
+            mark_positions: chart.series.iter().map(|series| series.marks.len()).max().unwrap_or(0),
         };
         if has_failures {
             frame.draw_strip(chart.failure, canvas);
@@ -86,7 +86,7 @@ impl<'a> Frame<'a> {
 
     /// The width over which so many series' marks at one place are set side by side.
     pub(super) fn spread(&self, series: usize) -> f64 {
-        (5.0 * series as f64).min(0.3 * (RIGHT - self.left) / self.stations as f64).min(28.0)
+        (5.0 * series as f64).min(0.3 * (RIGHT - self.left) / self.mark_positions as f64).min(28.0)
     }
 
     fn draw_strip(&self, meaning: &str, canvas: &mut Canvas) {
