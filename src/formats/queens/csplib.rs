@@ -109,7 +109,8 @@ struct Parser {
 pub(super) fn read(mut lines: Lines) -> Result<Queens, ReadError> {
     let (mut parser, mut is_comment) = (Parser::default(), false);
     while let Some(piece) = lines.next_piece()? {
-        let (text, _) = piece.text.split_once(['$', '#', '%']).unwrap_or((&piece.text, ""));
+        let comment = memchr::memchr3(b'$', b'#', b'%', piece.text.as_bytes());
+        let text = &piece.text[..comment.unwrap_or(piece.text.len())];
         let tokens = if is_comment { Vec::new() } else { tokens(text) };
         // Files of excluded diagonals have no `letting`. A title may well begin with `N = 8`.
         if let [name, sign, ..] = tokens[..]
@@ -126,7 +127,7 @@ pub(super) fn read(mut lines: Lines) -> Result<Queens, ReadError> {
                 memory::push(&mut parser.pairs, pair)?;
             }
         }
-        is_comment = !piece.ends_line && (is_comment || text.len() < piece.text.len());
+        is_comment = !piece.ends_line && (is_comment || comment.is_some());
     }
     parser.finish()
 }
