@@ -97,15 +97,19 @@ fn a_start_that_is_no_ordering_is_refused_in_its_own_numbers() {
 }
 
 #[test]
-fn a_list_may_be_longer_than_the_limit_on_a_grid() {
+fn a_square_of_more_than_16_mib_is_read_as_a_list_and_as_a_grid() {
     let folder = tempfile::tempdir().unwrap();
-    let list: String = (0..1600 * 1600).map(|number| format!("{number}\n")).collect();
-    let verify = |file: &str| {
-        std::fs::write(folder.path().join(file), &list).unwrap();
+    let cells = || 0..1600 * 1600;
+    let list: String = cells().map(|cell| format!("{cell}\n")).collect();
+    let end = |cell: u32| if cell % 1600 == 1599 { '\n' } else { ' ' };
+    let grid: String = cells().map(|cell| format!("{}{}", cell + 1, end(cell))).collect();
+    for (file, text) in [("a.txt", list), ("a.grid", grid)] {
+        assert!(text.len() > 16 << 20);
+        std::fs::write(folder.path().join(file), text).unwrap();
         qsolve_in(folder.path(), &format!("verify --problem magic-square --n 1600 {file}"))
-    };
-    verify("a.txt").exits(1).prints("row 1 adds up to 1280800");
-    verify("a.grid").exits(2).says("longer than the limit");
+            .exits(1)
+            .prints("row 1 adds up to 1280800");
+    }
 }
 
 #[test]

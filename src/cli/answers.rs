@@ -58,11 +58,9 @@ fn read_own_format(source: &mut Source, instance: &Instance) -> Result<Option<Re
         return Ok(None);
     };
     let name = source.name().to_owned();
-    let text = match source.peek_all()? {
-        Some(text) => text,
-        // This is surely no list, so the limit is the error to give.
-        None if name.to_lowercase().ends_with(&format!(".{extension}")) => source.read_all()?,
-        None => return Ok(None),
-    };
+    let has_extension = name.to_lowercase().ends_with(&format!(".{extension}"));
+    // Any other text that is long is taken for a list, which is streamed.
+    let text = if has_extension { Some(source.peek_large()?) } else { source.peek_all()? };
+    let Some(text) = text else { return Ok(None) };
     instance.read(&text).map_err(|cause| Error::invalid(format!("{name}: {cause}")))
 }
