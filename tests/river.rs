@@ -45,5 +45,5 @@ fn a_bound_that_is_too_tight_is_no_proof() {
 #[test]
 fn an_endless_trace_ends_quietly_when_its_reader_has_gone() {
     let line = "qsolve river --algorithm dfs --duplicates none --trace 2>&1 | head -1; exit ${PIPESTATUS[0]}";
-    assert_eq!(shell(".".as_ref(), line).exits(141).stdout.lines().count(), 1);
+    assert_eq!(shell(".".as_ref(), line).exits(0).stdout.lines().count(), 1);
 }

@@ -8,9 +8,6 @@ use super::{print, signals};
 use crate::machine::stream;
 use crate::{Error, Status};
 
-/// What a shell reports for a program that SIGPIPE has ended.
-const CLOSED_PIPE: u8 = 141;
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Exit {
     /// Solved, valid, or the job is done.
@@ -50,7 +47,8 @@ impl Exit {
             Self::GaveUp => 3,
             Self::Refused => 4,
             Self::Interrupted => match signals::received() {
-                None if print::is_trace_unread() => CLOSED_PIPE,
+                // As for any closed pipe, so that `--trace 2>&1 | head` does not fail a script.
+                None if print::is_trace_unread() => 0,
                 signal => 128 + signal.unwrap_or(SIGINT) as u8,
             },
         })
