@@ -210,6 +210,8 @@ fn a_board_as_the_first_release_drew_it_still_reads() {
 #[test]
 fn messages_name_squares_as_the_user_did() {
     qsolve("--n 8 --fix 'b4 b5'").exits(1).prints("queens on b4 and b5 attack");
+    #[cfg(unix)]
+    common::shell(".".as_ref(), "echo b4 b5 | qsolve --n 8 --fix -").exits(1).prints("b4 and b5");
     qsolve("count --n 8 --fix b4 --block b4").says("queen on b4 is on a blocked square");
     qsolve("--n 4 --block c1 c2 c3 c4").exits(1).prints("every square of file c");
     qsolve("--n 4 --block a1 b1 c1 d1").exits(1).prints("every square of rank 1");

@@ -1,11 +1,13 @@
 //! The flags that say which problem, and which instance of it, is meant.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::flags::whole;
 use crate::catalog::{Input, Instance, ProblemEntry};
 use crate::files::Source;
-use crate::formats::{has_chess_squares, read_instance, read_squares};
+use crate::formats::{read_instance, read_squares};
 use crate::notation::parse_cost;
 use crate::queens::naming::Naming;
 use crate::queens::{LARGEST_N, Queens};
@@ -36,6 +38,8 @@ pub(super) struct Rules {
     /// Let diagonals wrap around the edges
     #[arg(long)]
     toroidal: bool,
+    #[arg(skip)]
+    has_chess_names: AtomicBool,
 }
 
 /// The flags of the commands that take any problem.
@@ -135,13 +139,9 @@ impl Rules {
         !self.fix.is_empty() || !self.block.is_empty() || self.toroidal
     }
 
-    /// How these flags name squares, if as in chess. A stream cannot be read again to find out.
+    /// How these flags name squares, if as in chess. It is known once they have been applied.
     pub(super) fn naming(&self, n: usize) -> Option<Naming> {
-        let can_reread = |text: &&String| !Source::is_file(text) || Path::new(text).is_file();
-        let is_chess =
-            |text: &String| Source::argument(text).and_then(has_chess_squares).is_ok_and(|it| it);
-        let mut texts = self.fix.iter().chain(&self.block).filter(can_reread);
-        texts.any(is_chess).then_some(Naming::Chess { n })
+        self.has_chess_names.load(Relaxed).then_some(Naming::Chess { n })
     }
 
     /// Why the board has no solution, where that is plain without a search.
@@ -151,11 +151,16 @@ impl Rules {
 
     pub(super) fn apply(&self, mut queens: Queens) -> Result<Queens> {
         let n = queens.n();
+        let squares = |text: &str| -> Result<_> {
+            let read = read_squares(Source::argument(text)?, n)?;
+            self.has_chess_names.fetch_or(read.has_chess_names, Relaxed);
+            Ok(read.squares)
+        };
         for text in &self.fix {
-            queens = queens.fix(read_squares(Source::argument(text)?, n)?)?;
+            queens = queens.fix(squares(text)?)?;
         }
         for text in &self.block {
-            queens = queens.block(read_squares(Source::argument(text)?, n)?)?;
+            queens = queens.block(squares(text)?)?;
         }
         Ok(if self.toroidal { queens.toroidal() } else { queens })
     }

@@ -20,7 +20,7 @@ pub(crate) use {
     best_known::read_best_known,
     notes::Notes,
     queens::boards::{Placement, ReadBoard, read_boards, read_lists},
-    queens::squares::{has_chess_squares, read_squares},
+    queens::squares::read_squares,
     queens::write as write_board,
     tiles::{Puzzles, read_puzzles},
 };

@@ -57,25 +57,23 @@ pub(super) fn written(blocks: &[Block]) -> impl Iterator<Item = Written> {
     })
 }
 
+/// The squares of a text.
+#[derive(Debug)]
+pub(crate) struct ReadSquares {
+    pub squares: Vec<Square>,
+    pub has_chess_names: bool,
+}
+
 /// Reads chess squares, or (row, column) pairs from 0, on a board of size `n`.
-pub(crate) fn read_squares(source: Source, n: usize) -> Result<Vec<Square>> {
+pub(crate) fn read_squares(source: Source, n: usize) -> Result<ReadSquares> {
     let file = source.name().to_owned();
-    let scanned = scan_source(source)?;
+    let scanned = scan(Lines::new(source)?).map_err(|error| error.in_file(&file))?;
     let squares = squares(&scanned, n).map_err(|error| error.in_file(&file))?;
     if scanned.blocks.is_empty() && !scanned.has_brackets {
         return Err(Error::invalid(format!("{file} holds no squares")));
     }
-    Ok(squares)
-}
-
-/// Whether a text that [`read_squares`] takes has chess squares.
-pub(crate) fn has_chess_squares(source: Source) -> Result<bool> {
-    Ok(scan_source(source)?.blocks.iter().any(|block| block.form.spelling == Spelling::Chess))
-}
-
-fn scan_source(source: Source) -> Result<Scanned> {
-    let file = source.name().to_owned();
-    scan(Lines::new(source)?).map_err(|error| error.in_file(&file))
+    let has_chess_names = scanned.blocks.iter().any(|block| block.form.spelling == Spelling::Chess);
+    Ok(ReadSquares { squares, has_chess_names })
 }
 
 /// These squares need not make a board, so nothing would show that one was lost. No line is prose.

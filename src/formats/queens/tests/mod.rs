@@ -286,7 +286,7 @@ fn squares_are_chess_squares_or_pairs() {
         "(row 4, column 1) (row 3, column 3)",
         "column;row\n1;4\n3;3",
     ] {
-        assert_eq!(read_squares(source(text), 8).unwrap(), nauck, "{text}");
+        assert_eq!(read_squares(source(text), 8).unwrap().squares, nauck, "{text}");
     }
     for (text, cause) in [
         ("b9", "off a board"),
