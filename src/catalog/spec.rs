@@ -103,8 +103,8 @@ pub(super) fn declared(name: &str, known: &[Declaration]) -> Result<Declaration>
     notation::by_name("strategy", name, known, |it| it.name).copied()
 }
 
-/// A problem's default strategy. It loses its keys if a user's strategy, which does not know them, has
-/// taken its name.
+/// A problem's default strategy. It loses its keys if a user's strategy, which does not know them,
+/// has taken its name.
 pub(super) fn fit_default<'t>(text: &'t str, known: &[Declaration]) -> &'t str {
     if Spec::parse(text, known).is_ok() {
         return text;

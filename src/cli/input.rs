@@ -10,7 +10,7 @@ use crate::formats::Notes;
 /// The files that arguments name, or else the one text that they spell out together.
 pub(super) fn inputs(arguments: &[String]) -> Vec<String> {
     let (whole, is_file) = (arguments.join(" "), |name: &String| Path::new(name).is_file());
-    let are_files = arguments.iter().all(|it| Source::is_file(it))
+    let are_files = arguments.iter().all(|it| Source::looks_like_path(it))
         || arguments.iter().any(|it| is_file(it) && it.contains('.'));
     if are_files && !is_file(&whole) { arguments.to_vec() } else { vec![whole] }
 }
@@ -35,6 +35,6 @@ pub(super) fn print_notes(
     notes: impl IntoIterator<Item = String>,
     style: Style,
 ) {
-    let file = if Source::is_file(argument) { format!("{name}: ") } else { String::new() };
+    let file = if Source::looks_like_path(argument) { format!("{name}: ") } else { String::new() };
     notes.into_iter().for_each(|note| style.note(format_args!("note: {file}{note}")));
 }

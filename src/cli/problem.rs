@@ -57,7 +57,7 @@ impl Problem {
     /// The files that the flags name.
     pub(super) fn files(&self) -> Vec<&Path> {
         let squares = self.rules.fix.iter().chain(&self.rules.block);
-        let files = squares.filter(|text| Source::is_file(text)).map(Path::new);
+        let files = squares.filter(|text| Source::looks_like_path(text)).map(Path::new);
         files.chain(self.instance.as_deref()).collect()
     }
 

@@ -9,7 +9,7 @@ use crate::notation::Quoted;
 
 impl Source {
     pub(crate) fn argument(argument: &str) -> Result<Self> {
-        if Self::is_file(argument) {
+        if Self::looks_like_path(argument) {
             Self::open(Path::new(argument))
         } else {
             Self::new(Quoted(argument), Cursor::new(argument.to_owned()))
@@ -17,7 +17,7 @@ impl Source {
     }
 
     /// Whether an argument is `-`, names a file, or was surely meant to.
-    pub(crate) fn is_file(argument: &str) -> bool {
+    pub(crate) fn looks_like_path(argument: &str) -> bool {
         // A Q after the last dot shows a drawn board, in which dots are free squares.
         let is_letter = |c: char| c.is_ascii_alphabetic() && !matches!(c, 'q' | 'Q');
         let path = Path::new(argument);
@@ -45,10 +45,10 @@ mod tests {
     #[test]
     fn a_missing_file_is_told_from_a_board() {
         for name in ["missing.txt", "missing.in", "a.in", "data/korf100", "../results/run1"] {
-            assert!(Source::is_file(name), "{name}");
+            assert!(Source::looks_like_path(name), "{name}");
         }
         for board in ["867/254/3_1", "1,2/3,None", ".Q../...Q", "oQxx/xxoQ", "1Q2/3Q", "1.0e0"] {
-            assert!(!Source::is_file(board), "{board}");
+            assert!(!Source::looks_like_path(board), "{board}");
         }
     }
 }

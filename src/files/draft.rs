@@ -14,6 +14,9 @@ pub(crate) struct Draft {
 }
 
 impl Draft {
+    /// How the names of unfinished files and folders begin.
+    pub(crate) const PREFIX: &str = ".qsolve-";
+
     /// An empty draft with the permissions of `target`, or with those of any new file.
     pub(crate) fn beside(target: &Path) -> io::Result<Self> {
         let target = std::path::absolute(target)?;
@@ -46,7 +49,7 @@ fn with_new_name<T>(
     folder: &Path,
     create: impl FnMut(&Path) -> io::Result<T>,
 ) -> io::Result<(T, TempPath)> {
-    Ok(tempfile::Builder::new().prefix(".qsolve-").make_in(folder, create)?.into_parts())
+    Ok(tempfile::Builder::new().prefix(Draft::PREFIX).make_in(folder, create)?.into_parts())
 }
 
 #[cfg(target_os = "linux")]

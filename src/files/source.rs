@@ -114,8 +114,8 @@ impl Source {
         &self.name
     }
 
-    /// The error for a fault on a line of this text.
-    pub(crate) fn fault(&self, line: u64, cause: impl Display) -> Error {
+    /// An error on a line of this text.
+    pub(crate) fn error_at(&self, line: u64, cause: impl Display) -> Error {
         Error::at(&self.name, line, cause)
     }
 
@@ -148,7 +148,7 @@ impl Source {
             .map_err(|cause| Error::reading(&self.name, cause))?;
         if bytes.len() as u64 > LONGEST_TEXT {
             let cause = format!("the text is longer than the limit of {}", Bytes(LONGEST_TEXT));
-            return Err(self.fault(self.lines_read.max(1), cause));
+            return Err(self.error_at(self.lines_read.max(1), cause));
         }
         Ok(String::from_utf8(bytes)
             .unwrap_or_else(|garbled| String::from_utf8_lossy(garbled.as_bytes()).into_owned()))

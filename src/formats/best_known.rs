@@ -18,14 +18,14 @@ pub(crate) fn read_best_known(mut source: Source) -> Result<HashMap<String, f64>
         if text.is_empty() || is_heading {
             continue;
         }
-        let (name, cost) = entry(text).map_err(|cause| source.fault(line.number, cause))?;
+        let (name, cost) = entry(text).map_err(|cause| source.error_at(line.number, cause))?;
         if let Some(earlier) = costs.insert(name.to_lowercase(), cost).filter(|&c| c != cost) {
             let cause = format!("{} already has the cost {earlier}", Quoted(name));
-            return Err(source.fault(line.number, cause));
+            return Err(source.error_at(line.number, cause));
         }
     }
     if costs.is_empty() {
-        return Err(source.fault(1, "there are no costs; give a name and a cost on each line"));
+        return Err(source.error_at(1, "there are no costs; give a name and a cost on each line"));
     }
     Ok(costs)
 }

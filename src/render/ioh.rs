@@ -14,11 +14,10 @@ use serde_json::{Value, json};
 use super::slug::slug;
 use crate::experiment::limits::Limits;
 use crate::experiment::records::{Number, Record, RunId};
+use crate::files::Draft;
 use crate::{Error, Result};
 
 const SUITE: &str = "qsolve";
-
-const DRAFT_PREFIX: &str = ".qsolve-";
 
 /// iohinspector holds a dimension in 16 bits. A larger size becomes a function of its own.
 const LARGEST_DIMENSION: u64 = u16::MAX as u64;
@@ -117,7 +116,7 @@ impl Export {
             )));
         }
         let replace = || {
-            let draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).tempdir_in(folder)?;
+            let draft = tempfile::Builder::new().prefix(Draft::PREFIX).tempdir_in(folder)?;
             self.write(draft.path())?;
             earlier.iter().try_for_each(fs::remove_dir_all)?;
             fs::read_dir(draft.path())?.try_for_each(|entry| {
@@ -205,7 +204,7 @@ fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
 /// Whether this is what an export that was killed has left behind.
 fn is_draft(folder: &Path) -> bool {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
-    name.starts_with(DRAFT_PREFIX) && folder.is_dir()
+    name.starts_with(Draft::PREFIX) && folder.is_dir()
 }
 
 /// Whether this is a strategy's folder, with nothing in it that qsolve did not write.

@@ -31,7 +31,7 @@ use std::time::Duration;
 
 pub use board::{Board, Direction};
 pub(crate) use patterns::PatternCache;
-pub(crate) use solve::{Method, Solver};
+pub(crate) use solve::{Algorithm, Solver};
 #[cfg(feature = "cli")]
 pub(crate) use {
     board::{BLANK, Shape},
@@ -92,8 +92,9 @@ impl Board {
         if shape != wanted {
             return Err(Error::invalid(format!("the goal is {wanted}, but the board is {shape}")));
         }
-        let method = &Method::new(Search::new(Order::IdaStar), None);
-        let solver = Solver { board: self, goal, method, cache: &CACHE, may_use_all_threads: true };
+        let algorithm = &Algorithm::new(Search::new(Order::IdaStar), None);
+        let solver =
+            Solver { board: self, goal, algorithm, cache: &CACHE, may_use_all_threads: true };
         let solve::Answer { stop, moves, work, elapsed, .. } =
             solver.solve(&mut Meter::new(budget))?;
         Ok(Outcome { stop, moves, work, elapsed })

@@ -1,4 +1,4 @@
-//! From a board and a method to a checked answer.
+//! From a board and an algorithm to a checked answer.
 
 use std::time::Duration;
 
@@ -19,7 +19,7 @@ const DEFAULT_STEPS_FAST: u64 = 100_000_000;
 const DEFAULT_STEPS: u64 = 10_000_000;
 
 #[derive(Clone)]
-pub(crate) struct Method {
+pub(crate) struct Algorithm {
     pub search: Search,
     /// `None` picks the fastest for the board and the search.
     pub heuristic: Option<Heuristic>,
@@ -30,7 +30,7 @@ pub(crate) struct Method {
     pub has_default_limit: bool,
 }
 
-impl Method {
+impl Algorithm {
     /// A search that goes on for as long as its budget lets it.
     pub(crate) fn new(search: Search, heuristic: Option<Heuristic>) -> Self {
         Self {
@@ -44,7 +44,7 @@ impl Method {
 }
 
 #[cfg(feature = "cli")]
-impl Method {
+impl Algorithm {
     pub(crate) fn in_stages() -> Self {
         Self { in_stages: true, ..Self::new(Search::new(Order::Greedy), None) }
     }
@@ -87,7 +87,7 @@ pub(crate) struct Solver<'a> {
     pub board: &'a Board,
     /// Of the same shape.
     pub goal: &'a Board,
-    pub method: &'a Method,
+    pub algorithm: &'a Algorithm,
     pub cache: &'a PatternCache,
     /// Those of the current pool.
     pub may_use_all_threads: bool,
@@ -106,7 +106,7 @@ impl Solver<'_> {
         let Work { steps, evaluations, .. } = meter.work;
         Ok(Answer {
             stop: attempt.moves.as_ref().map_or_else(|&stop| stop, |_| Stop::Solved),
-            optimal: attempt.moves.is_ok() && self.method.search.finds_shortest(),
+            optimal: attempt.moves.is_ok() && self.algorithm.search.finds_shortest(),
             moves: attempt.moves.ok(),
             heuristic: attempt.heuristic,
             work: Work { expanded: steps, generated: evaluations, ..meter.work },
@@ -115,11 +115,11 @@ impl Solver<'_> {
         })
     }
 
-    /// Fetches the tables that the method names, so that a timed search need not. Says whether that
-    /// was done before the meter stopped it.
+    /// Fetches the tables that the algorithm names, so that a timed search need not. Says whether
+    /// that was done before the meter stopped it.
     #[cfg(feature = "cli")]
     pub(crate) fn prepare(&self, meter: &mut Meter) -> Result<bool> {
-        match self.method.heuristic {
+        match self.algorithm.heuristic {
             Some(Heuristic::PatternDb) => Ok(self.cache.patterns(self.goal, meter)?.is_ok()),
             _ => Ok(true),
         }
@@ -127,18 +127,18 @@ impl Solver<'_> {
 
     fn attempt(&self, meter: &mut Meter) -> Result<Attempt> {
         #[cfg(feature = "cli")]
-        if self.method.in_stages {
+        if self.algorithm.in_stages {
             return Ok(Attempt::of_moves(super::stages::solve(self.board, self.goal, meter)));
         }
         let shape = self.board.shape();
         let may_use_tables = shape.cells() <= MOST_CELLS_FOR_TABLES && self.suits_fast_path(meter);
         let is_in_reach = shape.cells() <= 16 && shape.width.max(shape.height) <= 6;
-        if self.method.has_default_limit && !is_in_reach {
-            let is_fast =
-                may_use_tables && self.method.heuristic.is_none_or(|h| h == Heuristic::PatternDb);
+        if self.algorithm.has_default_limit && !is_in_reach {
+            let is_fast = may_use_tables
+                && self.algorithm.heuristic.is_none_or(|h| h == Heuristic::PatternDb);
             meter.allow_steps(if is_fast { DEFAULT_STEPS_FAST } else { DEFAULT_STEPS });
         }
-        let heuristic = match self.method.heuristic {
+        let heuristic = match self.algorithm.heuristic {
             Some(heuristic) => heuristic,
             None if may_use_tables => match self.try_without_tables(meter) {
                 Some(attempt) => return Ok(attempt),
@@ -146,7 +146,7 @@ impl Solver<'_> {
             },
             None => Heuristic::LinearConflict,
         };
-        if heuristic != Heuristic::PatternDb || !self.method.search.uses_estimates() {
+        if heuristic != Heuristic::PatternDb || !self.algorithm.search.uses_estimates() {
             return Ok(self.search(heuristic, None, meter));
         }
         let patterns = match self.cache.patterns(self.goal, meter)? {
@@ -171,7 +171,7 @@ impl Solver<'_> {
     }
 
     fn suits_fast_path(&self, meter: &Meter) -> bool {
-        let Search { order, weight, duplicates, .. } = self.method.search;
+        let Search { order, weight, duplicates, .. } = self.algorithm.search;
         order == Order::IdaStar
             && weight == 1.0
             && duplicates == Duplicates::Path
@@ -179,7 +179,7 @@ impl Solver<'_> {
     }
 
     fn search_fast(&self, patterns: &Patterns, meter: &mut Meter) -> Attempt {
-        let Search { depth_bound, f_bound, .. } = self.method.search;
+        let Search { depth_bound, f_bound, .. } = self.algorithm.search;
         let longest = depth_bound.unwrap_or(u32::MAX).min(f_bound.map_or(u32::MAX, |f| f as u32));
         // Threads could not stop at an exact count.
         let is_uncounted = meter.steps_left().min(meter.evaluations_left()) > u64::MAX / 2;
@@ -200,7 +200,7 @@ impl Solver<'_> {
             17..=64 => Self::search_packed::<[u8; 64]>,
             _ => Self::search_packed::<[u8; 256]>,
         };
-        search(self, self.method.search.uses_estimates().then_some(heuristic), patterns, meter)
+        search(self, self.algorithm.search.uses_estimates().then_some(heuristic), patterns, meter)
     }
 
     fn search_packed<P: Packed>(
@@ -209,11 +209,11 @@ impl Solver<'_> {
         patterns: Option<&Patterns>,
         meter: &mut Meter,
     ) -> Attempt {
-        let may_undo = self.method.search.duplicates == Duplicates::None;
+        let may_undo = self.algorithm.search.duplicates == Duplicates::None;
         // A blind search still needs a score, to know the goal by.
         let scored_by = heuristic.unwrap_or(Heuristic::Hamming);
         let puzzle = Puzzle::<P>::new(self.goal, scored_by, patterns, may_undo);
-        let outcome = self.method.search.run_on(&puzzle, &[puzzle.state(self.board)], meter);
+        let outcome = self.algorithm.search.run_on(&puzzle, &[puzzle.state(self.board)], meter);
         let moves = |path: Vec<State<P>>| Direction::along(path.iter().map(|at| at.blank));
         Attempt {
             moves: outcome.path.map(moves).ok_or(outcome.stop),

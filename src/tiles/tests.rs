@@ -72,8 +72,8 @@ fn scrambled(goal: &Board, moves: usize, seed: u64) -> Board {
 }
 
 fn solve(board: &Board, goal: &Board, search: Search, cache: &PatternCache) -> Answer {
-    let method = &Method::new(search, Some(Heuristic::PatternDb));
-    Solver { board, goal, method, cache, may_use_all_threads: false }
+    let algorithm = &Algorithm::new(search, Some(Heuristic::PatternDb));
+    Solver { board, goal, algorithm, cache, may_use_all_threads: false }
         .solve(&mut Meter::new(&Budget::new()))
         .unwrap()
 }

@@ -71,8 +71,8 @@ fn changed(from: &[u32], to: &[u32]) -> Vec<usize> {
     (0..from.len()).filter(|&place| from[place] != to[place]).collect()
 }
 
-/// Replays a run, in which each step must be the best that the rule allows. Tells how often the best
-/// move was banned, and how often a banned one was made for a record.
+/// Replays a run, in which each step must be the best that the rule allows. Tells how often the
+/// best move was banned, and how often a banned one was made for a record.
 fn replay_tabu(states: &[Order], tenure: usize, ends_that_ban: usize) -> (usize, usize) {
     let (mut left_at, mut record) = (HashMap::new(), i64::MAX);
     let (mut diverted, mut aspired) = (0, 0);

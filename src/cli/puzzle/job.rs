@@ -1,4 +1,4 @@
-//! One board under one method, and its answer as words and as JSON.
+//! One board under one algorithm, and its answer as words and as JSON.
 
 use serde::Serialize;
 
@@ -7,7 +7,7 @@ use crate::cli::seed::SeedFields;
 use crate::cli::space::{effort, failure, success};
 use crate::render::puzzle::letters;
 use crate::render::wrapping::paragraph;
-use crate::tiles::{Answer, Board, Goal, Heuristic, Method, PatternCache, Solver};
+use crate::tiles::{Algorithm, Answer, Board, Goal, Heuristic, PatternCache, Solver};
 use crate::{Budget, Status, Stop};
 
 /// Beyond this a search is as good as greedy, and more weight does not help.
@@ -30,7 +30,7 @@ pub(super) struct Context {
 #[derive(Clone, Copy)]
 pub(super) struct Job<'a> {
     pub board: &'a Board,
-    pub method: &'a Method,
+    pub algorithm: &'a Algorithm,
 }
 
 #[derive(Serialize)]
@@ -61,7 +61,7 @@ impl Context {
         Solver {
             board: job.board,
             goal,
-            method: job.method,
+            algorithm: job.algorithm,
             cache: &self.cache,
             may_use_all_threads,
         }
@@ -73,7 +73,7 @@ impl Context {
             stop_reason: answer.stop,
             board: job.board.to_string(),
             seed: self.seed.map(SeedFields::from),
-            algorithm: job.method.name(),
+            algorithm: job.algorithm.name(),
             heuristic: answer.heuristic.map(Heuristic::name),
             length: answer.moves.as_ref().map(Vec::len),
             moves: answer.moves.as_deref().map(letters),
@@ -104,9 +104,9 @@ impl Job<'_> {
         }
         if answer.stop != Stop::Impossible {
             let with = answer.heuristic.map(|heuristic| format!(" with {}", heuristic.name()));
-            let method = format_args!("{}{}", self.method.name(), with.unwrap_or_default());
+            let algorithm = format_args!("{}{}", self.algorithm.name(), with.unwrap_or_default());
             lines.push(effort(
-                method,
+                algorithm,
                 answer.work,
                 answer.largest_frontier,
                 answer.elapsed.as_secs_f64(),
@@ -117,7 +117,7 @@ impl Job<'_> {
 
     /// What to try next.
     pub(super) fn advice(self, answer: &Answer) -> Option<String> {
-        let (search, shape) = (&self.method.search, self.board.shape());
+        let (search, shape) = (&self.algorithm.search, self.board.shape());
         // About the least that ends quickly on a random board.
         let weight = shape.cells().div_ceil(10).clamp(2, 10).max(2 * search.weight.ceil() as usize);
         let in_stages = "--in-stages finds a very long";
@@ -133,7 +133,7 @@ impl Job<'_> {
                 format!("this board can reach another goal: try --goal {name}")
             }
             Stop::Solved | Stop::Pruned | Stop::Interrupted => return None,
-            _ if self.method.in_stages => return None,
+            _ if self.algorithm.in_stages => return None,
             Stop::MemoryLimit => {
                 format!("--algorithm idastar needs next to no memory; {alternatives}")
             }

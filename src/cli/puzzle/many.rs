@@ -13,12 +13,16 @@ use crate::render::table::table;
 use crate::render::wrapping::paragraph;
 use crate::run::Meter;
 use crate::space::Order;
-use crate::tiles::{Answer, Board, Method};
+use crate::tiles::{Algorithm, Answer, Board};
 use crate::{Result, Status, Stop};
 
 /// Exits as the worst of the answers would.
-pub(super) fn solve_all(context: &Context, boards: &[Board], method: &Method) -> Result<Exit> {
-    let jobs: Vec<_> = boards.iter().map(|board| Job { board, method }).collect();
+pub(super) fn solve_all(
+    context: &Context,
+    boards: &[Board],
+    algorithm: &Algorithm,
+) -> Result<Exit> {
+    let jobs: Vec<_> = boards.iter().map(|board| Job { board, algorithm }).collect();
     let (mut exit, mut number, mut hints) = (Exit::Done, 0_u64, BTreeSet::new());
     let is_finished = answer_in_order(context, &jobs, |job, answer| {
         (exit, number) = (exit.max(answer.stop.status().into()), number + 1);
@@ -36,21 +40,21 @@ pub(super) fn solve_all(context: &Context, boards: &[Board], method: &Method) ->
 }
 
 /// Exits as the best of the answers would.
-pub(super) fn compare(context: &Context, board: &Board, methods: &[Method]) -> Result<Exit> {
-    let jobs: Vec<_> = methods.iter().map(|method| Job { board, method }).collect();
+pub(super) fn compare(context: &Context, board: &Board, algorithms: &[Algorithm]) -> Result<Exit> {
+    let jobs: Vec<_> = algorithms.iter().map(|algorithm| Job { board, algorithm }).collect();
     // An algorithm is named once, above its heuristics: in the heading, if it is the only one.
-    let mut named = Some(methods[0].search.order).filter(|_| {
-        methods
+    let mut named = Some(algorithms[0].search.order).filter(|_| {
+        algorithms
             .iter()
-            .all(|it| it.search.order == methods[0].search.order && it.heuristic.is_some())
+            .all(|it| it.search.order == algorithms[0].search.order && it.heuristic.is_some())
     });
     let first = named.map_or("algorithm", Order::name);
     let heading = [first, "result", "length", "generated", "expanded", "frontier", "time"];
     let (mut exit, mut rows) = (Exit::GaveUp, vec![heading.map(String::from).to_vec()]);
     let is_finished = answer_in_order(context, &jobs, |job, answer| {
         exit = exit.min(answer.stop.status().into());
-        let order = job.method.search.order;
-        if job.method.heuristic.is_some() && named.replace(order) != Some(order) {
+        let order = job.algorithm.search.order;
+        if job.algorithm.heuristic.is_some() && named.replace(order) != Some(order) {
             rows.push(vec![order.to_string()]);
         }
         rows.push(row(job, &answer));
@@ -66,9 +70,9 @@ fn row(job: Job, answer: &Answer) -> Vec<String> {
     let count =
         |count: Option<usize>| count.map_or("-".to_owned(), |n| Grouped(n as u64).to_string());
     vec![
-        match job.method.heuristic {
+        match job.algorithm.heuristic {
             Some(heuristic) => format!("  {}", heuristic.name()),
-            None => job.method.search.order.to_string(),
+            None => job.algorithm.search.order.to_string(),
         },
         if answer.optimal { "optimal".to_owned() } else { answer.stop.to_string() },
         count(answer.moves.as_ref().map(Vec::len)),

@@ -18,7 +18,7 @@ use super::seed::Seed;
 use super::space::OrderFlags;
 use crate::Result;
 use crate::space::Order;
-use crate::tiles::{Heuristic, Method, PatternCache};
+use crate::tiles::{Algorithm, Heuristic, PatternCache};
 
 /// A search that has not ended by here is better replaced than given more.
 const DEFAULT_MEMORY_LIMIT: u64 = 2_000_000_000;
@@ -69,7 +69,8 @@ pub(super) struct Args {
     run: RunFlags,
     #[command(flatten)]
     orders: OrderFlags,
-    /// hamming (misplaced tiles), euclidean, manhattan, linear-conflict or pattern-db [default: the fastest]
+    /// hamming (misplaced tiles), euclidean, manhattan, linear-conflict or pattern-db [default: the
+    /// fastest]
     #[arg(long, value_name = "NAME")]
     heuristic: Option<Heuristic>,
     /// Solve a few tiles at a time: a long solution, but at once on a board of any size
@@ -99,10 +100,12 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let context = Context { goal, seed, cache, budget, table_budget, style };
     let exit = match &boards[..] {
         [board] if args.compare && board.can_reach(&context.goal.board(board.shape())) => {
-            many::compare(&context, board, &args.compared_methods())
+            many::compare(&context, board, &args.compared_algorithms())
         }
-        [board] => one::solve(&context, Job { board, method: &args.method()? }, &args, replay),
-        _ => many::solve_all(&context, &boards, &args.method()?),
+        [board] => {
+            one::solve(&context, Job { board, algorithm: &args.algorithm()? }, &args, replay)
+        }
+        _ => many::solve_all(&context, &boards, &args.algorithm()?),
     }?;
     if exit != Exit::Interrupted && context.cache.is_building() {
         style.note(
@@ -126,9 +129,9 @@ impl Args {
         }
     }
 
-    fn method(&self) -> Result<Method> {
+    fn algorithm(&self) -> Result<Algorithm> {
         if self.in_stages {
-            return Ok(Method::in_stages());
+            return Ok(Algorithm::in_stages());
         }
         let order = match self.orders.order(Order::IdaStar) {
             // A comparison takes the flags of every order, even on a board that needs no search.
@@ -139,13 +142,13 @@ impl Args {
         let has_limit = self.run.limits.stated().has_limit();
         let has_default_limit =
             search.order == Order::IdaStar && search.finds_shortest() && !has_limit;
-        Ok(Method { has_default_limit, ..Method::new(search, self.heuristic) })
+        Ok(Algorithm { has_default_limit, ..Algorithm::new(search, self.heuristic) })
     }
 
     /// Every order, with every heuristic if it takes one.
-    fn compared_methods(&self) -> Vec<Method> {
+    fn compared_algorithms(&self) -> Vec<Algorithm> {
         let orders = self.orders.algorithm.map_or(Order::ALL.to_vec(), |named| vec![named]);
-        let mut methods = Vec::new();
+        let mut algorithms = Vec::new();
         for search in orders.into_iter().map(|order| self.orders.search(order)) {
             let heuristics = match self.heuristic {
                 None if search.uses_estimates() => {
@@ -153,8 +156,9 @@ impl Args {
                 }
                 named => vec![named.filter(|_| search.uses_estimates())],
             };
-            methods.extend(heuristics.into_iter().map(|each| Method::new(search.clone(), each)));
+            algorithms
+                .extend(heuristics.into_iter().map(|each| Algorithm::new(search.clone(), each)));
         }
-        methods
+        algorithms
     }
 }

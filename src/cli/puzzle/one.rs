@@ -1,4 +1,4 @@
-//! One board under one method, which may be traced, shown move by move, or saved as a replay.
+//! One board under one algorithm, which may be traced, shown move by move, or saved as a replay.
 
 use std::path::Path;
 
@@ -81,8 +81,9 @@ fn show(start: &Board, answer: &Answer) -> Result<()> {
 }
 
 pub(super) fn replay_destination(path: &Path, args: &Args) -> Result<Destination> {
-    let files =
-        Vec::from_iter(args.board.iter().chain(&args.goal).filter(|it| Source::is_file(it)));
+    let files = Vec::from_iter(
+        args.board.iter().chain(&args.goal).filter(|it| Source::looks_like_path(it)),
+    );
     refuse_to_replace(path, &files, "the puzzle")?;
     match extension(path).as_str() {
         "html" | "htm" => Destination::new(path),

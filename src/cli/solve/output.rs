@@ -25,7 +25,8 @@ pub(super) struct Args {
     /// replay as .html; - is standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// The format of -o, whatever its extension: txt, csv, json, npy, svg, png, html, or a problem's own
+    /// The format of -o, whatever its extension: txt, csv, json, npy, svg, png, html, or a
+    /// problem's own
     #[arg(long)]
     format: Option<String>,
 }

@@ -90,7 +90,7 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
     let inputs = inputs(&args.board);
     if let [_, _, ..] = inputs[..]
         && let Some(stray) =
-            inputs.iter().find(|it| !Source::is_file(it) && !it.contains([' ', ',']))
+            inputs.iter().find(|it| !Source::looks_like_path(it) && !it.contains([' ', ',']))
         && args.problem.rules.are_given()
     {
         let advice = "here --fix and --block take their squares as one word, as in --fix \"b4 d5\"";
@@ -110,7 +110,7 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
 fn verify_all<V: Verifier>(mut verifier: V, inputs: &[String], style: Style) -> Exit {
     let mut verify_input = |input: &str| {
         let answers = verifier.read(input)?;
-        let file = if Source::is_file(input) { input } else { "-" };
+        let file = if Source::looks_like_path(input) { input } else { "-" };
         let are_several = inputs.len() > 1 || answers.len() > 1;
         let mut exit = Exit::Done;
         for answer in answers {

@@ -50,7 +50,7 @@ impl<'a> PlanFile<'a> {
 
     fn plan(&self, folder: &Path) -> Result<Plan> {
         let table = DeTable::parse(self.text)
-            .map_err(|error| self.fault(error.span().unwrap_or_default(), error.message()))?;
+            .map_err(|error| self.error_at(error.span().unwrap_or_default(), error.message()))?;
         // Checked first, since a newer format may well have keys that are unknown here.
         if let Some(version) = table.get_ref().get("version") {
             let newer = || format!("this qsolve reads plans of version {VERSION}");
@@ -89,7 +89,7 @@ impl<'a> PlanFile<'a> {
         }
         groups = groups.into_iter().map(|group| group.or(&common)).collect();
         if groups.iter().any(|group| group.instances.is_empty()) {
-            return Err(self.fault(0..0, "a plan needs n = [SIZES] or instances = [FILES]"));
+            return Err(self.error_at(0..0, "a plan needs n = [SIZES] or instances = [FILES]"));
         }
         let file = FromFile { name: self.name.to_owned(), folder: folder.to_owned(), groups };
         Ok(Plan { file: Some(file), ..plan })
@@ -97,7 +97,8 @@ impl<'a> PlanFile<'a> {
 
     fn group(&self, value: &Value) -> Result<Group> {
         let table = value.get_ref().as_table();
-        let table = table.ok_or_else(|| self.fault(value.span(), "expected a [[group]] table"))?;
+        let table =
+            table.ok_or_else(|| self.error_at(value.span(), "expected a [[group]] table"))?;
         let mut group = Group::default();
         for (key, value) in self.entries(table, &GROUP_KEYS)? {
             self.extend(&mut group, key, value)?;
@@ -120,7 +121,8 @@ impl<'a> PlanFile<'a> {
         let Stated { value: text, line } = self.stated(item)?;
         match key {
             "n" => {
-                let sizes = lists::sizes(&text).map_err(|cause| self.fault(item.span(), cause))?;
+                let sizes =
+                    lists::sizes(&text).map_err(|cause| self.error_at(item.span(), cause))?;
                 let sizes = sizes.into_iter().map(InstanceName::Size);
                 group.instances.extend(sizes.map(|value| Stated { value, line }));
             }
@@ -144,9 +146,9 @@ impl<'a> PlanFile<'a> {
         let mut entries = Vec::new();
         for (key, value) in table {
             let name = notation::by_name("key", key.get_ref(), known, |name| name);
-            let name = *name.map_err(|cause| self.fault(key.span(), cause))?;
+            let name = *name.map_err(|cause| self.error_at(key.span(), cause))?;
             if !seen.insert(name) {
-                return Err(self.fault(key.span(), format!("{name} is given twice")));
+                return Err(self.error_at(key.span(), format!("{name} is given twice")));
             }
             entries.push((name, value));
         }
@@ -157,7 +159,7 @@ impl<'a> PlanFile<'a> {
     fn items<'t, 'v>(&self, value: &'t Value<'v>) -> Result<&'t [Value<'v>]> {
         match value.get_ref() {
             DeValue::Array(items) if items.is_empty() => {
-                Err(self.fault(value.span(), "the list is empty"))
+                Err(self.error_at(value.span(), "the list is empty"))
             }
             DeValue::Array(items) => Ok(items),
             _ => Ok(std::slice::from_ref(value)),
@@ -170,8 +172,8 @@ impl<'a> PlanFile<'a> {
         parse: impl Fn(&str) -> Result<T, String>,
     ) -> Result<Option<T>> {
         let text = self.scalar(value)?;
-        let fault = |cause| self.fault(value.span(), format!("{cause}, not {}", Quoted(text)));
-        parse(text).map(Some).map_err(fault)
+        let error = |cause| self.error_at(value.span(), format!("{cause}, not {}", Quoted(text)));
+        parse(text).map(Some).map_err(error)
     }
 
     /// A string's contents, or a number just as it was typed.
@@ -179,11 +181,11 @@ impl<'a> PlanFile<'a> {
         match value.get_ref() {
             DeValue::String(text) => Ok(text),
             DeValue::Integer(_) | DeValue::Float(_) => Ok(&self.text[value.span()]),
-            _ => Err(self.fault(value.span(), "expected a number, or text in quotes")),
+            _ => Err(self.error_at(value.span(), "expected a number, or text in quotes")),
         }
     }
 
-    fn fault(&self, span: Range<usize>, cause: impl Display) -> Error {
+    fn error_at(&self, span: Range<usize>, cause: impl Display) -> Error {
         Error::at(self.name, self.line(span), cause)
     }
 

@@ -20,8 +20,8 @@ pub(crate) fn sizes(list: &str) -> Result<Vec<u64>> {
     list.split(',').map(size).collect()
 }
 
-/// Reads a strategy in which a key may have several values, `annealing:cooling=0.9|0.99`, as the text
-/// of one strategy for each combination of them.
+/// Reads a strategy in which a key may have several values, `annealing:cooling=0.9|0.99`, as the
+/// text of one strategy for each combination of them.
 pub(super) fn parameter_sweep(text: &str) -> Result<Vec<String>> {
     let SpecParts { name, pairs } = SpecParts::of(text);
     let mut variants = vec![format!("{name}:")];

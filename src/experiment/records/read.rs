@@ -41,7 +41,7 @@ pub(crate) fn read(
             return read_json_lines(source, line, take_json);
         }
         if let Some(columns) = Columns::of_header(&line.text) {
-            let columns = columns.map_err(|cause| source.fault(line.number, cause))?;
+            let columns = columns.map_err(|cause| source.error_at(line.number, cause))?;
             let name = source.name().to_owned();
             return columns
                 .read_rows(source.bytes(), seeds, |record, row| take(record, line.number + row))
@@ -50,7 +50,7 @@ pub(crate) fn read(
         title.push(line);
     }
     let cause = "expected a record in JSON, or a CSV header with columns such as strategy and seed";
-    title.first().map_or(Ok(()), |line| Err(source.fault(line.number, cause)))
+    title.first().map_or(Ok(()), |line| Err(source.error_at(line.number, cause)))
 }
 
 /// Reads files whose seeds may be rounded, for a caller that keeps something of each record. It is
@@ -94,7 +94,7 @@ fn read_json_lines(
 ) -> Result<()> {
     let mut next = Some(first);
     while let Some(line) = next {
-        take(&line.text, line.number).map_err(|cause| source.fault(line.number, cause))?;
+        take(&line.text, line.number).map_err(|cause| source.error_at(line.number, cause))?;
         next = next_content(&mut source)?;
     }
     Ok(())
