@@ -96,8 +96,7 @@ fn letters(name: &str) -> String {
     name.to_lowercase().replace([' ', '_', '-'], "").replace('*', "star")
 }
 
-/// The value that a word stands for. On queens a variable's value is a row, and a conflict an
-/// attack.
+/// The value that a word stands for. For queens a value is a row, and a conflict an attack.
 pub(crate) fn value<'a>(key: &str, word: &'a str) -> &'a str {
     match (key, word) {
         ("moves", "row") => "assign",

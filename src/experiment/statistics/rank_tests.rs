@@ -101,8 +101,7 @@ impl<'a> RankSum<'a> {
         Self { ties, ours, runs: ties.iter().map(|tie| tie.size()).sum() }
     }
 
-    /// The chance that a run of ours beats one of theirs, a tie counting half: Vargha and Delaney's
-    /// A.
+    /// The chance that a run of ours beats one of theirs, ties as half: Vargha and Delaney's A.
     pub(super) fn win_rate(&self) -> f64 {
         0.5 - self.excess() / (2.0 * self.ours as f64 * (self.runs - self.ours) as f64)
     }

@@ -27,8 +27,7 @@ pub(crate) fn speedups(sorted: &[(f64, Ending)]) -> Option<[Speedup; WALKERS.len
         if walkers <= runs {
             return race_length(sorted, walkers);
         }
-        // Beyond the shortest run, assume a fixed part and an exponential one, which walkers
-        // divide.
+        // Beyond the shortest run, assume a fixed part, and an exponential one that walkers divide.
         let shortest = race_length(sorted, runs);
         let fixed = (shortest - (alone - shortest) / (runs - 1) as f64).clamp(0.0, shortest);
         fixed + (shortest - fixed) * runs as f64 / walkers as f64

@@ -202,8 +202,7 @@ fn shared_seeds_reveal_a_small_and_steady_lead() {
     assert_eq!(places(&[best(), sample(50, lengths(1.2))]), [(0, 1, true), (1, 1, true)]);
 }
 
-/// The smallest of m p-values is multiplied by m, the next by m - 1, and none falls below an
-/// earlier.
+/// The smallest of m p-values is multiplied by m, the next by m - 1; none falls below an earlier.
 #[test]
 fn holms_correction_steps_down() {
     let mut p_values = [0.04, 0.001, 0.03, 0.6];

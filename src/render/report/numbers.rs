@@ -52,8 +52,7 @@ pub(super) fn cost(value: f64) -> String {
     if value < 0.0 { format!("-{digits}") } else { digits }
 }
 
-/// Rounded to `most` decimals, without zeros at the end. `most` must not be 0, or 10 would become
-/// 1.
+/// Rounded to `most` decimals, without zeros at the end. `most` is not 0, or 10 would become 1.
 fn decimals(value: f64, most: usize) -> String {
     format!("{value:.most$}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }

@@ -71,8 +71,7 @@ impl Chart {
 
     fn line(&self, index: usize, frame: &Frame) -> String {
         let (series, count) = (&self.series[index], self.series.len());
-        // Each series has its markers a little to the side, or those that agree would hide each
-        // other.
+        // Each series has its markers a little aside, or those that agree would hide each other.
         let offset = (index as f64 + 0.5) / count as f64;
         let shift =
             if series.marks.is_empty() { 0.0 } else { (offset - 0.5) * frame.spread(count) };
