@@ -25,6 +25,9 @@
 //! The feature `experiment` adds plans, records, reports and the `Registry`. The default feature
 //! `cli` adds the `qsolve` command to those. A library user can leave out either.
 
+// Much of the library serves the commands too, and only a build that has them can tell what is unused.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 // The built-in strategies import the library as a user's program would.
 extern crate self as qsolve;
 
@@ -49,7 +52,6 @@ mod problems;
 pub mod queens;
 #[cfg(feature = "experiment")]
 mod render;
-#[cfg(feature = "cli")]
 mod river;
 mod run;
 pub mod space;
@@ -58,7 +60,7 @@ pub mod tiles;
 #[cfg(feature = "experiment")]
 pub use catalog::Registry;
 pub use catalog::{Search, Spec};
-pub use error::{Error, Result};
+pub use error::{Error, Failure, Result};
 pub use run::{Budget, Cost, Interrupt, Outcome, Snapshot, Status, Stop, Work};
 
 #[cfg(all(doctest, feature = "cli"))]

@@ -2,7 +2,6 @@
 
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
-#[cfg(feature = "experiment")]
 use std::time::Duration;
 
 use crate::{Error, aliases};
@@ -42,7 +41,6 @@ pub(crate) fn parse_whole_in(text: &str, range: RangeInclusive<u64>) -> Result<u
 }
 
 /// Reads a cost: a whole number in any of its spellings, or a decimal one.
-#[cfg(feature = "experiment")]
 pub(crate) fn parse_cost(text: &str) -> Result<f64, String> {
     let real = || text.trim().parse().ok().filter(|cost: &f64| cost.is_finite());
     let cost = real().or_else(|| parse_whole(text).map(|whole| whole as f64));
@@ -50,7 +48,6 @@ pub(crate) fn parse_cost(text: &str) -> Result<f64, String> {
 }
 
 /// Splits `1.5s` into a positive number and its unit in lower case.
-#[cfg(feature = "experiment")]
 fn quantity(text: &str) -> Option<(f64, String)> {
     let number = text.trim().trim_end_matches(|c: char| c.is_ascii_alphabetic());
     let unit = text.trim()[number.len()..].to_ascii_lowercase();
@@ -58,7 +55,6 @@ fn quantity(text: &str) -> Option<(f64, String)> {
 }
 
 /// Reads `30`, `1.5s`, `200ms`, `5m`, `2h` or `1d`. The least it gives is a nanosecond.
-#[cfg(feature = "experiment")]
 pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {
     let seconds = quantity(text).and_then(|(number, unit)| match unit.as_str() {
         "us" => Some(number / 1e6),
@@ -76,7 +72,6 @@ pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {
 }
 
 /// Reads `1000000`, `500M`, `1.5GB` or `2GiB` as bytes. The least it gives is one.
-#[cfg(feature = "experiment")]
 pub(crate) fn parse_bytes(text: &str) -> Result<u64, String> {
     let bytes = quantity(text).and_then(|(number, unit)| {
         let unit = unit.strip_suffix('b').unwrap_or(&unit);
@@ -89,7 +84,7 @@ pub(crate) fn parse_bytes(text: &str) -> Result<u64, String> {
 
 /// The one of `choices` that `typed` names, in any spelling or under an alias.
 pub(crate) fn by_name<'a, T>(
-    kind: &str,
+    kind: &'static str,
     typed: &str,
     choices: &'a [T],
     name: impl Fn(&T) -> &'static str,
@@ -97,7 +92,7 @@ pub(crate) fn by_name<'a, T>(
     let names: Vec<_> = choices.iter().map(&name).collect();
     let meant = aliases::resolve(typed.trim(), &names);
     let choice = choices.iter().find(|choice| Some(name(choice)) == meant);
-    choice.ok_or_else(|| Error::Invalid(unknown(kind, typed.trim(), &names)))
+    choice.ok_or_else(|| Error::Unknown { kind, name: typed.trim().to_owned(), known: names })
 }
 
 /// Says that `typed` is no known `kind` of thing, and which name was meant if that is plain.
@@ -142,10 +137,8 @@ impl Display for Grouped {
 }
 
 /// A cost: grouped if it is whole, and otherwise to about ten digits.
-#[cfg(feature = "cli")]
 pub(crate) struct Amount(pub f64);
 
-#[cfg(feature = "cli")]
 impl Display for Amount {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (sign, size) = (if self.0 < 0.0 { "-" } else { "" }, self.0.abs());
@@ -167,7 +160,6 @@ impl Display for Counted {
 }
 
 /// Names in a sentence: "a", "a and b", "a, b and c", or three of many and how many more.
-#[cfg(feature = "experiment")]
 pub(crate) fn listed(names: impl IntoIterator<Item = impl Display>) -> String {
     let mut names: Vec<String> = names.into_iter().map(|name| name.to_string()).collect();
     if names.len() > 4 {
@@ -191,7 +183,6 @@ impl Display for Bytes {
 }
 
 /// A number of about 1 to 1000 to three significant digits, without zeros after its point.
-#[cfg(feature = "experiment")]
 pub(crate) fn three_digits(value: f64) -> String {
     let digits = match value {
         ..10.0 => format!("{value:.2}"),
@@ -202,10 +193,8 @@ pub(crate) fn three_digits(value: f64) -> String {
 }
 
 /// A time in seconds, in the unit that suits it once it is rounded.
-#[cfg(feature = "experiment")]
 pub(crate) struct Seconds(pub f64);
 
-#[cfg(feature = "experiment")]
 impl Display for Seconds {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(&match self.0 {
@@ -240,7 +229,6 @@ mod tests {
     }
 
     #[test]
-    #[cfg(feature = "experiment")]
     fn durations_and_sizes_take_units() {
         assert_eq!(parse_duration("200ms"), Ok(Duration::from_millis(200)));
         assert_eq!(parse_duration("5m"), Ok(Duration::from_secs(300)));
@@ -253,14 +241,12 @@ mod tests {
     }
 
     #[test]
-    #[cfg(feature = "experiment")]
     fn a_tiny_duration_or_size_stays_above_zero() {
         assert_eq!(parse_duration("1e-12"), Ok(Duration::from_nanos(1)));
         assert_eq!(parse_bytes("0.5"), Ok(1));
     }
 
     #[test]
-    #[cfg(feature = "experiment")]
     fn a_time_takes_its_unit_after_rounding() {
         let times = [43.54e-6, 0.000_999_96, 0.1244, 0.999_96, 10.0, 3600.4];
         let shown = times.map(|time| Seconds(time).to_string());

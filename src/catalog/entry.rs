@@ -64,22 +64,22 @@ impl<M: Model + 'static> TypedEntry<M> {
         let open = move |input| match (input, of_size, of_file) {
             (Input::Size(n), Some(make), _) => {
                 let problem =
-                    make(n).map_err(|cause| Error::invalid(format!("{name}: {cause}")))?;
+                    make(n).map_err(|cause| Error::setting(format!("{name}: {cause}")))?;
                 Ok(Opened { problem, n, fingerprint: n as u64 })
             }
             (Input::File(mut source), _, Some(read)) => {
                 let text = source.read_all()?;
-                let refused = |cause| Error::invalid(format!("{}: {cause}", source.name()));
+                let refused = |cause| Error::setting(format!("{}: {cause}", source.name()));
                 let problem: M = read(&text).map_err(refused)?;
                 // Spacing and line endings do not make another instance.
                 let fingerprint = text.split_whitespace().fold(0, seeds::derive_from_text);
                 Ok(Opened { n: problem.size(), problem, fingerprint })
             }
             (Input::Size(_), ..) => {
-                Err(Error::invalid(format!("{name} takes an instance file, not a size")))
+                Err(Error::setting(format!("{name} takes an instance file, not a size")))
             }
             (Input::File(_), ..) => {
-                Err(Error::invalid(format!("{name} takes a size, not an instance file")))
+                Err(Error::setting(format!("{name} takes a size, not an instance file")))
             }
         };
         Self {

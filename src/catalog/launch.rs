@@ -22,7 +22,7 @@ impl<P: Problem> Search<'_, P> {
         }
         let needed = lineup.memory()?;
         if self.settled_target()?.is_none() && !options.budget.is_finite() {
-            return Err(Error::invalid(
+            return Err(Error::setting(
                 "a problem without a target needs a budget, or the search would never end",
             ));
         }

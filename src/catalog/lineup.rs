@@ -49,7 +49,7 @@ impl<P: Problem> Search<'_, P> {
         if let Some(complete) = defaults.complete {
             let both = self.lineup_of(vec![first()?, self.prepare_default(complete)?]);
             let both = both.map_err(|error| {
-                Error::invalid(format!("{error}; each walker also enters {complete}"))
+                Error::setting(format!("{error}; each walker also enters {complete}"))
             })?;
             if both.memory().and_then(memory::check).is_ok() {
                 return Ok(Lineup { is_backed_up: true, ..both });
@@ -63,7 +63,7 @@ impl<P: Problem> Search<'_, P> {
         let count = strategies.len().saturating_mul(walkers);
         if !(1..=MOST_ENTRANTS).contains(&count) {
             let cause = format!("a race takes 1 to {MOST_ENTRANTS} entrants, not {count}");
-            return Err(Error::invalid(cause));
+            return Err(Error::setting(cause));
         }
         let derived = (1..walkers as u64).map(|walker| seeds::derive(base, &[walker]));
         let seeds = Vec::from_iter([base].into_iter().chain(derived));

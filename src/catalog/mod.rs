@@ -1,10 +1,8 @@
 //! From names to a search that is ready to run.
 
 #[cfg(feature = "experiment")]
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only commands list problems"))]
 mod entry;
 #[cfg(feature = "experiment")]
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only commands show answers"))]
 mod instance;
 mod launch;
 mod lineup;

@@ -26,11 +26,11 @@ enum Engine<'s, P: Problem> {
 /// The cost at which an answer counts as solved: the problem's own, or the one that was asked for.
 pub(super) fn settle_target(own: Option<f64>, asked: Option<f64>) -> Result<Option<f64>> {
     match (own, asked) {
-        (Some(own), Some(asked)) if own != asked => Err(Error::invalid(format!(
+        (Some(own), Some(asked)) if own != asked => Err(Error::setting(format!(
             "this problem is solved at a cost of {own}, and takes no other target"
         ))),
         _ => match own.or(asked) {
-            Some(target) if target.is_nan() => Err(Error::invalid("the target is NaN")),
+            Some(target) if target.is_nan() => Err(Error::setting("the target is NaN")),
             target => Ok(target),
         },
     }
@@ -128,7 +128,7 @@ impl<P: Problem> Search<'_, P> {
 }
 
 fn refusal(strategy: impl std::fmt::Display, reason: &str) -> Error {
-    Error::invalid(format!("{strategy}: {reason}"))
+    Error::setting(format!("{strategy}: {reason}"))
 }
 
 impl<'s, P: Problem> Prepared<'s, P> {
@@ -206,7 +206,7 @@ impl<'s, P: Problem> Prepared<'s, P> {
             let broken = best.as_deref().map(|it| self.problem.faults(it)).unwrap_or_default();
             if !reaches_target || !broken.is_empty() {
                 let rule = broken.first().map(|rule| format!(": {rule}")).unwrap_or_default();
-                return Err(Error::invalid(format!(
+                return Err(Error::setting(format!(
                     "{} claimed a solution that fails verification{rule}",
                     self.name
                 )));

@@ -73,14 +73,14 @@ fn check(strategy: &Declaration) -> Result<()> {
     let defaults = strategy.resolve(&[]).and_then(|_| strategy.resolve(&[(TEXTBOOK, None)]));
     defaults
         .map(drop)
-        .map_err(|cause| Error::invalid(format!("a default of {}: {cause}", strategy.name)))
+        .map_err(|cause| Error::setting(format!("a default of {}: {cause}", strategy.name)))
 }
 
 fn check_name(what: &str, name: &str) -> Result<()> {
     let is_fit = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_".contains(c);
     if name.is_empty() || name.starts_with('-') || !name.chars().all(is_fit) {
         let rule = "a name is made of lower-case letters, digits, - and _";
-        return Err(Error::invalid(format!("{name:?} cannot name {what}: {rule}")));
+        return Err(Error::setting(format!("{name:?} cannot name {what}: {rule}")));
     }
     Ok(())
 }
@@ -134,7 +134,6 @@ impl Catalog {
         Spec::parse(text, &self.strategies)
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn strategy(&self, name: &str) -> Result<Declaration> {
         super::spec::declared(name, &self.strategies)
     }

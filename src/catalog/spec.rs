@@ -35,7 +35,7 @@ impl Spec {
             .collect();
         let name = declaration.name;
         let settings = declaration.resolve(&meant);
-        let settings = settings.map_err(|cause| Error::invalid(format!("{name}: {cause}")))?;
+        let settings = settings.map_err(|cause| Error::setting(format!("{name}: {cause}")))?;
         let mut text = name.to_owned();
         for (index, (key, value)) in given.into_iter().enumerate() {
             text.extend([if index == 0 { ":" } else { "," }, key]);

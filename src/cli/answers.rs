@@ -62,5 +62,5 @@ fn read_own_format(source: &mut Source, instance: &Instance) -> Result<Option<Re
     // Any other text that is long is taken for a list, which is streamed.
     let text = if has_extension { Some(source.peek_large()?) } else { source.peek_all()? };
     let Some(text) = text else { return Ok(None) };
-    instance.read(&text).map_err(|cause| Error::invalid(format!("{name}: {cause}")))
+    instance.read(&text).map_err(|cause| Error::setting(format!("{name}: {cause}")))
 }

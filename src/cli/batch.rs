@@ -85,7 +85,7 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
         // Earlier runs are shown as if they had just been made. A broken standard output is no
         // fault of the file's.
         batch.record_in(path, |record| match show(record, table.as_ref()) {
-            Err(Error::Invalid(cause)) => Err(cause),
+            Err(Error::Mismatch(cause)) => Err(cause),
             _ => Ok(()),
         })?;
     }
@@ -131,7 +131,7 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
 /// Adds a record to the table, or prints it if there is none.
 fn show(record: Record, table: Option<&Mutex<Collector>>) -> Result<()> {
     match table {
-        Some(table) => table.lock().expect("no worker panics").add(record).map_err(Error::Invalid),
+        Some(table) => table.lock().expect("no worker panics").add(record).map_err(Error::Mismatch),
         None => print::json(&record),
     }
 }

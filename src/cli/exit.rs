@@ -29,7 +29,7 @@ impl Exit {
             return Self::Done;
         }
         print::note(format_args!("error: {error}"));
-        if matches!(error, Error::Invalid(_)) { Self::Usage } else { Self::Refused }
+        if error.is_refusal() { Self::Refused } else { Self::Usage }
     }
 
     /// Ends the command. One whose reader was left with part of a result is not done.

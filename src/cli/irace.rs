@@ -73,7 +73,7 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
     let Args { mut options, seed, instance, parameters, .. } = args;
     let mut words = parameters.iter().map(String::as_str).peekable();
     let bound = words.next_if(|word| !word.starts_with('-')).map(parse_duration).transpose();
-    let bound = bound.map_err(|cause| Error::invalid(format!("BOUND: {cause}")))?;
+    let bound = bound.map_err(|cause| Error::setting(format!("BOUND: {cause}")))?;
     let keys = options.take_switches(words)?;
 
     let problem = catalog.problem(options.choice.problem.as_deref())?;
@@ -127,7 +127,7 @@ impl Options {
         while let Some(word) = words.next() {
             let Some(switch) = word.strip_prefix("--").or((word == "-s").then_some("strategy"))
             else {
-                return Err(Error::invalid(format!("expected --KEY VALUE, not {}", Quoted(word))));
+                return Err(Error::setting(format!("expected --KEY VALUE, not {}", Quoted(word))));
             };
             let value = words
                 .next_if(|next| !switch.contains('=') && !next.starts_with("--") && *next != "-s");

@@ -70,7 +70,7 @@ impl Problem {
         let instance = entry.open(self.input(entry.takes_size, entry.takes_file, implied_n)?)?;
         self.check_size(instance.n, implied_n)?;
         if instance.get::<Queens>().is_none() && self.rules.are_given() {
-            return Err(Error::invalid("--fix, --block and --toroidal apply to queens alone"));
+            return Err(Error::setting("--fix, --block and --toroidal apply to queens alone"));
         }
         instance.amend(|queens| self.rules.apply(queens))
     }
@@ -95,7 +95,7 @@ impl Problem {
         if instance.answer_length() == length {
             Ok(instance)
         } else {
-            Err(Error::invalid(ASK_FOR_SIZE))
+            Err(Error::setting(ASK_FOR_SIZE))
         }
     }
 
@@ -113,7 +113,7 @@ impl Problem {
         match (&self.instance, self.n.map(|n| n as usize).or(implied_n)) {
             (Some(path), _) => Source::open(path).map(Input::File),
             (None, Some(n)) if takes_size => Ok(Input::Size(n)),
-            _ => Err(Error::invalid(match (takes_size, takes_file) {
+            _ => Err(Error::setting(match (takes_size, takes_file) {
                 (true, true) => "say which board: --n N, or --instance FILE",
                 (true, false) => ASK_FOR_SIZE,
                 (false, _) => "say which instance: --instance FILE",
@@ -125,7 +125,7 @@ impl Problem {
         for (what, n) in [("--n is", self.n.map(|n| n as usize)), ("the board has N =", implied_n)]
         {
             if let Some(n) = n.filter(|&n| n != actual) {
-                return Err(Error::invalid(format!(
+                return Err(Error::setting(format!(
                     "{what} {n}, but the problem has N = {actual}"
                 )));
             }

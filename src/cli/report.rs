@@ -146,7 +146,7 @@ impl Args {
             Err(Error::at(self.files[0].display(), 1, "there are no records"))
         } else if !has_picked {
             let texts: Vec<String> = texts.iter().map(|text| Quoted(text).to_string()).collect();
-            Err(Error::invalid(format!("no strategy's name holds {}", texts.join(" or "))))
+            Err(Error::setting(format!("no strategy's name holds {}", texts.join(" or "))))
         } else {
             Ok(())
         }
@@ -174,13 +174,13 @@ fn compare(args: &Args, best_known: &BestKnown) -> Result<Report> {
 fn export(args: &Args) -> Result<Exit> {
     if args.figures.is_some() {
         let cause = "--format ioh makes no figures; give --figures in a second command";
-        return Err(Error::invalid(cause));
+        return Err(Error::setting(cause));
     }
     if args.by.is_some() || args.best_known.is_some() {
         let cause = "--format ioh ranks nothing, so it takes neither --by nor --best-known";
-        return Err(Error::invalid(cause));
+        return Err(Error::setting(cause));
     }
-    let folder = args.saved_as().ok_or_else(|| Error::invalid("--format ioh needs -o FOLDER"))?;
+    let folder = args.saved_as().ok_or_else(|| Error::setting("--format ioh needs -o FOLDER"))?;
     check_folder(folder, "--format ioh")?;
     let mut export = Export::default();
     args.read(|record, is_picked| if is_picked { export.add(record) } else { Ok(()) })?;
@@ -214,7 +214,7 @@ impl Format {
     fn of(path: &Path) -> Result<Self> {
         let named = Self::from_str(&extension(path), true).ok();
         named.filter(|&format| format != Self::Ioh).ok_or_else(|| {
-            Error::invalid(format!(
+            Error::setting(format!(
                 "{}: a report is saved as .html, .md, .csv, .json, .svg or .txt; or give --format",
                 path.display()
             ))

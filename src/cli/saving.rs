@@ -23,7 +23,7 @@ pub(super) fn refuse_to_replace(
     };
     if target.is_some() && inputs.iter().map(AsRef::as_ref).any(is_target) {
         let name = output.display();
-        return Err(Error::invalid(format!("{name} holds {contents}; give -o another file")));
+        return Err(Error::Occupied(format!("{name} holds {contents}; give -o another file")));
     }
     Ok(())
 }
@@ -31,7 +31,7 @@ pub(super) fn refuse_to_replace(
 /// Refuses a file as the value of a `flag` that takes a folder.
 pub(super) fn check_folder(path: &Path, flag: &str) -> Result<()> {
     if path.exists() && !path.is_dir() {
-        return Err(Error::invalid(format!("{} is a file; {flag} takes a folder", path.display())));
+        return Err(Error::setting(format!("{} is a file; {flag} takes a folder", path.display())));
     }
     Ok(())
 }
@@ -47,7 +47,7 @@ fn resolved(path: &Path) -> Option<PathBuf> {
 pub(super) fn text_file(path: &Path, unfit: &[&str], rule: &str) -> Result<Destination> {
     let extension = extension(path);
     if NOT_TEXT.iter().chain(unfit).any(|&each| each == extension) {
-        return Err(Error::invalid(format!("{rule}, not .{extension}")));
+        return Err(Error::setting(format!("{rule}, not .{extension}")));
     }
     Destination::new(path)
 }

@@ -21,7 +21,6 @@ pub(crate) mod batch;
 pub(crate) mod grid;
 pub(crate) mod limits;
 pub(crate) mod measure;
-#[cfg(feature = "cli")]
 pub(crate) mod merge;
 pub(crate) mod plan;
 pub(crate) mod records;

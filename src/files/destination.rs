@@ -73,7 +73,7 @@ impl Destination {
         fill(&mut draft.file).map_err(failed)?;
         match self.put_in_place(draft).map_err(failed)? {
             None => Ok(()),
-            Some(kept) => Err(Error::invalid(format!(
+            Some(kept) => Err(Error::Occupied(format!(
                 "another process has written {} meanwhile, so this result is saved as {}",
                 self.path.display(),
                 kept.display()

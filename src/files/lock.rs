@@ -26,7 +26,7 @@ pub(crate) fn open_locked(path: &Path, options: &OpenOptions) -> io::Result<File
 pub(crate) fn cannot_write(path: &Path, cause: io::Error) -> Error {
     match cause.kind() {
         io::ErrorKind::WouldBlock => {
-            Error::invalid(format!("another process is writing {}", path.display()))
+            Error::Occupied(format!("another process is writing {}", path.display()))
         }
         _ => Error::writing(path.display(), cause),
     }

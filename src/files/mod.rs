@@ -1,9 +1,7 @@
 //! The one reader of users' text, and the one writer of whole files.
 
-#[cfg(feature = "cli")]
 mod argument;
 mod comment;
-#[cfg(feature = "cli")]
 mod destination;
 mod draft;
 mod lock;
@@ -12,7 +10,6 @@ mod source;
 use std::path::Path;
 
 pub(crate) use comment::spreadsheet_error;
-#[cfg(feature = "cli")]
 pub(crate) use destination::{Destination, is_stdout};
 pub(crate) use draft::Draft;
 pub(crate) use lock::{cannot_write, open_locked};

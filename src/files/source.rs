@@ -77,23 +77,20 @@ impl Source {
     }
 
     /// As [`read_all`](Self::read_all), but leaves the text to be read. `None` if it is too long.
-    #[cfg(feature = "cli")]
     pub(crate) fn peek_all(&mut self) -> Result<Option<String>> {
         self.peek_within(LONGEST_TEXT)
     }
 
     /// As [`peek_all`](Self::peek_all), with no limit but the memory.
-    #[cfg(feature = "cli")]
     pub(crate) fn peek_large(&mut self) -> Result<String> {
         /// The text is held several times over, and then its numbers.
         const BYTES_FOR_EACH: u64 = 8;
         let available = crate::machine::memory::available();
         self.peek_within(available / BYTES_FOR_EACH)?.ok_or_else(|| {
-            Error::invalid(format!("{} is too large to read in {}", self.name, Bytes(available)))
+            Error::Limit(format!("{} is too large to read in {}", self.name, Bytes(available)))
         })
     }
 
-    #[cfg(feature = "cli")]
     fn peek_within(&mut self, most: u64) -> Result<Option<String>> {
         let bytes = self.peek_up_to(most + 1)?;
         Ok((bytes.len() as u64 <= most).then(|| String::from_utf8_lossy(&bytes).into_owned()))

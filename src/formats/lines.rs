@@ -26,7 +26,7 @@ pub(super) fn check_is_text(source: &mut Source) -> Result<()> {
         None if source.is_numpy() => "a NumPy array; give it as text, as savetxt writes it",
         None => return Ok(()),
     };
-    Err(Error::invalid(format!("{} is {what}", source.name())))
+    Err(Error::in_file(source.name(), format_args!("this is {what}")))
 }
 
 /// What stands between a row of values and the one before it, from the least to the most.

@@ -3,19 +3,15 @@
 //! A reader accounts for every line: each is part of a board, or prose. A line that could be data
 //! and is not used gets an error or a note.
 
-#[cfg(feature = "cli")]
 mod best_known;
 mod error;
 mod lines;
-#[cfg(feature = "cli")]
 mod notes;
 mod queens;
-#[cfg(feature = "cli")]
 mod tiles;
 mod tokens;
 
 pub(crate) use queens::instance::read_instance;
-#[cfg(feature = "cli")]
 pub(crate) use {
     best_known::read_best_known,
     notes::Notes,

@@ -139,7 +139,7 @@ impl<M: Model> Landscape for M {
 
     fn allocate(&self, setup: &Setup) -> Result<Self::State> {
         if u32::try_from(self.size()).is_err() {
-            return Err(Error::invalid("a size must be below 2^32"));
+            return Err(Error::setting("a size must be below 2^32"));
         }
         let mut order = memory::zeros(self.size())?;
         shuffle::count_up(&mut order);
@@ -293,7 +293,7 @@ impl<M: Model> Answers for M {
     fn check_start(&self, answer: &[u32]) -> Result<bool> {
         let size = self.size();
         check_ordering(answer, size).map(|()| false).map_err(|cause| {
-            Error::invalid(format!("the list is not an ordering of 0..{size}: {cause}"))
+            Error::setting(format!("the list is not an ordering of 0..{size}: {cause}"))
         })
     }
 

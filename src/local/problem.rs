@@ -152,7 +152,7 @@ pub(crate) trait Answers: Landscape {
 
     /// Refuses an answer that cannot be a start, and tells whether a value repeats in it.
     fn check_start(&self, _answer: &[u32]) -> Result<bool> {
-        Err(Error::invalid("this problem takes no start"))
+        Err(Error::setting("this problem takes no start"))
     }
 
     /// The values of a finished run, and nothing else of its memory.

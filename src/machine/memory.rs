@@ -120,7 +120,6 @@ pub(crate) fn touch<T: Zeroable + Send>(items: &mut [T]) {
 
 /// Appends to a list of unknown length, which grows in small steps and only while there is room.
 #[inline]
-#[cfg(feature = "experiment")]
 pub(crate) fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
     if items.len() == items.capacity() {
         grow(items)?;
@@ -130,7 +129,6 @@ pub(crate) fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
 }
 
 #[cold]
-#[cfg(feature = "experiment")]
 fn grow<T>(items: &mut Vec<T>) -> Result<()> {
     let more = items.len() / 8 + items.len().clamp(4, 1024);
     let bytes = (more * size_of::<T>()) as u64;

@@ -4,9 +4,9 @@
 mod cgroup;
 mod hints;
 pub(crate) mod memory;
-#[cfg(feature = "cli")]
+#[cfg(feature = "experiment")]
 pub(crate) mod signals;
-#[cfg(feature = "cli")]
+#[cfg(feature = "experiment")]
 pub(crate) mod stream;
 
 use std::io;
@@ -24,9 +24,9 @@ pub(crate) fn pool(threads: usize) -> Result<ThreadPool> {
 
 /// Whether a signal or its time limit is ending the `qsolve` command. Never so in another program.
 pub(crate) fn is_command_ending() -> bool {
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "experiment")]
     return signals::received().is_some() || stream::is_past_time_limit();
-    #[cfg(not(feature = "cli"))]
+    #[cfg(not(feature = "experiment"))]
     false
 }
 

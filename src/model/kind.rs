@@ -23,7 +23,6 @@ type Read<M> = fn(&M, &str) -> Made<Option<Reading>>;
 ///     .shown(|_, order| format!("from the left: {order:?}"));
 /// ```
 #[must_use]
-#[cfg_attr(not(feature = "experiment"), expect(dead_code, reason = "only a registry reads it"))]
 pub struct Kind<M> {
     pub(crate) name: &'static str,
     pub(crate) summary: &'static str,
@@ -34,7 +33,6 @@ pub struct Kind<M> {
 }
 
 /// What was given to [`Kind::saved_as`].
-#[cfg_attr(not(feature = "experiment"), expect(dead_code, reason = "only a registry reads it"))]
 pub(crate) struct OwnFormat<M> {
     pub extension: &'static str,
     pub write: fn(&M, &[u32]) -> String,

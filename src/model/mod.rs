@@ -8,7 +8,6 @@ mod kind;
 mod moves;
 pub(crate) mod permutation;
 
-#[cfg(feature = "experiment")]
 pub(crate) use kind::OwnFormat;
 pub use kind::{Kind, Reading};
 pub use moves::{Move, MoveKind};

@@ -34,7 +34,7 @@ pub(crate) fn applies(queens: &Queens) -> bool {
 
 fn memory(queens: &Queens, _: &Settings) -> Result<u64> {
     if !applies(queens) {
-        return Err(Error::invalid(
+        return Err(Error::setting(
             "construct's formula knows no blocked squares, and no given queens but one on a torus: \
              use backtrack",
         ));

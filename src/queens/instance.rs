@@ -62,7 +62,7 @@ impl Queens {
     /// The plain problem of `n` queens, for `n` from 1 to 4,000,000,000.
     pub fn new(n: usize) -> Result<Self> {
         if !(1..=LARGEST_N).contains(&(n as u64)) {
-            return Err(Error::invalid(format!("N is 1 to {}, not {n}", Grouped(LARGEST_N))));
+            return Err(Error::Limit(format!("N is 1 to {}, not {n}", Grouped(LARGEST_N))));
         }
         Ok(Self {
             n,
@@ -133,7 +133,6 @@ impl Queens {
         squares.filter(|&square| self.is_blocked(square)).collect()
     }
 
-    #[cfg(any(test, feature = "cli"))]
     pub(crate) fn is_given(&self, square: Square) -> bool {
         self.given.binary_search(&square).is_ok()
     }
@@ -194,7 +193,7 @@ fn add_squares(
     list.extend(squares);
     if let Some(square) = list.iter().find(|square| square.row.max(square.column) as usize >= n) {
         let last = n - 1;
-        return Err(Error::invalid(format!(
+        return Err(Error::Malformed(format!(
             "{square} is off the board: both run from 0 to {last}"
         )));
     }

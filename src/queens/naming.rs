@@ -21,7 +21,6 @@ impl Default for Naming {
 
 impl Naming {
     /// That of chess, as far as the letters go.
-    #[cfg(feature = "cli")]
     pub(crate) fn usual(n: usize) -> Self {
         if n <= FILES { Self::Chess { n } } else { Self::default() }
     }

@@ -9,13 +9,11 @@ use crate::run::Method;
 const LARGEST_SEARCHED_TORUS: usize = 40;
 
 impl Queens {
-    #[cfg(feature = "experiment")]
     pub(crate) const NAME: &str = "queens";
     /// The strategy for a plain board.
     pub(crate) const STRATEGY: &str = "min-conflicts";
 
     /// Tells instances apart in stored plans, so it must stay the same from release to release.
-    #[cfg(feature = "experiment")]
     pub(crate) fn fingerprint(&self) -> u64 {
         use super::{Diagonal, Square};
         use crate::run::seeds::derive;

@@ -145,7 +145,7 @@ impl Queens {
     pub(crate) fn check_shape(&self, rows: &[u32]) -> Result<()> {
         let n = self.n();
         if rows.len() != n {
-            return Err(Error::invalid(format!("the board has {} columns, not {n}", rows.len())));
+            return Err(Error::Malformed(format!("the board has {} columns, not {n}", rows.len())));
         }
         let highest = |rows: &[u32]| rows.iter().copied().fold(0, u32::max);
         let row = if n < PARALLEL_FROM {
@@ -154,7 +154,7 @@ impl Queens {
             rows.par_chunks(PARALLEL_FROM).map(highest).reduce(|| 0, u32::max)
         };
         if row as usize >= n {
-            return Err(Error::invalid(format!(
+            return Err(Error::Malformed(format!(
                 "row {row} is off the board: rows run from 0 to {}",
                 n - 1
             )));

@@ -111,7 +111,7 @@ impl Export {
         let earlier = entries(folder).map_err(failed)?;
         if let Some(foreign) = earlier.iter().find(|path| !is_exported(path) && !is_draft(path)) {
             let foreign = foreign.display();
-            return Err(Error::invalid(format!(
+            return Err(Error::Occupied(format!(
                 "{foreign} is no part of an export; name an empty folder"
             )));
         }

@@ -12,7 +12,6 @@ pub(crate) fn paragraph(text: &str) -> String {
 }
 
 /// Phrases with commas between them, wrapped so that a number stays with its noun.
-#[cfg(feature = "cli")]
 pub(crate) fn comma_list(phrases: &[String]) -> String {
     let (text, width) = (phrases.join(", "), terminal_width());
     let options = Options::new(width)
@@ -26,7 +25,6 @@ pub(crate) fn comma_list(phrases: &[String]) -> String {
 }
 
 /// Wraps a message for standard error at its spaces alone, so that a path in it stays whole.
-#[cfg(feature = "cli")]
 pub(crate) fn message(text: &str) -> Cow<'_, str> {
     let Some(width) = terminal_size::terminal_size_of(io::stderr()) else { return text.into() };
     let options = Options::new(asked_width().unwrap_or(width.0.0.into()));

@@ -25,7 +25,6 @@ pub struct Budget {
 
 impl Budget {
     /// How long a search runs if it has neither a target nor a limit.
-    #[cfg(feature = "experiment")]
     pub(crate) const TIME_WITHOUT_TARGET: Duration = Duration::from_secs(10);
 
     /// A budget without limits.
@@ -70,13 +69,11 @@ impl Budget {
     }
 
     /// The budget for a search without a target, which must end somehow.
-    #[cfg(feature = "experiment")]
     pub(crate) fn or_default_time(self) -> Self {
         self.or_time_limit(Self::TIME_WITHOUT_TARGET)
     }
 
     /// With this time limit, if it has no limit on a search's length.
-    #[cfg(feature = "experiment")]
     pub(crate) fn or_time_limit(self, limit: Duration) -> Self {
         if self.has_limit() { self } else { self.time_limit(limit) }
     }

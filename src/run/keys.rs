@@ -21,7 +21,6 @@ pub struct Key {
     pub(crate) default: &'static str,
     /// The value under `textbook`, where it differs.
     pub(crate) textbook: Option<&'static str>,
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `strategies` prints it"))]
     pub(crate) help: &'static str,
 }
 

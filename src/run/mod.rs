@@ -6,7 +6,6 @@ mod budget;
 mod keys;
 mod meter;
 mod method;
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only commands trace a search"))]
 mod observer;
 mod outcome;
 pub(crate) mod race;
@@ -33,5 +32,4 @@ pub use stop::{Status, Stop};
 pub(crate) use trace::{LONGEST_LIST, TraceLine};
 
 /// Raised whenever a seed comes to mean another run than it did. Records carry it.
-#[cfg(feature = "experiment")]
 pub(crate) const ENGINE_VERSION: u32 = 2;

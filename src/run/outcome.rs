@@ -134,7 +134,6 @@ impl<C> Outcome<C> {
     }
 
     /// The place among the `entrants` of the one that this outcome tells of.
-    #[cfg(feature = "cli")]
     pub(crate) fn leader(&self) -> Option<usize> {
         let identity = |run: &Self| (run.seed, run.work);
         self.entrants.iter().position(|entrant| {
@@ -145,7 +144,6 @@ impl<C> Outcome<C> {
 
 impl<C: Cost> Outcome<C> {
     /// The same outcome, with costs as strategies see them.
-    #[cfg(feature = "experiment")]
     pub(crate) fn with_real_costs(self) -> Outcome<f64> {
         Outcome {
             stop: self.stop,

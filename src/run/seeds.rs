@@ -1,6 +1,5 @@
 //! Seeds come from identity, never from a thread or an order of finishing.
 
-#[cfg(any(test, feature = "cli"))]
 use std::hash::{BuildHasher, RandomState};
 
 use rand::{Rng, RngExt, SeedableRng};
@@ -57,7 +56,6 @@ impl Random {
 }
 
 /// A seed that differs from call to call.
-#[cfg(any(test, feature = "cli"))]
 pub(crate) fn draw() -> u64 {
     RandomState::new().hash_one(()) >> (64 - SEED_BITS)
 }
@@ -69,7 +67,6 @@ pub(crate) fn derive(base: u64, identity: &[u64]) -> u64 {
 }
 
 /// As [`derive`], of a name. Unlike the standard hashers, it is the same in every release.
-#[cfg(feature = "experiment")]
 pub(crate) fn derive_from_text(base: u64, text: &str) -> u64 {
     derive(base, &text.bytes().map(u64::from).collect::<Vec<_>>())
 }

@@ -13,7 +13,6 @@ pub(crate) const TEXTBOOK: &str = "textbook";
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Declaration {
     pub name: &'static str,
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `strategies` prints it"))]
     pub summary: &'static str,
     /// The keys of all strategies of its kind.
     pub shared_keys: &'static [Key],

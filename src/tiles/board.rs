@@ -93,7 +93,6 @@ impl Direction {
     }
 
     /// U, D, L or R.
-    #[cfg(feature = "cli")]
     pub(crate) fn letter(self) -> char {
         ['U', 'D', 'L', 'R'][self as usize]
     }
@@ -116,13 +115,13 @@ impl Board {
         let width = rows.first().map_or(0, Vec::len);
         if let Some(index) = rows.iter().position(|row| row.len() != width) {
             let number = index + 1;
-            return Err(Error::invalid(format!("row {number} is not as long as row 1")));
+            return Err(Error::Malformed(format!("row {number} is not as long as row 1")));
         }
-        let shape = Shape::new(width, rows.len()).map_err(Error::invalid)?;
+        let shape = Shape::new(width, rows.len()).map_err(Error::Malformed)?;
         let (tiles, last) = (rows.concat(), shape.cells() - 1);
         match (0..=last).find(|&tile| !tiles.contains(&(tile as u8))) {
             None => Ok(Self { shape, tiles }),
-            Some(missing) => Err(Error::invalid(format!(
+            Some(missing) => Err(Error::Malformed(format!(
                 "a {shape} board holds each of 0 to {last} once, and this one lacks {missing}"
             ))),
         }

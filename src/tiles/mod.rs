@@ -14,16 +14,14 @@
 //! ```
 
 mod board;
-#[cfg(feature = "cli")]
 mod goal;
 mod heuristic;
 mod ida_star;
 mod patterns;
 mod puzzle;
 mod solve;
-#[cfg(feature = "cli")]
 mod stages;
-#[cfg(all(test, feature = "cli"))]
+#[cfg(test)]
 mod tests;
 
 use std::sync::LazyLock;
@@ -32,7 +30,6 @@ use std::time::Duration;
 pub use board::{Board, Direction};
 pub(crate) use patterns::PatternCache;
 pub(crate) use solve::{Algorithm, Solver};
-#[cfg(feature = "cli")]
 pub(crate) use {
     board::{BLANK, Shape},
     goal::Goal,
@@ -90,7 +87,9 @@ impl Board {
 
         let (shape, wanted) = (self.shape(), goal.shape());
         if shape != wanted {
-            return Err(Error::invalid(format!("the goal is {wanted}, but the board is {shape}")));
+            return Err(Error::Malformed(format!(
+                "the goal is {wanted}, but the board is {shape}"
+            )));
         }
         let algorithm = &Algorithm::new(Search::new(Order::IdaStar), None);
         let solver =

@@ -24,7 +24,6 @@ pub(crate) struct Algorithm {
     /// `None` picks the fastest for the board and the search.
     pub heuristic: Option<Heuristic>,
     /// Whether to solve a few tiles at a time, in place of `search` and `heuristic`.
-    #[cfg(feature = "cli")]
     pub in_stages: bool,
     /// Whether to give up after some seconds' work where a board may take for ever.
     pub has_default_limit: bool,
@@ -33,17 +32,10 @@ pub(crate) struct Algorithm {
 impl Algorithm {
     /// A search that goes on for as long as its budget lets it.
     pub(crate) fn new(search: Search, heuristic: Option<Heuristic>) -> Self {
-        Self {
-            search,
-            heuristic,
-            #[cfg(feature = "cli")]
-            in_stages: false,
-            has_default_limit: false,
-        }
+        Self { search, heuristic, in_stages: false, has_default_limit: false }
     }
 }
 
-#[cfg(feature = "cli")]
 impl Algorithm {
     pub(crate) fn in_stages() -> Self {
         Self { in_stages: true, ..Self::new(Search::new(Order::Greedy), None) }
@@ -54,7 +46,6 @@ impl Algorithm {
     }
 }
 
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the command line shows more"))]
 pub(crate) struct Answer {
     pub stop: Stop,
     /// Replayed and found right.
@@ -117,7 +108,6 @@ impl Solver<'_> {
 
     /// Fetches the tables that the algorithm names, so that a timed search need not. Says whether
     /// that was done before the meter stopped it.
-    #[cfg(feature = "cli")]
     pub(crate) fn prepare(&self, meter: &mut Meter) -> Result<bool> {
         match self.algorithm.heuristic {
             Some(Heuristic::PatternDb) => Ok(self.cache.patterns(self.goal, meter)?.is_ok()),
@@ -126,7 +116,6 @@ impl Solver<'_> {
     }
 
     fn attempt(&self, meter: &mut Meter) -> Result<Attempt> {
-        #[cfg(feature = "cli")]
         if self.algorithm.in_stages {
             return Ok(Attempt::of_moves(super::stages::solve(self.board, self.goal, meter)));
         }

@@ -22,7 +22,7 @@ impl Checkpoint {
     /// Brings `tally` up to what the file holds, or starts the file.
     pub(super) fn open(path: &Path, tally: &mut Tally) -> Result<Self> {
         if path == "-" || path.metadata().is_ok_and(|found| !found.is_file()) {
-            return Err(Error::invalid(format!(
+            return Err(Error::setting(format!(
                 "a checkpoint must be a file, and {} is not",
                 path.display()
             )));

@@ -25,7 +25,7 @@ pub(super) fn boards_and_goal(args: &Args, seed: Option<u64>) -> Result<(Vec<Boa
     let goal = asked.or(stated.map(Goal::Given)).unwrap_or(Goal::Last);
     let fits_goal = |shape| match goal.board(shape).shape() {
         other if other == shape => Ok(()),
-        other => Err(Error::invalid(format!("the goal is {other}, but a board is {shape}"))),
+        other => Err(Error::Malformed(format!("the goal is {other}, but a board is {shape}"))),
     };
     if let Some((Size { shape, .. }, seed)) = args.random.zip(seed) {
         fits_goal(shape)?;
@@ -34,7 +34,7 @@ pub(super) fn boards_and_goal(args: &Args, seed: Option<u64>) -> Result<(Vec<Boa
     boards.iter().try_for_each(|board| fits_goal(board.shape()))?;
     if boards.len() > 1 && (args.show || args.trace || args.compare || args.output.is_some()) {
         let flags = "--show, --trace, --compare and -o";
-        return Err(Error::invalid(format!("{flags} take one board, not {}", boards.len())));
+        return Err(Error::setting(format!("{flags} take one board, not {}", boards.len())));
     }
     Ok((boards, goal))
 }
@@ -42,7 +42,7 @@ pub(super) fn boards_and_goal(args: &Args, seed: Option<u64>) -> Result<(Vec<Boa
 /// The boards of all files, and the goal that they state.
 fn read(args: &Args) -> Result<(Vec<Board>, Option<Board>)> {
     if args.board.is_empty() {
-        return Err(Error::invalid(
+        return Err(Error::setting(
             "say which puzzle: a board such as \"1 2 3/4 0 5/7 8 6\", a file, or --random 3x3",
         ));
     }
@@ -51,7 +51,7 @@ fn read(args: &Args) -> Result<(Vec<Board>, Option<Board>)> {
         let Puzzles { boards, goal } = input::read(input, args.run.style, read_puzzles)?;
         if index > 0 && goal != stated && args.goal.is_none() {
             let advice = "solve it by itself, or give one --goal for all";
-            return Err(Error::invalid(format!(
+            return Err(Error::setting(format!(
                 "{input} has another goal than the files before it; {advice}"
             )));
         }
@@ -68,11 +68,13 @@ fn parse_goal(text: &str, style: Style) -> Result<Goal> {
         return Ok(goal);
     }
     if text.chars().all(char::is_alphabetic) && !Path::new(text).exists() {
-        return Err(Error::invalid(unknown("goal", text, &Goal::NAMED.map(|(name, _)| name))));
+        return Err(Error::setting(unknown("goal", text, &Goal::NAMED.map(|(name, _)| name))));
     }
     let Puzzles { boards, goal } = input::read(text, style, read_puzzles)?;
     match goal.map_or_else(|| <[Board; 1]>::try_from(boards), |goal| Ok([goal])) {
         Ok([board]) => Ok(Goal::Given(board)),
-        Err(boards) => Err(Error::invalid(format!("the goal is one board, not {}", boards.len()))),
+        Err(boards) => {
+            Err(Error::Malformed(format!("the goal is one board, not {}", boards.len())))
+        }
     }
 }

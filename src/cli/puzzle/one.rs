@@ -87,7 +87,7 @@ pub(super) fn replay_destination(path: &Path, args: &Args) -> Result<Destination
     refuse_to_replace(path, &files, "the puzzle")?;
     match extension(path).as_str() {
         "html" | "htm" => Destination::new(path),
-        _ => Err(Error::invalid(
+        _ => Err(Error::setting(
             "-o writes a replay, and its name ends in .html; for data, use --json",
         )),
     }

@@ -42,12 +42,12 @@ impl Format {
                 let (problem, names) = (instance.problem, names.join(", "));
                 format!("{problem} is saved as {names}, not {}", Quoted(name))
             };
-            return Err(Error::invalid(format!("{cause}. --format overrides a file's extension")));
+            return Err(Error::setting(format!("{cause}. --format overrides a file's extension")));
         };
         if instance.n > format.largest_n() {
             let limit = Grouped(format.largest_n() as u64);
             let cause = format!("{name} shows boards up to N = {limit}; png shows any");
-            return Err(Error::invalid(cause));
+            return Err(Error::setting(cause));
         }
         Ok(format)
     }

@@ -61,7 +61,7 @@ impl Output {
         let format = Format::named(&name, instance)?;
         let destination = Destination::new(path)?;
         if destination.is_stdout() && style.json {
-            return Err(Error::invalid(
+            return Err(Error::setting(
                 "--json and the board cannot share standard output; use -o FILE",
             ));
         }

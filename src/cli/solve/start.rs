@@ -17,7 +17,7 @@ pub(super) fn instance_and_start(
     if entry.name == Queens::NAME {
         let boards = input::read(from, *style, formats::read_boards)?;
         let ReadBoard { placement: Placement::Rows(rows), .. } = only(boards, "board")? else {
-            return Err(Error::invalid("a start needs exactly one queen in each column"));
+            return Err(Error::setting("a start needs exactly one queen in each column"));
         };
         return Ok((problem.instance(entry, Some(rows.len()))?, Some(rows)));
     }
@@ -32,7 +32,7 @@ pub(super) fn instance_and_start(
     if let Some(fault) = reading.faults.first()
         && instance.judge(&reading.order).is_err()
     {
-        return Err(Error::invalid(format!("the start is no ordering: {fault}")));
+        return Err(Error::setting(format!("the start is no ordering: {fault}")));
     }
     reading.faults.iter().for_each(|fault| style.note(format_args!("note: {fault}")));
     Ok((instance, Some(reading.order)))
@@ -41,6 +41,6 @@ pub(super) fn instance_and_start(
 fn only<T>(answers: Vec<T>, noun: &str) -> Result<T> {
     match <[T; 1]>::try_from(answers) {
         Ok([answer]) => Ok(answer),
-        Err(all) => Err(Error::invalid(format!("a start is one {noun}, not {}", all.len()))),
+        Err(all) => Err(Error::setting(format!("a start is one {noun}, not {}", all.len()))),
     }
 }

@@ -56,7 +56,7 @@ impl OrderFlags {
         let implied = given().next().map(|(.., orders)| orders[0]);
         let order = self.algorithm.or(implied).unwrap_or(default);
         match given().find(|(.., orders)| !orders.contains(&order)) {
-            Some((flag, _, orders)) => Err(Error::invalid(format!(
+            Some((flag, _, orders)) => Err(Error::setting(format!(
                 "{flag} means nothing to {order}; it goes with --algorithm {}",
                 orders[0]
             ))),

@@ -45,7 +45,7 @@ pub(super) fn report(error: Error, catalog: &Catalog) -> Exit {
     let may_be_stray = std::env::args_os()
         .nth(1)
         .is_some_and(|name| TAKE_STRAY_WORDS.iter().any(|it| name == *it));
-    if may_be_stray && matches!(error, Error::Invalid(_)) {
+    if may_be_stray && !error.is_refusal() {
         let line = Line::corrected(catalog);
         if !line.correction.faults.is_empty() && line.is_right() {
             return line.print();

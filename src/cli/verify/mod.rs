@@ -94,14 +94,14 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
         && args.problem.rules.are_given()
     {
         let advice = "here --fix and --block take their squares as one word, as in --fix \"b4 d5\"";
-        return Err(Error::invalid(format!("{} is no file; {advice}", Quoted(stray))));
+        return Err(Error::setting(format!("{} is no file; {advice}", Quoted(stray))));
     }
     let entry = catalog.problem(args.choice.problem.as_deref())?;
     if entry.name != Queens::NAME {
         return Ok(verify_all(Orderings::new(&args, entry)?, &inputs, args.style));
     }
     if args.choice.target.is_some() {
-        return Err(Error::invalid("a board of queens is valid or not, so it takes no --target"));
+        return Err(Error::setting("a board of queens is valid or not, so it takes no --target"));
     }
     Ok(verify_all(Boards::new(&args), &inputs, args.style))
 }

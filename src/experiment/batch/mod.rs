@@ -63,7 +63,6 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn schedule(&self) -> &Schedule<'a> {
         &self.schedule
     }

@@ -132,7 +132,7 @@ impl<'a> Inventory<'a> {
     /// Names what is foreign or missing.
     pub(super) fn check(&self) -> Result<()> {
         if self.distinct_runs == 0 {
-            return Err(Error::invalid("the files hold no records"));
+            return Err(Error::setting("the files hold no records"));
         }
         if let Some(Location { file, line }) = self.foreign_plan().map(|plan| plan.first) {
             let cause =
@@ -149,7 +149,7 @@ impl<'a> Inventory<'a> {
         }
         let total = self.grid.total();
         let (missing, total) = (Grouped(total - self.distinct_runs), Grouped(total));
-        Err(Error::invalid(format!("{missing} of {total} runs are missing: {}", gaps.join(", "))))
+        Err(Error::setting(format!("{missing} of {total} runs are missing: {}", gaps.join(", "))))
     }
 
     /// A plan that no chain of extensions links to the first.

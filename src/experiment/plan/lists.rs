@@ -15,7 +15,7 @@ pub(crate) fn sizes(list: &str) -> Result<Vec<u64>> {
         } else {
             parse_whole_in(piece, 1..=u32::MAX.into())
         };
-        size.map_err(|cause| Error::invalid(format!("{} is no size; {cause}", Quoted(piece))))
+        size.map_err(|cause| Error::setting(format!("{} is no size; {cause}", Quoted(piece))))
     };
     list.split(',').map(size).collect()
 }
@@ -34,7 +34,7 @@ pub(super) fn parameter_sweep(text: &str) -> Result<Vec<String>> {
         };
         if variants.len() * choices.len() > MOST_VARIANTS {
             let most = Grouped(MOST_VARIANTS as u64);
-            return Err(Error::invalid(format!("a sweep has a limit of {most} combinations")));
+            return Err(Error::setting(format!("a sweep has a limit of {most} combinations")));
         }
         let extended = |start: &String| -> Vec<String> {
             choices.iter().map(|choice| format!("{start}{choice},")).collect()

@@ -24,7 +24,7 @@ impl Plan {
         for group in self.file.as_ref().map_or(&whole[..], |file| &file.groups) {
             let group = self.overrides.clone().or(group);
             if group.instances.is_empty() {
-                return Err(Error::invalid(
+                return Err(Error::setting(
                     "say which boards or instances: --n SIZES, --instance FILES, or a plan",
                 ));
             }
@@ -38,7 +38,7 @@ impl Plan {
                     cells.extend(seen.insert(cell.hash).then_some(cell));
                 }
                 if cells.len() > MOST_CELLS {
-                    return Err(Error::invalid(format!(
+                    return Err(Error::setting(format!(
                         "the plan has more than the limit of {} pairs of an instance and a strategy",
                         Grouped(MOST_CELLS as u64)
                     )));
@@ -48,7 +48,7 @@ impl Plan {
         let grid = Grid { cells: cells.len() as u64, runs: self.runs.unwrap_or(DEFAULT_RUNS) };
         if grid.total() > MOST_RUNS {
             let (total, most) = (Grouped(grid.total()), Grouped(MOST_RUNS));
-            return Err(Error::invalid(format!("the plan has {total} runs; the limit is {most}")));
+            return Err(Error::setting(format!("the plan has {total} runs; the limit is {most}")));
         }
         Ok(ResolvedPlan::new(cells, grid, self.seed.unwrap_or(0), self.limits.clone()))
     }
@@ -56,7 +56,9 @@ impl Plan {
     /// Gives an error the line of the plan's file that caused it.
     fn locate<T>(&self, stated: &Stated<T>, error: Error) -> Error {
         match (error, &self.file, stated.line) {
-            (Error::Invalid(cause), Some(file), Some(line)) => Error::at(&file.name, line, cause),
+            (cause, Some(file), Some(line)) if !cause.is_refusal() => {
+                Error::at(&file.name, line, cause)
+            }
             (error, ..) => error,
         }
     }
@@ -110,7 +112,7 @@ impl Resolver<'_> {
             // Records and reports know an instance by its name alone.
             let cause = "two groups give this instance different targets; make them two plans";
             let shared = (*target == group.target).then(|| Arc::clone(instance));
-            return shared.ok_or_else(|| self.plan.locate(name, Error::invalid(cause)));
+            return shared.ok_or_else(|| self.plan.locate(name, Error::setting(cause)));
         }
         let file = self.plan.file.as_ref().filter(|_| name.line.is_some());
         let folder = file.map_or(Path::new(""), |file| &file.folder);

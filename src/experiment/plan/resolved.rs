@@ -38,7 +38,7 @@ impl PlannedInstance {
         let (input, file) = match name {
             InstanceName::Size(n) => (Input::Size(*n as usize), None),
             InstanceName::File(name) if name.contains(char::is_control) => {
-                return Err(Error::invalid(format!(
+                return Err(Error::setting(format!(
                     "{name:?} cannot name an instance in a record"
                 )));
             }
@@ -152,7 +152,6 @@ impl ResolvedPlan {
         if self.cell(cell).instance.target.is_some() { limits } else { limits.or_default_time() }
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn uses_default_time(&self) -> bool {
         (0..self.grid.cells).any(|cell| self.budget(cell).time_limit != self.limits.time_limit)
     }

@@ -23,7 +23,7 @@ impl Format {
         match extension(path).as_str() {
             "" | "jsonl" | "ndjson" => Ok(Self::JsonLines),
             "csv" => Ok(Self::Csv),
-            _ => Err(Error::invalid(format!(
+            _ => Err(Error::setting(format!(
                 "{}: records are saved as .jsonl or .csv; `qsolve report` makes pages and tables",
                 path.display()
             ))),

@@ -45,17 +45,17 @@ impl Report {
 
     /// Ranks by `cost`, `seconds`, `steps`, `evaluations`, `generated` or `expanded`.
     pub fn by(records: &[Record], criterion: &str) -> Result<Self> {
-        Self::of(records, Some(criterion.parse().map_err(Error::invalid)?))
+        Self::of(records, Some(criterion.parse().map_err(Error::setting)?))
     }
 
     fn of(records: &[Record], by: Option<Criterion>) -> Result<Self> {
         if records.is_empty() {
-            return Err(Error::invalid("there are no records"));
+            return Err(Error::setting("there are no records"));
         }
         let mut collector = Collector::new(None);
         for record in records {
             let added = record.clone().checked().and_then(|record| collector.add(record));
-            added.map_err(Error::Invalid)?;
+            added.map_err(Error::Mismatch)?;
         }
         collector.report(by, &BestKnown::default())
     }

@@ -73,7 +73,7 @@ impl InstanceRuns {
             runs.longest(Measure::Evaluations) > 0.0 && !runs.is_tree_search()
         };
         match self.strategies.iter().find(|(_, runs)| measure.is_of_trees() && lacks_nodes(runs)) {
-            Some((name, _)) => Err(Error::invalid(format!("{} counts no {measure}", Quoted(name)))),
+            Some((name, _)) => Err(Error::setting(format!("{} counts no {measure}", Quoted(name)))),
             None => Ok(()),
         }
     }

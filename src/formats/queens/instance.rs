@@ -20,7 +20,7 @@ pub(crate) fn read_instance(source: Source) -> Result<Queens> {
     let file = source.name().to_owned();
     let expected = "expected CSPLib's 'letting n = ...', or a grid of Q, x and .";
     let queens = read(source).map_err(|error| error.in_file(&file))?;
-    queens.ok_or_else(|| Error::invalid(format!("{file} holds no instance; {expected}")))
+    queens.ok_or_else(|| Error::in_file(file, format!("it holds no instance; {expected}")))
 }
 
 fn read(source: Source) -> Result<Option<Queens>, ReadError> {

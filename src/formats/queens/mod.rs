@@ -9,7 +9,6 @@
 //!    a note for each that is left over.
 
 mod block;
-#[cfg(feature = "cli")]
 pub(super) mod boards;
 mod csplib;
 mod grid;
@@ -17,11 +16,9 @@ mod groups;
 pub(super) mod instance;
 mod marks;
 mod scan;
-#[cfg(feature = "cli")]
 pub(super) mod squares;
-#[cfg(all(test, feature = "cli"))]
+#[cfg(test)]
 mod tests;
-#[cfg(feature = "cli")]
 pub(crate) mod write;
 
 /// The version of qsolve's own JSON board.

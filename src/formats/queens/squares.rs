@@ -70,7 +70,7 @@ pub(crate) fn read_squares(source: Source, n: usize) -> Result<ReadSquares> {
     let scanned = scan(Lines::new(source)?).map_err(|error| error.in_file(&file))?;
     let squares = squares(&scanned, n).map_err(|error| error.in_file(&file))?;
     if scanned.blocks.is_empty() && !scanned.has_brackets {
-        return Err(Error::invalid(format!("{file} holds no squares")));
+        return Err(Error::in_file(file, "it holds no squares"));
     }
     let has_chess_names = scanned.blocks.iter().any(|block| block.form.spelling == Spelling::Chess);
     Ok(ReadSquares { squares, has_chess_names })

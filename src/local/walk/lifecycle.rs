@@ -76,7 +76,7 @@ impl<'a, P: Problem> Walk<'a, P> {
     pub(crate) fn finish(self, stop: Stop) -> Result<(Finish, Meter<'a>)> {
         let problem = self.position.problem;
         if let Some(defect) = self.misuse.or_else(|| problem.defect(&self.position.state)) {
-            return Err(Error::Invalid(defect));
+            return Err(Error::Setting(defect));
         }
         let (values, curve) = self.best.finish(self.position);
         let best = values.map(|values| problem.answer(values));

@@ -38,7 +38,7 @@ const SUBTREES_MEMORY: u64 = 128 << 20;
 fn memory(queens: &Queens, _: &Settings) -> Result<u64> {
     let squares = open_columns(queens) * mask_rows(queens);
     if squares > MOST_SQUARES {
-        return Err(Error::invalid(format!(
+        return Err(Error::setting(format!(
             "backtrack takes up to {} squares in columns without a given queen, not {}",
             Grouped(MOST_SQUARES),
             Grouped(squares)

@@ -195,7 +195,7 @@ impl Answers for Queens {
     fn check_start(&self, rows: &[u32]) -> Result<bool> {
         self.check_shape(rows)?;
         if let Some(square) = self.given().iter().find(|it| rows[it.column as usize] != it.row) {
-            return Err(Error::invalid(format!("the start lacks the given queen on {square}")));
+            return Err(Error::Malformed(format!("the start lacks the given queen on {square}")));
         }
         let mut seen = vec![0; rows.len().div_ceil(64)];
         Ok(!rows.iter().all(|&row| bits::insert(&mut seen, row as usize)))

@@ -26,10 +26,10 @@ impl Job {
     pub(super) fn new(queens: &Queens, fundamental: bool) -> Result<(Self, OpenSquares)> {
         let (n, toroidal) = (queens.n(), queens.is_toroidal());
         if n > LARGEST_N {
-            return Err(Error::invalid(format!("counting takes N from 1 to {LARGEST_N}, not {n}")));
+            return Err(Error::Limit(format!("counting takes N from 1 to {LARGEST_N}, not {n}")));
         }
         if fundamental && queens.is_constrained() {
-            return Err(Error::invalid(
+            return Err(Error::setting(
                 "fundamental solutions need a board without given queens or blocked squares, \
                  since turning the board would move them",
             ));

@@ -2,19 +2,16 @@
 
 mod halves;
 mod job;
-#[cfg(any(test, feature = "cli"))]
 mod list;
 mod squares;
 mod tally;
 #[cfg(test)]
 mod tests;
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `count` lists solutions"))]
 mod tree;
 mod workers;
 mod workload;
 
 pub(crate) use job::Job;
-#[cfg(any(test, feature = "cli"))]
 pub(crate) use list::Listing;
 pub(crate) use tally::Tally;
 pub(crate) use workload::Workload;

@@ -94,7 +94,7 @@ pub(crate) const METHODS: &[Method<Queens>] = &[
 fn memory(queens: &Queens, _: &Settings) -> Result<u64> {
     match queens.n() {
         n @ ..=LARGEST_N => Ok(10 * (n * n) as u64),
-        n => Err(Error::invalid(format!("tree searches take N up to {LARGEST_N}, not {n}"))),
+        n => Err(Error::setting(format!("tree searches take N up to {LARGEST_N}, not {n}"))),
     }
 }
 

@@ -1,10 +1,8 @@
 //! A report as text, Markdown, fields for programs, figures or a page.
 
-#[cfg(feature = "cli")]
 mod fields;
 mod figures;
 mod findings;
-#[cfg(feature = "cli")]
 mod markdown;
 mod names;
 mod numbers;
@@ -14,7 +12,6 @@ mod svg;
 mod tables;
 mod text;
 
-#[cfg(feature = "cli")]
 pub(crate) use self::{
     fields::{write_csv, write_json},
     figures::{MOST_DRAWN, all_figures, main_figure},

@@ -16,7 +16,6 @@ impl fmt::Display for Report {
 }
 
 /// For the end of a batch.
-#[cfg(feature = "cli")]
 pub(crate) fn brief_text(report: &Report) -> String {
     text(report, Detail::Brief)
 }

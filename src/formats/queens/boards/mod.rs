@@ -133,7 +133,7 @@ fn read(
     let boards = read_any_format(source, context).map_err(|error| error.in_file(&file))?;
     if boards.is_empty() {
         let Words { whole, spellings, .. } = words;
-        return Err(Error::invalid(format!("{file} holds no {whole}; expected {spellings}")));
+        return Err(Error::in_file(file, format!("it holds no {whole}; expected {spellings}")));
     }
     Ok(boards)
 }

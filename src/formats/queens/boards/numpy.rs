@@ -68,7 +68,7 @@ fn unsigned<'a>(bytes: impl Iterator<Item = &'a u8>) -> u64 {
 
 pub(super) fn blocks(mut source: Source) -> Result<Vec<Block>> {
     let file = source.name().to_owned();
-    let wrong = |cause: &str| Error::invalid(format!("{file}: {cause}"));
+    let wrong = |cause: &str| Error::in_file(&file, cause);
     let bytes = source.bytes();
     let mut read = |length: usize| {
         let mut buffer = vec![0; length];

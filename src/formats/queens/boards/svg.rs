@@ -19,7 +19,7 @@ pub(super) fn board(mut source: Source, Words { whole, .. }: Words) -> Result<Re
         None => format!("a picture in which qsolve finds no {whole}"),
     };
     let advice = format!("save the {whole} as .txt, .csv, .json or .npy");
-    Err(Error::invalid(format!("{} is {what}; {advice}", source.name())))
+    Err(Error::in_file(source.name(), format_args!("this is {what}; {advice}")))
 }
 
 fn placement(markup: &str) -> Option<Placement> {

@@ -67,7 +67,7 @@ fn read(text: impl AsRef<[u8]>) -> Result<(Vec<Placement>, String)> {
 fn rows(text: impl AsRef<[u8]>) -> Result<Vec<u32>> {
     match &read(text)?.0[..] {
         [Placement::Rows(rows)] => Ok(rows.clone()),
-        other => Err(Error::invalid(format!("read as {other:?}"))),
+        other => Err(Error::Malformed(format!("read as {other:?}"))),
     }
 }
 

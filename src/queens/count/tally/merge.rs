@@ -34,10 +34,11 @@ impl Tally {
     /// The job and the answer of a full set of shards. Repeats must agree.
     pub(crate) fn merge(shards: &[(&Path, Self)]) -> Result<(Job, u128)> {
         let (first_path, first) =
-            shards.first().ok_or_else(|| Error::invalid("there are no shards to merge"))?;
+            shards.first().ok_or_else(|| Error::setting("there are no shards to merge"))?;
         let mut by_index = BTreeMap::new();
         for (path, tally) in shards {
-            let refuse = |cause: String| Err(Error::invalid(format!("{} {cause}", path.display())));
+            let refuse =
+                |cause: String| Err(Error::Mismatch(format!("{} {cause}", path.display())));
             if let Some(cause) = tally.foreign_to(first) {
                 return refuse(format!("does not belong with {}: {cause}", first_path.display()));
             }
@@ -59,15 +60,16 @@ impl Tally {
         let listed = named.join(", ");
         match first.shards - by_index.len() as u64 {
             0 => {}
-            1 => return Err(Error::invalid(format!("shard {listed} is missing"))),
+            1 => return Err(Error::Mismatch(format!("shard {listed} is missing"))),
             count => {
                 let more = if count > named.len() as u64 { ", and more" } else { "" };
-                return Err(Error::invalid(format!("{count} shards are missing: {listed}{more}")));
+                return Err(Error::Mismatch(format!("{count} shards are missing: {listed}{more}")));
             }
         }
         let sum = by_index.values().try_fold(0u128, |sum, (_, tally)| sum.checked_add(tally.sum));
-        let sum =
-            sum.ok_or_else(|| Error::invalid("the shards add up to more than any board has"))?;
+        let sum = sum.ok_or_else(|| {
+            Error::Mismatch("the shards add up to more than any board has".into())
+        })?;
         Ok((first.job.clone(), first.job.total(sum)))
     }
 }

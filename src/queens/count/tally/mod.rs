@@ -1,8 +1,7 @@
 //! How far a count has got. Saved, it is a checkpoint; saved when complete, it is a shard.
 
-#[cfg(any(test, feature = "cli"))]
 mod merge;
-#[cfg(feature = "cli")]
+#[cfg(feature = "experiment")]
 mod stored;
 
 use serde::{Deserialize, Serialize};

@@ -47,7 +47,8 @@ impl Tally {
 
     pub(crate) fn read(path: &Path) -> Result<Self> {
         let text = Source::open(path)?.read_all()?;
-        Self::parse(&text).map_err(|cause| Error::invalid(format!("{} {cause}", path.display())))
+        Self::parse(&text)
+            .map_err(|cause| Error::in_file(path.display(), format_args!("it {cause}")))
     }
 
     pub(in crate::queens::count) fn parse(text: &str) -> Result<Self, String> {
@@ -86,7 +87,7 @@ impl Tally {
             (saved.units != self.units).then(|| "its work is divided differently".into())
         });
         match mismatch {
-            Some(cause) => Err(Error::invalid(format!(
+            Some(cause) => Err(Error::Mismatch(format!(
                 "{} is the checkpoint of another job: {cause}",
                 path.display()
             ))),

@@ -35,14 +35,12 @@ pub(super) struct Figures {
 }
 
 /// Every figure of the page.
-#[cfg(feature = "cli")]
 pub(crate) fn all_figures(report: &Report) -> Vec<Figure> {
     let Figures { overview, sections } = Figures::of(report, &Names::short(report));
     overview.into_iter().chain(sections.into_iter().flatten()).collect()
 }
 
 /// The one figure that sums the report up.
-#[cfg(feature = "cli")]
 pub(crate) fn main_figure(report: &Report) -> String {
     let plotter = Plotter { report, names: &Names::short(report) };
     let of_runs = report.sections.iter().take(1).flat_map(|first| plotter.of_runs(first));

@@ -84,7 +84,6 @@ fn text_width(text: &str) -> f64 {
 }
 
 /// A figure that has only something to say.
-#[cfg(feature = "cli")]
 pub(super) fn message(title: &str, text: &str) -> String {
     let mut canvas = Canvas::new(title, "");
     canvas.note(text);
