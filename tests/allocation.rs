@@ -1,7 +1,7 @@
 //! The step loop does not allocate: a run of many steps allocates as often as a run of one.
 #![allow(unsafe_code, reason = "only an allocator can count allocations")]
 
-#[path = "common/local_searches.rs"]
+#[path = "integration/common/local_searches.rs"]
 mod local_searches;
 
 use std::alloc::{GlobalAlloc, Layout, System};
