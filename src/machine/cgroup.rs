@@ -13,9 +13,9 @@ struct Version {
     controller: &'static str,
     limits: &'static [&'static str],
     usage: &'static str,
-    /// The lines of `memory.stat` for cached files, which give way. Files in tmpfs do not, and the
-    /// kernel counts them elsewhere.
-    file_cache: [&'static str; 2],
+    /// The lines of `memory.stat` for cached files and the kernel's own caches, which give way.
+    /// Files in tmpfs do not, and the kernel counts them elsewhere.
+    caches: &'static [&'static str],
 }
 
 const VERSIONS: [Version; 2] = [
@@ -24,7 +24,7 @@ const VERSIONS: [Version; 2] = [
         controller: "memory",
         limits: &["memory.limit_in_bytes"],
         usage: "memory.usage_in_bytes",
-        file_cache: ["total_active_file", "total_inactive_file"],
+        caches: &["total_active_file", "total_inactive_file"],
     },
     Version {
         file_system: "cgroup2",
@@ -32,7 +32,7 @@ const VERSIONS: [Version; 2] = [
         // Past `high` a process is not killed, but slowed almost to a halt.
         limits: &["memory.max", "memory.high"],
         usage: "memory.current",
-        file_cache: ["active_file", "inactive_file"],
+        caches: &["active_file", "inactive_file", "slab_reclaimable"],
     },
 ];
 
@@ -93,8 +93,8 @@ impl Version {
         let limits = self.limits.iter().filter_map(|name| number(name));
         let limit = limits.chain(statistic("hierarchical_memory_limit")).min();
         let limit = limit.filter(|&limit| limit < NO_LIMIT)?;
-        let file_cache = self.file_cache.into_iter().filter_map(statistic).sum();
-        Some(limit.saturating_sub(number(self.usage).unwrap_or(0).saturating_sub(file_cache)))
+        let caches = self.caches.iter().copied().filter_map(statistic).sum();
+        Some(limit.saturating_sub(number(self.usage).unwrap_or(0).saturating_sub(caches)))
     }
 }
 
@@ -155,6 +155,13 @@ mod tests {
             ("memory.stat", stat),
         ];
         assert_eq!(room_with(V1, "/", &v1), Some(500));
+    }
+
+    #[test]
+    fn reclaimable_slab_gives_way() {
+        let stat = "slab_reclaimable 930\nslab_unreclaimable 20\nslab 950";
+        let files = [("memory.max", "1000"), ("memory.current", "980"), ("memory.stat", stat)];
+        assert_eq!(room_with(V2, "/", &files), Some(950));
     }
 
     #[test]
