@@ -28,6 +28,8 @@ mod river;
 mod rules;
 #[cfg(unix)]
 mod shared_files;
+#[cfg(unix)]
+mod slurm;
 mod solve;
 mod stored;
 mod terminal;
