@@ -33,19 +33,10 @@ const NAMES: &[(&str, &[&str])] = &[
     ("all-interval", &["all-interval-series"]),
     // Measures of a report
     ("seconds", &["time"]),
-    // Commands and flags. These work as keys of a plan; on the command line they only lead to the
-    // line that does.
-    ("verify", &["check", "validate"]),
+    // Keys of a plan
     ("n", &["size", "sizes", "queens", "n-queens"]),
-    ("random", &["n", "size"]),
-    ("strategy", &["algorithm", "algo", "method", "solver"]),
     ("time-limit", &["time", "timeout"]),
     ("max-steps", &["steps", "iterations", "max-iterations"]),
-    ("threads", &["jobs", "cores", "j"]),
-    ("toroidal", &["torus"]),
-    ("fix", &["given"]),
-    ("trace", &["verbose", "v"]),
-    ("output", &["save"]),
 ];
 
 /// The other names of this one.

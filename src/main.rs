@@ -1,5 +1,5 @@
 //! The `qsolve` command.
 
 fn main() -> std::process::ExitCode {
-    qsolve::cli::main()
+    qsolve::Registry::standard().main()
 }

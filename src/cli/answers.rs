@@ -1,6 +1,6 @@
 //! Reads answers to problems other than queens, for `qsolve verify` and `--from`.
 
-use super::flags::Style;
+use super::Console;
 use super::input::print_notes;
 use crate::catalog::Instance;
 use crate::files::Source;
@@ -19,13 +19,13 @@ pub(super) struct ReadAnswer {
 pub(super) fn read(
     argument: &str,
     instance: Option<&Instance>,
-    style: Style,
+    console: &Console,
 ) -> Result<Vec<ReadAnswer>> {
     let (source, mut notes) = (Source::argument(argument)?, Notes::default());
     let name = source.name().to_owned();
     let answers = read_any_format(source, instance, &mut notes)?;
     let own_notes = answers.iter().flat_map(|answer| answer.reading.notes.iter().cloned());
-    print_notes(argument, &name, notes.into_sentences().into_iter().chain(own_notes), style);
+    print_notes(argument, &name, notes.into_sentences().into_iter().chain(own_notes), console);
     if let Some(needed) = instance.map(|instance| instance.answer_length())
         && let Some(ReadAnswer { line, reading }) =
             answers.iter().find(|it| it.reading.order.len() != needed)

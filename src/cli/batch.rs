@@ -4,19 +4,19 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
+use super::destination::is_stdout;
 use super::flags::{LimitFlags, Style, Threads, whole};
 use super::lineup::Lineup;
 use super::problem::Choice;
 use super::progress::Progress;
 use super::saving::note_saved;
-use super::{Exit, print, signals};
+use super::{Console, Exit};
 use crate::catalog::Catalog;
 use crate::experiment::batch::Batch;
 use crate::experiment::grid::MOST_RUNS;
 use crate::experiment::plan::{Plan, ResolvedPlan, lists};
 use crate::experiment::records::Record;
 use crate::experiment::report::{BestKnown, Collector};
-use crate::files::is_stdout;
 use crate::notation::{Counted, Grouped, Seconds};
 use crate::run::{ENGINE_VERSION, Shard};
 use crate::{Budget, Error, Result, render};
@@ -74,75 +74,79 @@ pub(super) struct Args {
     limits: LimitFlags,
 }
 
-pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
+pub(super) fn run(args: Args, catalog: &Catalog, console: &mut Console) -> Result<Exit> {
+    let console = console.styled(args.style);
     let plan = args.plan()?.resolve(catalog)?;
-    let (shard, style) = (args.shard.unwrap_or(Shard::WHOLE), args.style);
+    let shard = args.shard.unwrap_or(Shard::WHOLE);
     let mut batch = Batch::new(&plan, shard, args.threads.count())?;
     let file = args.output.as_deref().filter(|path| !is_stdout(path));
-    let prints_records = style.json || (args.output.is_some() && file.is_none());
+    let prints_records = console.style.json || (args.output.is_some() && file.is_none());
     let table = (!prints_records).then(|| Mutex::new(Collector::new(Some(MOST_KEPT_RUNS))));
     if let Some(path) = file {
         // Earlier runs are shown as if they had just been made. A broken standard output is no
         // fault of the file's.
-        batch.record_in(path, |record| match show(record, table.as_ref()) {
+        batch.record_in(path, |record| match show(record, table.as_ref(), console) {
             Err(Error::Mismatch(cause)) => Err(cause),
             _ => Ok(()),
         })?;
     }
     let schedule = batch.schedule();
     let (total, done) = (schedule.total(), schedule.done());
-    style.note(announcement(&plan, total, done));
+    console.note(announcement(&plan, total, done));
     if plan.uses_default_time() {
         let time = Seconds(Budget::TIME_WITHOUT_TARGET.as_secs_f64());
-        style.note(format_args!("note: with no --target and no limit, each run lasts {time}"));
+        console.note(format_args!("note: with no --target and no limit, each run lasts {time}"));
     }
     if schedule.of_earlier_engines > 0 && done < total {
-        style.note(format!(
+        console.note(format!(
             "note: an earlier engine made {} of this file, and engine {ENGINE_VERSION} makes the \
              rest; each record names its own",
             Counted(schedule.of_earlier_engines, "run")
         ));
     }
 
-    let progress = Progress::bar(style, "batch", total);
+    let progress = Progress::bar(console, "batch", total);
     progress.resume_at(done);
     let finished = |record| {
         progress.advance(1);
-        show(record, table.as_ref())?;
-        if file.is_some() { Ok(()) } else { print::ensure_read() }
+        show(record, table.as_ref(), console)?;
+        if file.is_some() { Ok(()) } else { console.ensure_read() }
     };
-    let made = batch.run(&signals::interrupt(), finished, || progress.say(0, String::new))?;
+    let made = batch.run(&console.interrupt(), finished, || progress.say(0, String::new))?;
     drop(progress);
-    if let Some(table) = table {
-        print_table(table.into_inner().expect("no worker panics"), args.threads)?;
-    }
     let left = total - done - made;
-    if left > 0 || signals::received().is_some() {
+    // Said before the table, which a signal may not leave the time for.
+    if left > 0 {
         let advice = if file.is_some() { "; the same command resumes" } else { "" };
-        style.note(format!("interrupted with {} to go{advice}", Counted(left, "run")));
+        console.note(format!("interrupted with {} to go{advice}", Counted(left, "run")));
+    }
+    if let Some(table) = table {
+        print_table(table.into_inner().expect("no worker panics"), args.threads, console)?;
+    }
+    if left > 0 || console.is_signalled() {
         return Ok(Exit::Interrupted);
     }
     if let Some(path) = file {
-        note_saved(path, style);
+        note_saved(path, console);
     }
     Ok(Exit::Done)
 }
 
 /// Adds a record to the table, or prints it if there is none.
-fn show(record: Record, table: Option<&Mutex<Collector>>) -> Result<()> {
+fn show(record: Record, table: Option<&Mutex<Collector>>, console: &Console) -> Result<()> {
     match table {
         Some(table) => table.lock().expect("no worker panics").add(record).map_err(Error::Mismatch),
-        None => print::json(&record),
+        None => console.json(&record),
     }
 }
 
-fn print_table(runs: Collector, threads: Threads) -> Result<()> {
-    let text = signals::unless_interrupted(move || -> Result<_> {
+fn print_table(runs: Collector, threads: Threads, console: &Console) -> Result<()> {
+    let text = console.abandonable(|| -> Result<_> {
         threads.start()?;
         let report = runs.report(None, &BestKnown::default())?;
         Ok((!report.sections.is_empty()).then(|| render::report::brief_text(&report)))
     })?;
-    text.transpose()?.flatten().map_or(Ok(()), print::line)
+    text.map_or(Ok(()), |text| console.line(text))
 }
 
 impl Args {

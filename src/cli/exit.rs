@@ -1,58 +1,20 @@
 //! Exit codes.
 
-use std::process::ExitCode;
-
-use signal_hook::consts::SIGINT;
-
-use super::{print, signals};
-use crate::machine::stream;
-use crate::{Error, Status};
+use crate::Status;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Exit {
     /// Solved, valid, or the job is done.
-    Done,
+    Done = 0,
     /// Proved impossible, or the board is not a solution.
-    No,
+    No = 1,
     /// Wrong usage or unreadable input.
-    Usage,
-    GaveUp,
+    Usage = 2,
+    GaveUp = 3,
     /// The machine refused: memory, disk, permissions.
-    Refused,
-    Interrupted,
-}
-
-impl Exit {
-    /// Prints an error. A closed pipe is none: its reader has what it wanted.
-    pub(super) fn report(error: Error) -> Self {
-        if error.is_closed_pipe() {
-            return Self::Done;
-        }
-        print::note(format_args!("error: {error}"));
-        if error.is_refusal() { Self::Refused } else { Self::Usage }
-    }
-
-    /// Ends the command. One whose reader was left with part of a result is not done.
-    pub(super) fn finish(self) -> ExitCode {
-        signals::pass_on_ctrl_c();
-        let exit = match signals::received() {
-            _ if !stream::has_lost_a_result() => self,
-            Some(_) => Self::Interrupted,
-            None => self.max(Self::GaveUp),
-        };
-        ExitCode::from(match exit {
-            Self::Done => 0,
-            Self::No => 1,
-            Self::Usage => 2,
-            Self::GaveUp => 3,
-            Self::Refused => 4,
-            Self::Interrupted => match signals::received() {
-                // As for any closed pipe, so that `--trace 2>&1 | head` does not fail a script.
-                None if print::is_trace_unread() => 0,
-                signal => 128 + signal.unwrap_or(SIGINT) as u8,
-            },
-        })
-    }
+    Refused = 4,
+    /// By Ctrl-C. Any signal gives 128 and its number.
+    Interrupted = 130,
 }
 
 impl From<Status> for Exit {

@@ -1,11 +1,9 @@
 //! Flags that are spelled alike in every command.
 
-use std::fmt::Display;
 use std::num::NonZero;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::{print, signals};
 use crate::notation::{self, parse_duration};
 use crate::{Budget, Result, machine};
 
@@ -19,7 +17,7 @@ pub(super) fn whole(
     move |text| notation::parse_whole_in(text, range.clone())
 }
 
-#[derive(clap::Args, Debug, Clone, Copy)]
+#[derive(clap::Args, Debug, Clone, Copy, Default)]
 pub(super) struct Style {
     /// Print one JSON object a line, and nothing else on standard output
     #[arg(long)]
@@ -27,20 +25,6 @@ pub(super) struct Style {
     /// Show no progress, notes or hints
     #[arg(short, long)]
     pub quiet: bool,
-}
-
-impl Style {
-    /// Prints a note or a hint to standard error, unless `--quiet` was given.
-    pub(super) fn note(self, text: impl Display) {
-        if !self.quiet {
-            print::note(text);
-        }
-    }
-
-    /// For progress, which gives way to a trace or a list on the same terminal.
-    pub(super) fn quiet_if(self, condition: bool) -> Self {
-        Self { quiet: self.quiet || condition, ..self }
-    }
 }
 
 #[derive(clap::Args, Debug, Clone, Copy)]
@@ -72,16 +56,9 @@ pub(super) struct TimeLimit {
 }
 
 impl TimeLimit {
-    /// A budget that is [`enforced`] from now on.
-    pub(super) fn budget(self) -> Budget {
-        enforced(Budget { time_limit: self.time_limit, ..Budget::new() })
+    pub(super) fn stated(self) -> Budget {
+        Budget { time_limit: self.time_limit, ..Budget::new() }
     }
-}
-
-/// From now on signals interrupt this budget, and its time limit holds for waits on a pipe too.
-pub(super) fn enforced(budget: Budget) -> Budget {
-    machine::stream::limit_time(budget.time_limit);
-    budget.interrupt(signals::interrupt())
 }
 
 #[derive(clap::Args, Debug, Clone, Copy)]
@@ -105,11 +82,6 @@ impl LimitFlags {
         let Self { time: TimeLimit { time_limit }, max_steps, max_evaluations, memory_limit } =
             self;
         Budget { time_limit, max_steps, max_evaluations, memory_limit, interrupt: None }
-    }
-
-    /// A budget that is [`enforced`] from now on.
-    pub(super) fn budget(self) -> Budget {
-        enforced(self.stated())
     }
 }
 

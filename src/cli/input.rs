@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::flags::Style;
+use super::Console;
 use crate::Result;
 use crate::files::Source;
 use crate::formats::Notes;
@@ -18,13 +18,13 @@ pub(super) fn inputs(arguments: &[String]) -> Vec<String> {
 /// Reads what an argument names or spells out, and prints the reader's notes.
 pub(super) fn read<T>(
     argument: &str,
-    style: Style,
+    console: &Console,
     reader: fn(Source, &mut Notes) -> Result<T>,
 ) -> Result<T> {
     let (source, mut notes) = (Source::argument(argument)?, Notes::default());
     let name = source.name().to_owned();
     let read = reader(source, &mut notes)?;
-    print_notes(argument, &name, notes.into_sentences(), style);
+    print_notes(argument, &name, notes.into_sentences(), console);
     Ok(read)
 }
 
@@ -33,8 +33,8 @@ pub(super) fn print_notes(
     argument: &str,
     name: &str,
     notes: impl IntoIterator<Item = String>,
-    style: Style,
+    console: &Console,
 ) {
     let file = if Source::looks_like_path(argument) { format!("{name}: ") } else { String::new() };
-    notes.into_iter().for_each(|note| style.note(format_args!("note: {file}{note}")));
+    notes.into_iter().for_each(|note| console.note(format_args!("note: {file}{note}")));
 }

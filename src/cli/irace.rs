@@ -8,7 +8,7 @@ use clap::{CommandFactory, Parser};
 
 use super::flags::{LimitFlags, whole};
 use super::problem::Choice;
-use super::{Exit, print};
+use super::{Console, Exit};
 use crate::catalog::{self, Catalog, Input, SpecParts};
 use crate::experiment::measure::Measure;
 use crate::files::Source;
@@ -69,7 +69,7 @@ struct Options {
     limits: LimitFlags,
 }
 
-pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
+pub(super) fn run(args: Args, catalog: &Catalog, console: &Console) -> Result<Exit> {
     let Args { mut options, seed, instance, parameters, .. } = args;
     let mut words = parameters.iter().map(String::as_str).peekable();
     let bound = words.next_if(|word| !word.starts_with('-')).map(parse_duration).transpose();
@@ -84,7 +84,7 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
         None => Input::File(Source::open(Path::new(&instance))?),
     })?;
 
-    let (mut budget, target) = (options.limits.budget(), options.choice.target);
+    let (mut budget, target) = (console.enforce(options.limits.stated()), options.choice.target);
     budget.time_limit = bound.or(budget.time_limit);
     // Without a target there is no running time to lower, only the cost.
     let has_target = instance.settled_target(target)?.is_some();
@@ -107,7 +107,7 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
         Some((Measure::Steps, _)) => outcome.work.steps as f64,
         Some(_) => outcome.work.evaluations as f64,
     };
-    print::line(format_args!("{cost} {time}"))?;
+    console.line(format_args!("{cost} {time}"))?;
     Ok(Exit::Done)
 }
 

@@ -6,8 +6,8 @@ use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::{Exit, print};
-use crate::Result;
+use super::{Console, Exit};
+use crate::{Error, Result};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -26,17 +26,21 @@ Examples:
   qsolve man > ~/.local/share/man/man1/qsolve.1")]
 pub(super) struct Manual {}
 
-pub(super) fn completions(args: Completions, mut command: Command) -> Result<Exit> {
+pub(super) fn completions(
+    args: Completions,
+    mut command: Command,
+    console: &Console,
+) -> Result<Exit> {
     // The generator panics on a closed pipe, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "qsolve", &mut script);
-    io::stdout().write_all(&script).map_err(print::failed)?;
+    console.line(String::from_utf8_lossy(&script).trim_end())?;
     Ok(Exit::Done)
 }
 
-pub(super) fn man(command: Command) -> Result<Exit> {
-    write_page(command.disable_help_subcommand(true), &mut io::stdout().lock())
-        .map_err(print::failed)?;
+pub(super) fn man(command: Command, console: &Console) -> Result<Exit> {
+    write_page(command.disable_help_subcommand(true), &mut console.stdout())
+        .map_err(|cause| Error::writing("standard output", cause))?;
     Ok(Exit::Done)
 }
 

@@ -3,13 +3,14 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
+use super::destination::Destination;
 use super::flags::Style;
+use super::precious::Precious;
 use super::saving::note_saved;
-use super::{Exit, count};
+use super::{Console, Exit, count};
 use crate::Result;
 use crate::experiment::merge::Merged;
 use crate::experiment::records::Format;
-use crate::files::Destination;
 use crate::notation::{Counted, listed};
 
 const EXAMPLES: &str = "\
@@ -34,25 +35,26 @@ pub(super) struct Args {
     style: Style,
 }
 
-pub(super) fn run(args: Args) -> Result<Exit> {
+pub(super) fn run(args: Args, console: &mut Console) -> Result<Exit> {
+    let console = console.styled(args.style);
     // A look into a pipe would use up what it read.
     if args.shards.iter().any(|shard| shard.is_file() && count::is_shard(shard)) {
-        return count::merge(&args.shards, args.output.as_deref(), args.style);
+        return count::merge(&args.shards, args.output.as_deref(), console);
     }
     let path = args.output.as_deref().unwrap_or(Path::new("-"));
-    let (format, destination) = (Format::of(path)?, Destination::new(path)?);
+    let (format, destination) =
+        (Format::of(path)?, Destination::superseding(path, Precious::Records)?);
     // The system's temporary folder may lie in memory.
     let beside_output = path.parent().filter(|_| !destination.is_stream());
     let scratch = beside_output.map_or_else(env::temp_dir, |folder| Path::new(".").join(folder));
     let merged = Merged::read(&args.shards, &scratch)?;
     if merged.engines.len() > 1 {
         let engines = listed(&merged.engines);
-        args.style
-            .note(format!("note: engines {engines} made these runs; each record names its own"));
+        console.note(format!("note: engines {engines} made these runs; each record names its own"));
     }
     let runs = Counted(merged.runs, "run");
-    destination.write(|out| merged.write(format, out))?;
-    args.style.note(format!("merged {runs}"));
-    note_saved(destination.path(), args.style);
+    destination.write(console, |out| merged.write(format, out))?;
+    console.note(format!("merged {runs}"));
+    note_saved(destination.path(), console);
     Ok(Exit::Done)
 }

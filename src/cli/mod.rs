@@ -1,16 +1,19 @@
-//! The command line: the only code that prints. Not part of the library's API.
+//! The command line: the only code that prints.
 
 mod answers;
 mod batch;
+mod console;
 mod count;
+mod destination;
 mod exit;
+mod figures;
 mod flags;
 mod input;
 mod irace;
 mod lineup;
 mod manual;
 mod merge;
-mod print;
+mod precious;
 mod problem;
 mod problems;
 mod progress;
@@ -30,9 +33,10 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use self::console::Console;
 use self::exit::Exit;
 use crate::catalog::{Catalog, ProblemList, StrategyList};
-use crate::machine::{memory, signals};
+use crate::machine::memory;
 use crate::{Registry, Result};
 
 #[derive(Parser)]
@@ -78,11 +82,6 @@ enum Command {
     Man(manual::Manual),
 }
 
-/// Runs the command that the process's arguments name.
-pub fn main() -> ExitCode {
-    Registry::standard().main()
-}
-
 #[expect(private_bounds, reason = "only the builder makes these lists")]
 impl<S: StrategyList, P: ProblemList> Registry<S, P> {
     /// Runs the command that the process's arguments name: any of `qsolve`'s, with these strategies
@@ -93,31 +92,32 @@ impl<S: StrategyList, P: ProblemList> Registry<S, P> {
 }
 
 fn run(catalog: Result<Catalog>) -> ExitCode {
-    signals::survive_file_size_limit();
     memory::spare_address_space();
-    let exit = catalog.map(|catalog| match Cli::try_parse() {
-        Ok(cli) => dispatch(cli, &catalog).unwrap_or_else(|error| usage::report(error, &catalog)),
-        Err(error) => usage::explain(error, &catalog),
+    let mut console = Console::new();
+    let exit = catalog.and_then(|catalog| match Cli::try_parse() {
+        Ok(cli) => dispatch(cli, &catalog, &mut console),
+        Err(error) => Ok(usage::explain(error, &catalog, &console)),
     });
-    exit.unwrap_or_else(Exit::report).finish()
+    let exit = exit.unwrap_or_else(|error| console.report(error));
+    console.finish(exit)
 }
 
-fn dispatch(cli: Cli, catalog: &Catalog) -> Result<Exit> {
+fn dispatch(cli: Cli, catalog: &Catalog, console: &mut Console) -> Result<Exit> {
     match cli.command {
-        None => solve::run(cli.solve, catalog),
-        Some(Command::Verify(args)) => verify::run(args, catalog),
-        Some(Command::Strategies(args)) => strategies::run(args, catalog),
-        Some(Command::Problems(args)) => problems::run(args, catalog),
-        Some(Command::Completions(args)) => manual::completions(args, Cli::command()),
-        Some(Command::Man(_)) => manual::man(Cli::command()),
-        Some(Command::Count(args)) => count::run(args),
-        Some(Command::Dominate(args)) => variations::dominate(args),
-        Some(Command::Cube(args)) => variations::cube(args),
-        Some(Command::Puzzle(args)) => puzzle::run(args),
-        Some(Command::River(args)) => river::run(args),
-        Some(Command::Batch(args)) => batch::run(args, catalog),
-        Some(Command::Report(args)) => report::run(args),
-        Some(Command::Merge(args)) => merge::run(args),
-        Some(Command::Irace(args)) => irace::run(args, catalog),
+        None => solve::run(cli.solve, catalog, console),
+        Some(Command::Verify(args)) => verify::run(args, catalog, console),
+        Some(Command::Strategies(args)) => strategies::run(args, catalog, console),
+        Some(Command::Problems(args)) => problems::run(args, catalog, console),
+        Some(Command::Completions(args)) => manual::completions(args, Cli::command(), console),
+        Some(Command::Man(_)) => manual::man(Cli::command(), console),
+        Some(Command::Count(args)) => count::run(args, console),
+        Some(Command::Dominate(args)) => variations::dominate(args, console),
+        Some(Command::Cube(args)) => variations::cube(args, console),
+        Some(Command::Puzzle(args)) => puzzle::run(args, console),
+        Some(Command::River(args)) => river::run(args, console),
+        Some(Command::Batch(args)) => batch::run(args, catalog, console),
+        Some(Command::Report(args)) => report::run(args, console),
+        Some(Command::Merge(args)) => merge::run(args, console),
+        Some(Command::Irace(args)) => irace::run(args, catalog, console),
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Exit, print};
+use super::{Console, Exit};
 use crate::Result;
 use crate::catalog::{Catalog, ProblemEntry};
 use crate::render::wrapping::paragraph;
@@ -21,15 +21,15 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
+pub(super) fn run(args: Args, catalog: &Catalog, console: &Console) -> Result<Exit> {
     let entries = match &args.name {
         Some(name) => std::slice::from_ref(catalog.problem(Some(name))?),
         None => &catalog.problems,
     };
     if args.json {
-        entries.iter().try_for_each(|entry| print::json(&as_json(entry)))?;
+        entries.iter().try_for_each(|entry| console.json(&as_json(entry)))?;
     } else {
-        print::line(Vec::from_iter(entries.iter().map(section)).join("\n\n"))?;
+        console.line(Vec::from_iter(entries.iter().map(section)).join("\n\n"))?;
     }
     Ok(Exit::Done)
 }

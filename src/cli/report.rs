@@ -1,20 +1,20 @@
 //! `qsolve report`.
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::Exit;
+use super::destination::{Destination, is_stdout};
 use super::flags::{Style, Threads};
 use super::saving::{check_folder, note_saved, refuse_to_replace};
+use super::{Console, Exit, figures};
 use crate::experiment::measure::Criterion;
 use crate::experiment::records::{self, Record};
 use crate::experiment::report::{BestKnown, Collector, Report};
-use crate::files::{Destination, Source, extension, is_stdout};
+use crate::files::{Source, extension};
 use crate::formats::read_best_known;
-use crate::notation::{Counted, Grouped, Quoted};
+use crate::notation::{Grouped, Quoted};
 use crate::render::ioh::Export;
 use crate::render::report as render;
 use crate::{Error, Result};
@@ -83,23 +83,24 @@ enum Format {
     Ioh,
 }
 
-pub(super) fn run(args: Args) -> Result<Exit> {
+pub(super) fn run(args: Args, console: &mut Console) -> Result<Exit> {
+    let console = console.styled(args.style);
     if args.format == Some(Format::Ioh) {
-        return export(&args);
+        return export(&args, console);
     }
-    let outputs = args.outputs()?;
+    let outputs = args.outputs(console)?;
     let best_known = match &args.best_known {
         Some(path) => BestKnown(read_best_known(Source::open(path)?)?),
         None => BestKnown::default(),
     };
     args.threads.start()?;
-    let report = compare(&args, &best_known)?;
+    let report = compare(&args, &best_known, console)?;
     if let Some(folder) = &args.figures {
-        save_figures(&report, folder, args.style)?;
+        figures::save(&report, folder, console)?;
     }
     for (format, destination) in outputs {
-        destination.write(|out| format.write(&report, out))?;
-        note_saved(destination.path(), args.style);
+        destination.write(console, |out| format.write(&report, out))?;
+        note_saved(destination.path(), console);
     }
     Ok(Exit::Done)
 }
@@ -111,7 +112,7 @@ impl Args {
     }
 
     /// Where the report goes, and in which format. What could not be saved is refused at once.
-    fn outputs(&self) -> Result<Vec<(Format, Destination)>> {
+    fn outputs(&self, console: &Console) -> Result<Vec<(Format, Destination)>> {
         let mut outputs = Vec::new();
         let mut printed = if self.style.json { Format::Json } else { Format::Txt };
         if let Some(path) = self.saved_as() {
@@ -122,7 +123,7 @@ impl Args {
         } else if !self.style.json {
             printed = self.format.unwrap_or(printed);
         } else if self.format.is_some_and(|format| format != Format::Json) {
-            self.style.note("note: --json overrides --format; with -o FILE you get both");
+            console.note("note: --json overrides --format; with -o FILE you get both");
         }
         outputs.push((printed, Destination::new(Path::new("-"))?));
         if let Some(folder) = &self.figures {
@@ -153,7 +154,7 @@ impl Args {
     }
 }
 
-fn compare(args: &Args, best_known: &BestKnown) -> Result<Report> {
+fn compare(args: &Args, best_known: &BestKnown, console: &Console) -> Result<Report> {
     let (mut collector, mut picked) = (Collector::new(None), 0);
     args.read(|record, is_picked| {
         picked += u64::from(is_picked);
@@ -164,14 +165,13 @@ fn compare(args: &Args, best_known: &BestKnown) -> Result<Report> {
     let distinct: u64 = report.rows().map(|(_, row)| row.endings.runs()).sum();
     if picked > distinct {
         let repeats = Grouped(picked - distinct);
-        args.style
-            .note(format!("note: records that repeat an earlier run are left out: {repeats}"));
+        console.note(format!("note: records that repeat an earlier run are left out: {repeats}"));
     }
     Ok(report)
 }
 
 /// Saves the runs themselves, in IOHprofiler's format.
-fn export(args: &Args) -> Result<Exit> {
+fn export(args: &Args, console: &Console) -> Result<Exit> {
     if args.figures.is_some() {
         let cause = "--format ioh makes no figures; give --figures in a second command";
         return Err(Error::setting(cause));
@@ -185,29 +185,8 @@ fn export(args: &Args) -> Result<Exit> {
     let mut export = Export::default();
     args.read(|record, is_picked| if is_picked { export.add(record) } else { Ok(()) })?;
     export.save(folder)?;
-    note_saved(folder, args.style);
+    note_saved(folder, console);
     Ok(Exit::Done)
-}
-
-fn save_figures(report: &Report, folder: &Path, style: Style) -> Result<()> {
-    fs::create_dir_all(folder).map_err(|cause| Error::writing(folder.display(), cause))?;
-    let figures = render::all_figures(report);
-    for figure in &figures {
-        let destination = Destination::new(&folder.join(format!("{}.svg", figure.name)))?;
-        destination.write(|out| out.write_all(figure.svg.as_bytes()))?;
-    }
-    style.note(format!(
-        "Saved {} to {}.",
-        Counted(figures.len() as u64, "figure"),
-        folder.display()
-    ));
-    if report.sections.len() > render::MOST_DRAWN {
-        style.note(format!(
-            "note: only the first {} instances have figures of their own",
-            render::MOST_DRAWN
-        ));
-    }
-    Ok(())
 }
 
 impl Format {

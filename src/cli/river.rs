@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::flags::{LimitFlags, Style};
 use super::space::{OrderFlags, effort, failure, success, watched};
-use super::{Exit, print};
+use super::{Console, Exit};
 use crate::river::{Banks, Crossing, River};
 use crate::space::Order;
 use crate::{Result, Status, Stop};
@@ -47,17 +47,18 @@ struct Json {
     seconds: f64,
 }
 
-pub(super) fn run(args: Args) -> Result<Exit> {
+pub(super) fn run(args: Args, console: &mut Console) -> Result<Exit> {
+    let console = console.styled(args.style);
     let search = args.orders.search(args.orders.order(Order::BreadthFirst)?);
-    let outcome = watched(args.style, args.trace, &args.limits.budget(), |meter| {
+    let outcome = watched(console, args.trace, &console.enforce(args.limits.stated()), |meter| {
         search.run_on(&River, &[Banks::START], meter)
     });
     let plan: Option<Vec<Crossing>> = (outcome.path.as_ref())
         .map(|path| path.windows(2).map(|pair| pair[0].crossing_to(&pair[1])).collect());
     let (optimal, seconds) =
         (plan.is_some() && search.finds_shortest(), outcome.elapsed.as_secs_f64());
-    if args.style.json {
-        print::json(&Json {
+    if console.style.json {
+        console.json(&Json {
             status: outcome.status(),
             stop_reason: outcome.stop,
             algorithm: search.order.name(),
@@ -72,12 +73,17 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         })?;
     } else {
         for (number, crossing) in (1_u64..).zip(plan.iter().flatten()) {
-            print::line(format_args!("{number}. {crossing}"))?;
+            console.line(format_args!("{number}. {crossing}"))?;
         }
-        print::line(
+        console.line(
             plan.map_or(failure(outcome.stop), |plan| success(plan.len(), "crossing", optimal)),
         )?;
-        print::line(effort(search.order, outcome.work, Some(outcome.largest_frontier), seconds))?;
+        console.line(effort(
+            search.order,
+            outcome.work,
+            Some(outcome.largest_frontier),
+            seconds,
+        ))?;
     }
     Ok(outcome.status().into())
 }

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::flags::Style;
-use crate::files::{Destination, extension, is_stdout};
+use super::Console;
+use super::destination::{Destination, is_stdout};
+use crate::files::extension;
 use crate::{Error, Result};
 
 /// Extensions that promise something other than lines of text.
@@ -43,34 +44,35 @@ fn resolved(path: &Path) -> Option<PathBuf> {
     path.canonicalize().ok().or_else(in_its_folder)
 }
 
-/// A file for text. `rule` says how it may be named, and rules out the extensions in `unfit` too.
-pub(super) fn text_file(path: &Path, unfit: &[&str], rule: &str) -> Result<Destination> {
+/// Checks the name of a file for text. `rule` says how it may be named, and rules out the
+/// extensions in `unfit` too.
+pub(super) fn check_text_name(path: &Path, unfit: &[&str], rule: &str) -> Result<()> {
     let extension = extension(path);
     if NOT_TEXT.iter().chain(unfit).any(|&each| each == extension) {
         return Err(Error::setting(format!("{rule}, not .{extension}")));
     }
-    Destination::new(path)
+    Ok(())
 }
 
 /// A file goes by its extension, and standard output by `--json`.
-pub(super) fn wants_json(output: &Destination, style: Style) -> bool {
+pub(super) fn wants_json(output: &Destination, console: &Console) -> bool {
     if output.is_stdout() {
-        style.json
+        console.style.json
     } else {
         matches!(extension(output.path()).as_str(), "json" | "jsonl")
     }
 }
 
 /// An earlier file of that name is still there, and could be taken for this run's.
-pub(super) fn note_not_saved(output: &Destination, missing: &str, style: Style) {
+pub(super) fn note_not_saved(output: &Destination, missing: &str, console: &Console) {
     if !output.is_stream() {
         let path = output.path().display();
-        style.note(format_args!("There is no {missing}, so {path} was not written."));
+        console.note(format_args!("There is no {missing}, so {path} was not written."));
     }
 }
 
-pub(super) fn note_saved(path: &Path, style: Style) {
+pub(super) fn note_saved(path: &Path, console: &Console) {
     if !is_stdout(path) {
-        style.note(format_args!("Saved to {}.", path.display()));
+        console.note(format_args!("Saved to {}.", path.display()));
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Exit, print};
+use super::{Console, Exit};
 use crate::catalog::Catalog;
 use crate::notation::listed;
 use crate::render::table::table;
@@ -24,22 +24,22 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
+pub(super) fn run(args: Args, catalog: &Catalog, console: &Console) -> Result<Exit> {
     let strategies = match &args.name {
         Some(name) => vec![catalog.strategy(name)?],
         None => catalog.strategies.clone(),
     };
     if args.json {
-        strategies.iter().try_for_each(|strategy| print::json(&as_json(strategy)))?;
+        strategies.iter().try_for_each(|strategy| console.json(&as_json(strategy)))?;
     } else {
-        print::line(sections(&strategies).join("\n\n"))?;
+        console.line(sections(&strategies).join("\n\n"))?;
         if let [only] = strategies[..] {
             let means_it =
                 |alias: &&str| catalog.strategy(alias).is_ok_and(|it| it.name == only.name);
             let others = Vec::from_iter(aliases::of(only.name).iter().copied().filter(means_it));
             if !others.is_empty() {
                 let sentence = paragraph(&format!("It is also called {}.", listed(others)));
-                print::line(format_args!("\n{sentence}"))?;
+                console.line(format_args!("\n{sentence}"))?;
             }
         }
     }

@@ -7,11 +7,12 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::flags::{RunFlags, Style, enforced, whole};
+use super::destination::Destination;
+use super::flags::{RunFlags, whole};
 use super::progress::Progress;
-use super::saving::{note_saved, text_file, wants_json};
+use super::saving::{check_text_name, note_saved, wants_json};
 use super::seed::{Seed, SeedFields};
-use super::{Exit, print};
+use super::{Console, Exit};
 use crate::notation::{Counted, Seconds};
 use crate::queens::variations::{Placement, Point, Variation};
 use crate::render::variations::draw;
@@ -64,22 +65,26 @@ struct Args {
     run: RunFlags,
 }
 
-pub(super) fn dominate(Dominate { n, args }: Dominate) -> Result<Exit> {
-    run(Variation::Dominate, n as usize, args)
+pub(super) fn dominate(Dominate { n, args }: Dominate, console: &mut Console) -> Result<Exit> {
+    run(Variation::Dominate, n as usize, args, console)
 }
 
-pub(super) fn cube(Cube { n, args }: Cube) -> Result<Exit> {
-    run(Variation::Cube, n as usize, args)
+pub(super) fn cube(Cube { n, args }: Cube, console: &mut Console) -> Result<Exit> {
+    run(Variation::Cube, n as usize, args, console)
 }
 
-fn run(variation: Variation, n: usize, args: Args) -> Result<Exit> {
+fn run(variation: Variation, n: usize, args: Args, console: &mut Console) -> Result<Exit> {
     let RunFlags { style, threads, limits } = args.run;
-    let open = |path| text_file(path, &["csv"], "a placement is saved as .txt or .json");
+    let console = console.styled(style);
+    let open = |path| {
+        check_text_name(path, &["csv"], "a placement is saved as .txt or .json")?;
+        Destination::new(path)
+    };
     let output = args.output.as_deref().map(open).transpose()?.filter(|file| !file.is_stdout());
     threads.start()?;
     variation.check_memory(n)?;
-    let budget = enforced(limits.stated().or_time_limit(DEFAULT_TIME_LIMIT));
-    let found = search(variation, n, args.seed.or_draw(), &budget, style);
+    let budget = console.enforce(limits.stated().or_time_limit(DEFAULT_TIME_LIMIT));
+    let found = search(variation, n, args.seed.or_draw(), &budget, console);
 
     let drawing = draw(variation, n, &found.queens);
     let text = |as_json| match &drawing {
@@ -87,19 +92,24 @@ fn run(variation: Variation, n: usize, args: Args) -> Result<Exit> {
         Some(drawing) => format!("{drawing}\n\n{}", found.summary()),
         None => found.summary(),
     };
-    print::line(text(style.json))?;
+    let save = |file: &Destination| {
+        file.write(console, |out| writeln!(out, "{}", text(wants_json(file, console))))
+    };
+    let saved = output.as_ref().map_or(Ok(()), save);
+    console.line(text(style.json))?;
     if drawing.is_none() && !style.json {
-        style.note("hint: --json, or -o FILE.json, lists the squares");
+        console.note("hint: --json, or -o FILE.json, lists the squares");
     }
+    saved?;
     if let Some(file) = output {
-        file.write(|out| writeln!(out, "{}", text(wants_json(&file, style))))?;
-        note_saved(file.path(), style);
+        note_saved(file.path(), console);
     }
     Ok(if found.stop == Stop::Interrupted { Exit::Interrupted } else { Exit::Done })
 }
 
-fn search(variation: Variation, n: usize, seed: u64, budget: &Budget, style: Style) -> Found {
-    let (progress, best) = (Progress::lines(style, ["searching".to_owned()]), AtomicUsize::new(0));
+fn search(variation: Variation, n: usize, seed: u64, budget: &Budget, console: &Console) -> Found {
+    let (progress, best) =
+        (Progress::lines(console, ["searching".to_owned()]), AtomicUsize::new(0));
     let show_best = |_: usize, _: Snapshot| {
         progress.say(0, || format!("best so far: {} queens", best.load(Relaxed)));
     };

@@ -1,17 +1,17 @@
 //! The one reader of users' text, and the one writer of whole files.
 
 mod argument;
+mod claimed;
 mod comment;
-mod destination;
 mod draft;
 mod lock;
 mod source;
 
 use std::path::Path;
 
+pub(crate) use claimed::ClaimedFile;
 pub(crate) use comment::spreadsheet_error;
-pub(crate) use destination::{Destination, is_stdout};
-pub(crate) use draft::Draft;
+pub(crate) use draft::{Draft, write_buffered, write_whole};
 pub(crate) use lock::{cannot_write, open_locked};
 pub(crate) use source::{Line, Source};
 

@@ -5,7 +5,6 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
-use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::notation::Bytes;
@@ -15,7 +14,7 @@ use crate::{Error, Result};
 const LONGEST_TEXT: u64 = 16 << 20;
 const BUFFER: usize = 1 << 16;
 
-/// A named stream of text: UTF-8 or UTF-16, with or without a BOM, with any line ending.
+/// A named stream of text: UTF-8, or UTF-16 with its byte order mark, with any line ending.
 pub(crate) struct Source {
     name: String,
     reader: BufReader<Box<dyn Read + Send>>,
@@ -44,19 +43,14 @@ impl Source {
     pub(crate) fn new(name: impl Display, mut bytes: impl Read + Send + 'static) -> Result<Self> {
         let mut head = Vec::new();
         bytes.by_ref().take(2).read_to_end(&mut head).map_err(|e| Error::reading(&name, e))?;
-        let unmarked_utf16 = match head[..] {
-            [1..=255, 0] => Some(UTF_16LE),
-            [0, 1..=255] => Some(UTF_16BE),
-            _ => None,
-        };
         let is_numpy = head == b"\x93N";
         let bytes = Cursor::new(head).chain(bytes);
         let text: Box<dyn Read + Send> = if is_numpy {
             Box::new(bytes)
         } else {
-            let mut decoder = DecodeReaderBytesBuilder::new();
-            decoder.encoding(unmarked_utf16).utf8_passthru(true).strip_bom(true);
-            Box::new(UnixEndings { inner: decoder.build(bytes), after_return: false })
+            let inner =
+                DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+            Box::new(UnixEndings { inner, after_return: false })
         };
         let reader = BufReader::with_capacity(BUFFER, text);
         Ok(Self { name: name.to_string(), reader, lines_read: 0, is_numpy })
@@ -197,12 +191,11 @@ mod tests {
     #[test]
     fn every_encoding_and_line_ending_reads_alike() {
         for text in ["1 ♛\n\n2\n", "1 ♛\r\n\r\n2\r\n", "1 ♛\r\r2\r"] {
-            for text in [text.to_owned(), format!("\u{feff}{text}")] {
-                let little = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-                let big = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-                for bytes in [text.into_bytes(), little, big] {
-                    assert_eq!(read(bytes), "1 ♛\n\n2\n");
-                }
+            let marked = format!("\u{feff}{text}");
+            let little = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            let big = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+            for bytes in [text.into(), marked.into_bytes(), little, big] {
+                assert_eq!(read(bytes), "1 ♛\n\n2\n");
             }
         }
     }

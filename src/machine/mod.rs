@@ -1,13 +1,9 @@
-//! What the machine offers: memory, huge pages, prefetch, threads, signals and pipes.
+//! What the machine offers: memory, huge pages, prefetch and threads.
 
 #[cfg(target_os = "linux")]
 mod cgroup;
 mod hints;
 pub(crate) mod memory;
-#[cfg(feature = "experiment")]
-pub(crate) mod signals;
-#[cfg(feature = "experiment")]
-pub(crate) mod stream;
 
 use std::io;
 
@@ -20,14 +16,6 @@ use crate::{Error, Result};
 /// A pool of its own, so that work inside it can never pick up another run's tasks.
 pub(crate) fn pool(threads: usize) -> Result<ThreadPool> {
     ThreadPoolBuilder::new().num_threads(threads).build().map_err(threads_refused)
-}
-
-/// Whether a signal or its time limit is ending the `qsolve` command. Never so in another program.
-pub(crate) fn is_command_ending() -> bool {
-    #[cfg(feature = "experiment")]
-    return signals::received().is_some() || stream::is_past_time_limit();
-    #[cfg(not(feature = "experiment"))]
-    false
 }
 
 pub(crate) fn threads_refused(cause: rayon::ThreadPoolBuildError) -> Error {

@@ -2,7 +2,7 @@
 
 use super::frontier::Frontier;
 use super::step::{Fate, Step, Tracer};
-use super::tree::{NO_NODE, NodeId, Tree};
+use super::tree::{NO_NODE, Node, NodeId, Tree};
 use super::{Duplicates, Order, Search, Space};
 use crate::Stop;
 use crate::run::{Event, Meter};
@@ -65,6 +65,10 @@ impl<'a, 'm, 't, S: Space> Pass<'a, 'm, 't, S> {
             cuts: Cuts::default(),
             largest_frontier: 0,
         }
+    }
+
+    pub(super) fn into_nodes(self) -> Vec<Node<S::State>> {
+        self.tree.nodes
     }
 
     /// A path to a goal, or why there is none.

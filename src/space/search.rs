@@ -3,8 +3,8 @@
 use super::narration::{Narrator, Traceable};
 use super::pass::{Bounds, Cuts, Pass};
 use super::step::Tracer;
+use super::tree::Node;
 use super::{Duplicates, Order, Outcome, Space, Step};
-use crate::machine;
 use crate::run::Meter;
 use crate::{Budget, Stop};
 
@@ -113,7 +113,7 @@ impl Search {
     /// Runs on the caller's meter, in place of this search's own budget. The outcome's work and
     /// time are the meter's, so they include what it counted before. If the meter's observer wants
     /// a trace, it is told of each state taken.
-    pub(crate) fn run_on<S: Traceable>(
+    pub(crate) fn run_on<S: Traceable<State: Send + 'static>>(
         &self,
         space: &S,
         starts: &[S::State],
@@ -127,7 +127,14 @@ impl Search {
             }
         };
         let tracer = meter.traces().then_some::<Tracer<_>>(&mut note);
-        self.run_passes(space, starts, meter, tracer)
+        let (outcome, nodes) = self.explore(space, starts, meter, tracer);
+        // Freeing millions of states one by one takes seconds, for which a budget has no room.
+        if std::mem::needs_drop::<S::State>()
+            && matches!(outcome.stop, Stop::TimeLimit | Stop::Interrupted)
+        {
+            let _ = std::thread::Builder::new().spawn(move || drop(nodes));
+        }
+        outcome
     }
 
     /// As [`run_on`](Self::run_on), with any tracer or none.
@@ -138,6 +145,17 @@ impl Search {
         meter: &mut Meter,
         tracer: Option<Tracer<S::State>>,
     ) -> Outcome<S::State> {
+        self.explore(space, starts, meter, tracer).0
+    }
+
+    /// The outcome, and the nodes that the search held at its end.
+    fn explore<S: Space>(
+        &self,
+        space: &S,
+        starts: &[S::State],
+        meter: &mut Meter,
+        tracer: Option<Tracer<S::State>>,
+    ) -> (Outcome<S::State>, Vec<Node<S::State>>) {
         let before = meter.work;
         let mut pass = Pass::new(self, space, meter, tracer);
         let mut bounds = self.first_bounds(space, starts);
@@ -154,22 +172,17 @@ impl Search {
             }
         };
         let largest_frontier = pass.largest_frontier;
-        // Freeing millions of states one by one takes seconds, and the system takes them all at
-        // once.
-        if std::mem::needs_drop::<S::State>() && machine::is_command_ending() {
-            std::mem::forget(pass);
-        } else {
-            drop(pass);
-        }
+        let nodes = pass.into_nodes();
         meter.work.expanded += meter.work.steps - before.steps;
         meter.work.generated += meter.work.evaluations - before.evaluations;
-        Outcome {
+        let outcome = Outcome {
             stop: found.as_ref().map_or_else(|&stop| stop, |_| Stop::Solved),
             path: found.ok(),
             work: meter.work,
             largest_frontier,
             elapsed: meter.elapsed(),
-        }
+        };
+        (outcome, nodes)
     }
 
     /// Whether a path that this finds is a shortest one, if estimates are never too high.

@@ -21,7 +21,7 @@ mod patterns;
 mod puzzle;
 mod solve;
 mod stages;
-#[cfg(test)]
+#[cfg(all(test, feature = "experiment"))]
 mod tests;
 
 use std::sync::LazyLock;

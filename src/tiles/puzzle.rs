@@ -9,7 +9,7 @@ use super::patterns::Patterns;
 use crate::space::{Space, Traceable};
 
 /// The tiles of a board, in as little memory as its size allows.
-pub(super) trait Packed: Copy + Eq + Hash {
+pub(super) trait Packed: Copy + Eq + Hash + Send + 'static {
     fn pack(tiles: &[u8]) -> Self;
 
     fn at(&self, cell: usize) -> u8;

@@ -253,7 +253,7 @@ fn a_wrong_plan_is_named_by_line_before_any_work() {
         ("n = 8\n\nstrategies = ['anealing']", "line 3: unknown strategy"),
         ("n = 8\nstrategies = []", "line 2: the list is empty"),
         ("n = 8\ntime-limit = 5s", "line 2: "),
-        ("instances = ['lost.param']", "line 1: cannot read lost.param"),
+        ("instances = ['lost.param']", "line 1: lost.param: cannot read"),
         ("n = 8\nproblem = 'queen'", "line 2: unknown problem 'queen'"),
         ("n = 8\nstart = 'warm'", "line 2: min-conflicts: unknown start 'warm'"),
         ("n = 8\ntarget = 'low'", "line 2: expected"),

@@ -143,7 +143,7 @@ fn a_damaged_or_foreign_checkpoint_is_named_and_left_as_it_is() {
     ] {
         fs::write(&path, &text).unwrap();
         let ran = qsolve_in(folder.path(), &format!("count {arguments} --checkpoint saved"));
-        assert_eq!(ran.exits(2).says("saved ").says(cause).stdout, "");
+        assert_eq!(ran.exits(2).says("error: saved").says(cause).stdout, "");
         assert_eq!(fs::read_to_string(&path).unwrap(), text);
     }
 }

@@ -12,11 +12,12 @@ fn every_reported_file_gives_its_expected_result() {
     let cases: Vec<Vec<_>> = table.lines().skip(1).map(|line| line.split('\t').collect()).collect();
     assert_eq!(cases.len() + 1, fs::read_dir(&folder).unwrap().count());
     for case in cases {
-        let [file, command, code, expected, ambiguity] = case[..] else { panic!("{case:?}") };
+        let [file, command, code, expected, note] = case[..] else { panic!("{case:?}") };
         let ran =
             qsolve_in(&folder, &format!("{command} {file} --json")).exits(code.parse().unwrap());
-        let names_ambiguity = ambiguity != "-" && ran.stderr.contains(ambiguity);
-        assert!(ran.stderr.is_empty() || names_ambiguity, "{file}: {}", ran.stderr);
+        let is_as_noted =
+            if note == "-" { ran.stderr.is_empty() } else { ran.stderr.contains(note) };
+        assert!(is_as_noted, "{file}: {}", ran.stderr);
         let (objects, expected) =
             (ran.json_lines(), serde_json::from_str::<Vec<Value>>(expected).unwrap());
         assert_eq!(objects.len(), expected.len(), "{file}");
@@ -38,7 +39,7 @@ fn each_board_of_each_file_gets_a_verdict_and_the_worst_sets_the_exit_code() {
         json!([["own-list.txt", 1, 0], ["own-list.txt", 2, 0], ["hash-attacked.txt", 1, 10]])
     );
     let ran = qsolve_in(&folder, "verify missing.txt dict.txt").exits(2);
-    ran.says("cannot read missing.txt").prints("dict.txt, line 1: valid");
+    ran.says("missing.txt: cannot read").prints("dict.txt, line 1: valid");
     qsolve_in(&folder, "--from own-list.txt").exits(2).says("one board, not 2");
 }
 

@@ -1,5 +1,6 @@
-//! No command replaces a file that another is writing, or one that holds its problem.
+//! No command replaces a file that another is writing, or one that holds its problem or earlier work.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::Write;
 use std::path::Path;
@@ -49,7 +50,7 @@ fn a_running_batch_s_records_are_not_replaced() {
     }
     assert!(fs::read(folder.path().join("runs.csv")).unwrap().starts_with(&before));
     drop(running);
-    run("merge other.jsonl -o runs.csv").exits(0);
+    run("count -n 8 -o runs.csv").exits(2).says("holds records");
 }
 
 #[test]
@@ -64,10 +65,11 @@ fn a_batch_that_starts_during_a_merge_keeps_its_records() {
     let _running = Running::writing(folder.path(), batch, "runs.jsonl");
     input.write_all(records.as_bytes()).unwrap();
     drop(input);
-    Ran::from(merge.wait_with_output().unwrap()).exits(2).says("saved as runs.1.jsonl");
+    let said = Ran::from(merge.wait_with_output().unwrap()).exits(2).stderr;
+    let (_, kept) = said.trim_end().split_once("saved as ").unwrap();
     let text = |name| fs::read_to_string(folder.path().join(name)).unwrap();
     assert!(text("runs.jsonl").contains("\"n\":10000"));
-    assert_eq!(text("runs.1.jsonl").lines().count(), 20);
+    assert_eq!(text(kept).lines().count(), 20);
 }
 
 #[test]
@@ -111,4 +113,90 @@ fn no_command_replaces_its_problem() {
     }
     files.iter().for_each(|(name, text)| assert_eq!(folder.read(name), *text));
     folder.qsolve("--n 8 --fix b4 -o b4").exits(0);
+}
+
+#[test]
+fn no_command_replaces_records_a_shard_a_checkpoint_or_a_plan() {
+    let folder = Folder::new();
+    for maker in [
+        "batch -n 8 -o runs.jsonl",
+        "batch -n 8 -o runs.csv",
+        "count -n 8 --shard 0/1 -o shard.json",
+        "count -n 9 --checkpoint checkpoint",
+    ] {
+        folder.qsolve(maker).exits(0);
+    }
+    let lines = folder.read("runs.jsonl");
+    let array = format!("[\n{}\n]", Vec::from_iter(lines.lines()).join(",\n"));
+    for (contents, kind) in [
+        (lines, "records"),
+        (array, "records"),
+        (folder.read("runs.csv"), "records"),
+        (folder.read("shard.json"), "a count's shard or checkpoint"),
+        (folder.read("checkpoint"), "a count's shard or checkpoint"),
+        ("runs = 5\n[[group]]\nn = [8]\n".to_owned(), "a plan"),
+    ] {
+        for writer in [
+            "-n 8 -o old.txt",
+            "report runs.jsonl -o old.txt",
+            "count -n 8 -o old.txt",
+            "count -n 8 --list -o old.txt",
+            "count -n 8 --shard 1/2 -o old.txt",
+            "merge shard.json -o old.txt",
+            "dominate -n 4 -o old.txt",
+            "cube -n 2 -o old.txt",
+            "puzzle 123405786 -o old.html",
+        ] {
+            let name = writer.rsplit(' ').next().unwrap();
+            folder.write(name, &contents);
+            folder.qsolve(writer).exits(2).says(&format!("{name} holds {kind}"));
+            assert_eq!(folder.read(name), contents, "{writer}");
+        }
+        if kind != "records" {
+            folder.write("old.jsonl", &contents);
+            folder.qsolve("merge runs.jsonl -o old.jsonl").exits(2).says(kind);
+        }
+    }
+}
+
+#[test]
+fn a_command_may_replace_what_it_saved_before() {
+    let folder = Folder::new();
+    folder.qsolve("batch -n 8 -o runs.jsonl").exits(0);
+    for writer in [
+        "-n 8 -o board.json",
+        "-n 8 -o board.csv",
+        "-n 8 -o board.npy",
+        "--problem costas -n 6 -o costas.json",
+        "report runs.jsonl -o report.csv",
+        "report runs.jsonl -o report.json",
+        "count -n 8 -o count.json",
+        "count -n 8 --list -o list.jsonl",
+        "count -n 8 --shard 0/2 -o shard.json",
+        "dominate -n 4 -o placement.json",
+    ] {
+        folder.qsolve(writer).exits(0);
+        folder.qsolve(writer).exits(0);
+    }
+}
+
+#[test]
+fn a_folder_of_figures_keeps_only_this_report_s_and_other_people_s_files() {
+    let folder = Folder::new();
+    let names = |name: &str| {
+        let entries = fs::read_dir(folder.path().join(name)).unwrap();
+        BTreeSet::from_iter(entries.map(|it| it.unwrap().file_name().into_string().unwrap()))
+    };
+    for (n, figures) in [(8, "used"), (9, "fresh")] {
+        folder.qsolve(&format!("batch -n {n} -o {n}.jsonl")).exits(0);
+        folder.qsolve(&format!("report {n}.jsonl --figures {figures}")).exits(0);
+    }
+    let figure = folder.read(&format!("used/{}", names("used").first().unwrap()));
+    let mut expected = names("fresh");
+    for (name, text) in [("kept.svg", &*figure), ("logo.svg", "<svg/>"), ("notes.txt", "")] {
+        folder.write(&format!("used/{name}"), text);
+        expected.insert(name.to_owned());
+    }
+    folder.qsolve("report 9.jsonl --figures used").exits(0);
+    assert_eq!(names("used"), expected);
 }

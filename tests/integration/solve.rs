@@ -65,7 +65,7 @@ fn wrong_usage_exits_2_and_says_what_is_right() {
     for n in ["0", "-8", "8.5", "eight", "4000000001", "1e30"] {
         qsolve(&format!("--n {n}")).exits(2).says("from 1 to 4,000,000,000");
     }
-    qsolve("solve --n 8").exits(2).says("give no command");
+    qsolve("solve --n 8").exits(2).says("unrecognized subcommand 'solve'");
     for (arguments, advice) in [
         ("-s anealing", "did you mean 'annealing'"),
         ("-s beam:widht=3", "did you mean 'width'"),
@@ -171,7 +171,7 @@ fn verify_names_the_first_faults() {
     ran.prints("(row 2, column 0) and (row 3, column 1)");
     qsolve("verify [1,3,0,2] --block a3").exits(1).prints("blocked square a3");
     qsolve("verify [1,3,0,2] --toroidal").exits(1);
-    qsolve("verify missing.txt").exits(2).says("cannot read missing.txt");
+    qsolve("verify missing.txt").exits(2).says("missing.txt: cannot read");
 }
 
 #[test]

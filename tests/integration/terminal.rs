@@ -114,47 +114,19 @@ fn a_far_word_gets_no_guess() {
         "--n 8 --beam --temperature 5",
         "puzzle 1230 -s rbfs",
         "puzzle 1230 --heuristic gaschnig",
-        "frobnicate",
     ] {
         let said = qsolve(arguments).exits(2).stderr;
-        assert!(!["did you mean", "similar", "try:"].iter().any(|it| said.contains(it)), "{said}");
+        assert!(!["did you mean", "similar"].iter().any(|it| said.contains(it)), "{said}");
     }
 }
 
 #[test]
-fn a_wrong_line_gets_the_right_one() {
-    for (typed, meant) in [
-        ("8", "--n 8"),
-        ("solve 8", "--n 8"),
-        ("n=8", "--n=8"),
-        ("count 8", "count --n 8"),
-        ("cuont --size 8", "count --n 8"),
-        ("--n 8 --count", "count --n 8"),
-        ("--n 8 count --fix b4 d5", "count --n 8 --fix b4 d5"),
-        ("--n 4 --list", "count --n 4 --list"),
-        ("--n 8 annealing", "--n 8 -s annealing"),
-        ("--n 8 --tabu", "--n 8 -s tabu"),
-        ("--n 8 queens", "--n 8 --problem queens"),
-        ("--n 8 --algorithm 'a*'", "--n 8 --strategy 'a*'"),
-        ("--n 8 --temperature 5", "--n 8 -s annealing:temperature=5"),
-        (
-            "--n 8 --annealing --temp 5 --cooling=0.9",
-            "--n 8 -s annealing:temperature=5,cooling=0.9",
-        ),
-        ("--n 8 -s beam:textbook width=9", "--n 8 -s beam:textbook,width=9"),
-        ("--n 8 -seed 1 --timeout 5 s", "--n 8 --seed 1 --time-limit '5 s'"),
-        ("--from 1 3 0 2", "--from '1 3 0 2'"),
-        ("check 1 3 0 2", "verify 1 3 0 2"),
-        ("puzzle 123405786 --astar", "puzzle 123405786 -s astar"),
-        ("puzzle 123405786 astar", "puzzle 123405786 -s astar"),
-        ("puzzle --n 3", "puzzle --random 3"),
-        ("batch 8 tabu --runs 2", "batch --n 8 -s tabu --runs 2"),
-        ("8 -stabu", "--n 8 -stabu"),
-        ("river dfs", "river -s dfs"),
-    ] {
-        qsolve(typed).exits(2).says(&format!("try: qsolve {meant}\n"));
-        qsolve(meant).exits(0);
-    }
+fn a_slip_gets_a_suggestion_and_a_key_a_hint() {
+    qsolve("--n 8 --sede 1").exits(2).says("'--seed'");
+    qsolve("--n 8 annealing").exits(2).says("unexpected argument 'annealing'");
+    qsolve("cuont --n 8").exits(2).says("'count'");
+    qsolve("--n 8 --temperature 5").exits(2).says("-s annealing:temperature=VALUE");
+    qsolve("batch --n 8 --cooling=0.9").exits(2).says("cooling is a strategy's key");
 }
 
 #[test]

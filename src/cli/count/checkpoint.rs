@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use crate::files::Destination;
+use crate::files::ClaimedFile;
 use crate::queens::count::Tally;
 use crate::{Error, Result};
 
@@ -13,7 +13,7 @@ const SHORTEST_GAP: Duration = Duration::from_millis(200);
 const LONGEST_GAP: Duration = Duration::from_secs(30);
 
 pub(super) struct Checkpoint {
-    file: Destination,
+    file: ClaimedFile,
     opened: Instant,
     due: Instant,
 }
@@ -27,9 +27,9 @@ impl Checkpoint {
                 path.display()
             )));
         }
-        let file = Destination::new(path)?;
-        if path.exists() {
-            *tally = tally.resume(path)?;
+        let file = ClaimedFile::new(path)?;
+        if let Some(saved) = file.contents()? {
+            *tally = tally.resume(saved)?;
         }
         let now = Instant::now();
         let mut checkpoint = Self { file, opened: now, due: now };

@@ -2,32 +2,31 @@
 
 use std::io::{self, IsTerminal};
 use std::path::Path;
-use std::time::Duration;
 
 use super::Args;
-use crate::cli::flags::Style;
+use crate::Result;
+use crate::cli::destination::Destination;
 use crate::cli::progress::Progress;
-use crate::cli::saving::{note_not_saved, note_saved, text_file, wants_json};
-use crate::cli::{Exit, print};
-use crate::files::{Destination, extension};
-use crate::machine::stream::{self, Output};
+use crate::cli::saving::{check_text_name, note_not_saved, note_saved, wants_json};
+use crate::cli::{Console, Exit};
+use crate::files::extension;
 use crate::notation::Counted;
 use crate::queens::Queens;
 use crate::queens::count::Listing;
-use crate::{Result, Stop};
 
-pub(super) fn run(args: &Args, queens: &Queens) -> Result<Exit> {
+pub(super) fn run(args: &Args, queens: &Queens, console: &Console) -> Result<Exit> {
     let listing = Listing::new(queens, args.fundamental)?;
     let path = args.output.as_deref().unwrap_or(Path::new("-"));
-    let output = text_file(path, &["json"], "a list is saved as .txt, .csv or .jsonl")?;
-    let spelling = Spelling::new(&output, args.style, queens.n());
+    check_text_name(path, &["json"], "a list is saved as .txt, .csv or .jsonl")?;
+    let output = Destination::new(path)?;
+    let spelling = Spelling::new(&output, console, queens.n());
     args.threads.start()?;
     let is_on_screen = output.is_stdout() && io::stdout().is_terminal();
-    let progress = Progress::lines(args.style.quiet_if(is_on_screen), ["listing".to_owned()]);
-    let budget = args.limit.budget();
+    let progress = Progress::lines(console, ["listing".to_owned()]).hidden_if(is_on_screen);
+    let budget = console.enforce(args.limit.stated());
 
     let (mut boards, mut stop) = (0, None);
-    let written = output.write_as(Output::Running, |out| {
+    let written = output.write(console, |out| {
         let mut text = Vec::new();
         stop = listing.run(&budget, |batch| {
             progress.say(0, || Counted(boards, "board").to_string());
@@ -41,19 +40,14 @@ pub(super) fn run(args: &Args, queens: &Queens) -> Result<Exit> {
         if stop.is_some() { Err(io::ErrorKind::Interrupted.into()) } else { Ok(()) }
     });
     drop(progress);
-    if stream::has_given_up() {
-        // It waited for its reader until a signal came or the time was up.
-        stop = Some(budget.check(Duration::MAX).err().unwrap_or(Stop::Interrupted));
-    }
     let Some(stop) = stop else {
         written?;
-        note_saved(output.path(), args.style);
+        note_saved(output.path(), console);
         return Ok(Exit::Done);
     };
-    let about = if stream::has_given_up() { "at least " } else { "" };
     let boards = Counted(boards, "board");
-    print::note(format_args!("stopped ({stop}) after {about}{boards}, so the list is incomplete"));
-    note_not_saved(&output, "whole list", args.style);
+    console.warn(format_args!("stopped ({stop}) after {boards}, so the list is incomplete"));
+    note_not_saved(&output, "whole list", console);
     Ok(stop.status().into())
 }
 
@@ -65,8 +59,8 @@ struct Spelling {
 }
 
 impl Spelling {
-    fn new(output: &Destination, style: Style, n: usize) -> Self {
-        if wants_json(output, style) {
+    fn new(output: &Destination, console: &Console, n: usize) -> Self {
+        if wants_json(output, console) {
             return Self {
                 opening: format!("{{\"n\":{n},\"board\":["),
                 separator: b',',

@@ -10,12 +10,14 @@ use std::time::Instant;
 use serde::Serialize;
 
 use self::checkpoint::Checkpoint;
+use super::destination::Destination;
 use super::flags::{Style, Threads, TimeLimit, whole};
+use super::precious::Precious;
 use super::problem::Problem;
 use super::progress::Progress;
-use super::saving::{note_not_saved, note_saved, refuse_to_replace, text_file, wants_json};
-use super::{Exit, print};
-use crate::files::{Destination, Source};
+use super::saving::{check_text_name, note_not_saved, note_saved, refuse_to_replace, wants_json};
+use super::{Console, Exit};
+use crate::files::Source;
 use crate::notation::{Counted, Grouped};
 use crate::queens::Queens;
 use crate::queens::count::{Job, LARGEST_N, Tally, Workload};
@@ -97,50 +99,72 @@ impl Answer {
     }
 }
 
-pub(super) fn run(args: Args) -> Result<Exit> {
+pub(super) fn run(args: Args, console: &mut Console) -> Result<Exit> {
+    let console = console.styled(args.style);
     let queens = args.problem.queens(None)?;
     if let Some(output) = &args.output {
         refuse_to_replace(output, &args.problem.files(), "the problem")?;
     }
-    let exit = if args.list { list::run(&args, &queens)? } else { count(&args, &queens)? };
+    let exit = if args.list {
+        list::run(&args, &queens, console)?
+    } else {
+        count(&args, &queens, console)?
+    };
     if let Some(obstacle) = args.problem.rules.obstacle(&queens) {
-        args.style.note(format_args!("impossible: {obstacle}"));
+        console.note(format_args!("impossible: {obstacle}"));
     }
     Ok(exit)
 }
 
-fn count(args: &Args, queens: &Queens) -> Result<Exit> {
-    let output = open(args.output.as_deref(), args.checkpoint.as_slice(), "the checkpoint")?;
+fn count(args: &Args, queens: &Queens, console: &Console) -> Result<Exit> {
     let started = Instant::now();
     let workload = Workload::new(queens, args.fundamental, args.shard.unwrap_or(Shard::WHOLE))?;
     args.threads.start()?;
     workload.check_memory()?;
     let mut tally = Tally::new(&workload);
+    let output = args.output.as_deref().map(|path| open_output(path, args, &tally)).transpose()?;
     // Signals are heard from before the checkpoint appears.
-    let budget = args.limit.budget();
+    let budget = console.enforce(args.limit.stated());
     let checkpoint = args.checkpoint.as_deref().map(|path| Checkpoint::open(path, &mut tally));
     let mut checkpoint = checkpoint.transpose()?;
     let is_resumed = tally.done > 0;
     if is_resumed {
-        args.style.note(format_args!("resuming with {} done", units_done(&tally)));
+        console.note(format_args!("resuming with {} done", units_done(&tally)));
     }
 
-    let stop = advance(args.style, &budget, &workload, &mut tally, checkpoint.as_mut())?;
+    let stop = advance(console, &budget, &workload, &mut tally, checkpoint.as_mut())?;
     let seconds = (!is_resumed).then(|| started.elapsed().as_secs_f64());
     let answer = Answer::new(&tally.job, stop.unwrap_or(Stop::Solved), seconds);
     let saved = checkpoint.map_or(Ok(()), |mut checkpoint| checkpoint.save(&tally));
     match stop {
-        Some(_) => saved.and_then(|()| stopped(args, &tally, &answer, output.as_ref())),
+        Some(_) => saved.and_then(|()| stopped(args, &tally, &answer, output.as_ref(), console)),
         // The answer matters more than a checkpoint that could not be saved.
-        None => finished(args, &tally, answer, output.as_ref()).and(saved).map(|()| Exit::Done),
+        None => {
+            finished(args, &tally, answer, output.as_ref(), console).and(saved).map(|()| Exit::Done)
+        }
     }
 }
 
-/// The file of `-o`, which must not be one of `inputs`.
-fn open(output: Option<&Path>, inputs: &[PathBuf], contents: &str) -> Result<Option<Destination>> {
-    let Some(path) = output else { return Ok(None) };
+/// Checks the name of `-o`, which must not be one of `inputs`.
+fn check_output(path: &Path, inputs: &[PathBuf], contents: &str) -> Result<()> {
     refuse_to_replace(path, inputs, contents)?;
-    text_file(path, &[], "a count is saved as .txt or .json").map(Some)
+    check_text_name(path, &[], "a count is saved as .txt or .json")
+}
+
+/// A shard may take the place of itself, whole or in part, since any task may run twice.
+fn open_output(path: &Path, args: &Args, tally: &Tally) -> Result<Destination> {
+    check_output(path, args.checkpoint.as_slice(), "the checkpoint")?;
+    if args.shard.is_none() {
+        return Destination::new(path);
+    }
+    let output = Destination::superseding(path, Precious::Tally)?;
+    if let Some(mut old) = output.old_contents()?
+        && Tally::is_named_in(&old.peek()?)
+        && tally.resume(old).is_err()
+    {
+        return Err(Precious::Tally.refusal(path));
+    }
+    Ok(output)
 }
 
 fn stopped(
@@ -148,17 +172,18 @@ fn stopped(
     tally: &Tally,
     answer: &Answer,
     output: Option<&Destination>,
+    console: &Console,
 ) -> Result<Exit> {
     let advice = match args.checkpoint {
         Some(_) => "the same command resumes",
         None => "--checkpoint FILE would keep the work",
     };
     let (stop, done) = (answer.stop_reason, units_done(tally));
-    print::note(format_args!("stopped ({stop}) with {done} done, so there is no count; {advice}"));
+    console.warn(format_args!("stopped ({stop}) with {done} done, so there is no count; {advice}"));
     if let Some(output) = output {
-        note_not_saved(output, "count", args.style);
+        note_not_saved(output, "count", console);
     }
-    announce(answer, None, args.style).map(|()| answer.status.into())
+    announce(answer, None, console).map(|()| answer.status.into())
 }
 
 fn finished(
@@ -166,28 +191,29 @@ fn finished(
     tally: &Tally,
     answer: Answer,
     output: Option<&Destination>,
+    console: &Console,
 ) -> Result<()> {
     let Some((shard, file)) = args.shard.zip(output) else {
-        return announce(&answer.with_count(tally.total()), output, args.style);
+        return announce(&answer.with_count(tally.total()), output, console);
     };
-    file.write(|out| tally.write(out))?;
+    file.write(console, |out| tally.write(out))?;
     if file.is_stdout() {
         return Ok(());
     }
-    note_saved(file.path(), args.style);
-    args.style.note(format_args!("That is shard {shard}; qsolve merge adds up the shards."));
-    announce(&answer, None, args.style)
+    note_saved(file.path(), console);
+    console.note(format_args!("That is shard {shard}; qsolve merge adds up the shards."));
+    announce(&answer, None, console)
 }
 
 /// Counts under a progress bar, and saves now and then.
 fn advance(
-    style: Style,
+    console: &Console,
     budget: &Budget,
     workload: &Workload,
     tally: &mut Tally,
     mut checkpoint: Option<&mut Checkpoint>,
 ) -> Result<Option<Stop>> {
-    let progress = Progress::bar(style, "counting", tally.units);
+    let progress = Progress::bar(console, "counting", tally.units);
     progress.resume_at(tally.done);
     let mut shown = tally.done;
     workload.run(tally, budget, |tally| {
@@ -202,18 +228,20 @@ fn units_done(tally: &Tally) -> String {
 }
 
 /// Prints an answer, and saves it to `output` if it is a count.
-fn announce(answer: &Answer, output: Option<&Destination>, style: Style) -> Result<()> {
+fn announce(answer: &Answer, output: Option<&Destination>, console: &Console) -> Result<()> {
     let json = serde_json::to_string(answer).expect("an answer is plain data");
     let text = |as_json| {
         if as_json { Some(json.clone()) } else { answer.count_text.clone() }
     };
-    // Printed first, so that a full disk does not lose the answer to a long count.
-    let printed = text(style.json).map_or(Ok(()), print::line);
-    if let Some(output) = output.filter(|output| !output.is_stdout())
-        && let Some(text) = text(wants_json(output, style))
-    {
-        output.write(|out| writeln!(out, "{text}"))?;
-        note_saved(output.path(), style);
+    let file = output.filter(|output| !output.is_stdout());
+    let to_save = file.and_then(|file| Some((file, text(wants_json(file, console))?)));
+    let saved = to_save.map(|(file, text)| {
+        file.write(console, |out| writeln!(out, "{text}")).map(|()| file.path())
+    });
+    // A full disk must not lose the answer to a long count.
+    let printed = text(console.style.json).map_or(Ok(()), |text| console.line(text));
+    if let Some(path) = saved.transpose()? {
+        note_saved(path, console);
     }
     printed
 }
@@ -229,11 +257,12 @@ pub(super) fn is_shard(path: &Path) -> bool {
 }
 
 /// Prints the total of these shards, and saves it to `output`.
-pub(super) fn merge(shards: &[PathBuf], output: Option<&Path>, style: Style) -> Result<Exit> {
-    let output = open(output, shards, "a shard")?;
-    let tallies = shards.iter().map(|path| Ok((path.as_path(), Tally::read(path)?)));
+pub(super) fn merge(shards: &[PathBuf], output: Option<&Path>, console: &Console) -> Result<Exit> {
+    let open = |path| check_output(path, shards, "a shard").and_then(|()| Destination::new(path));
+    let output = output.map(open).transpose()?;
+    let tallies = shards.iter().map(|path| Ok((path.as_path(), Tally::read(Source::open(path)?)?)));
     let (job, total) = Tally::merge(&tallies.collect::<Result<Vec<_>>>()?)?;
     let answer = Answer::new(&job, Stop::Solved, None).with_count(Some(total));
-    announce(&answer, output.as_ref(), style)?;
+    announce(&answer, output.as_ref(), console)?;
     Ok(Exit::Done)
 }

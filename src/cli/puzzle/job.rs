@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::cli::flags::Style;
+use crate::cli::Console;
 use crate::cli::seed::SeedFields;
 use crate::cli::space::{effort, failure, success};
 use crate::render::puzzle::letters;
@@ -14,7 +14,7 @@ use crate::{Budget, Status, Stop};
 const LARGEST_ADVISED_WEIGHT: usize = 100;
 
 /// What all jobs of one command share.
-pub(super) struct Context {
+pub(super) struct Context<'a> {
     pub goal: Goal,
     /// Of a random board.
     pub seed: Option<u64>,
@@ -24,7 +24,7 @@ pub(super) struct Context {
     /// Only the limits that the user gave. One of many jobs waits under these for its pattern
     /// tables to be built, before its own clock starts.
     pub table_budget: Budget,
-    pub style: Style,
+    pub console: &'a Console,
 }
 
 #[derive(Clone, Copy)]
@@ -51,7 +51,7 @@ pub(super) struct Json {
     seconds: f64,
 }
 
-impl Context {
+impl Context<'_> {
     pub(super) fn solver<'a>(
         &'a self,
         job: Job<'a>,

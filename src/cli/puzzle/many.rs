@@ -5,8 +5,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::job::{Context, Job, verdict};
+use crate::cli::Exit;
 use crate::cli::progress::Progress;
-use crate::cli::{Exit, print};
 use crate::notation::{Grouped, Seconds};
 use crate::render::puzzle::letters;
 use crate::render::table::table;
@@ -27,15 +27,17 @@ pub(super) fn solve_all(
     let is_finished = answer_in_order(context, &jobs, |job, answer| {
         (exit, number) = (exit.max(answer.stop.status().into()), number + 1);
         hints.extend(job.advice(&answer).filter(|_| answer.stop != Stop::Impossible));
-        if context.style.json {
-            return print::json(&context.json(job, &answer));
+        if context.console.style.json {
+            return context.console.json(&context.json(job, &answer));
         }
         let moves = answer.moves.as_deref().filter(|moves| !moves.is_empty());
         let moves = moves.map(|moves| format!("; the blank goes {}", letters(moves)));
         let verdict = verdict(&answer);
-        print::line(paragraph(&format!("{number}: {verdict}{}", moves.unwrap_or_default())))
+        context
+            .console
+            .line(paragraph(&format!("{number}: {verdict}{}", moves.unwrap_or_default())))
     })?;
-    hints.into_iter().for_each(|hint| context.style.note(hint));
+    hints.into_iter().for_each(|hint| context.console.note(hint));
     Ok(if is_finished { exit } else { Exit::Interrupted })
 }
 
@@ -58,10 +60,14 @@ pub(super) fn compare(context: &Context, board: &Board, algorithms: &[Algorithm]
             rows.push(vec![order.to_string()]);
         }
         rows.push(row(job, &answer));
-        if context.style.json { print::json(&context.json(job, &answer)) } else { Ok(()) }
+        if context.console.style.json {
+            context.console.json(&context.json(job, &answer))
+        } else {
+            Ok(())
+        }
     })?;
-    if !context.style.json {
-        print::line(table(&rows, 2))?;
+    if !context.console.style.json {
+        context.console.line(table(&rows, 2))?;
     }
     Ok(if is_finished { exit } else { Exit::Interrupted })
 }
@@ -90,16 +96,18 @@ fn answer_in_order(
     jobs: &[Job],
     mut report: impl FnMut(Job, Answer) -> Result<()> + Send,
 ) -> Result<bool> {
-    let progress = Progress::bar(context.style, "solving", jobs.len() as u64);
+    let progress = Progress::bar(context.console, "solving", jobs.len() as u64);
     let interrupt = context.budget.interrupt.clone().unwrap_or_default();
     let (mut early, mut reported, mut is_whole) = (BTreeMap::new(), 0, true);
     let deliver = Mutex::new(|index, answer: Answer| {
         early.insert(index, answer);
         while let Some(answer) = early.remove(&reported) {
             is_whole &= answer.stop.status() != Status::Interrupted;
-            progress.suspend(|| report(jobs[reported], answer))?;
+            progress.clear();
+            report(jobs[reported], answer)?;
             reported += 1;
         }
+        progress.advance(1);
         Ok(())
     });
     let next = AtomicUsize::new(0);
@@ -108,9 +116,8 @@ fn answer_in_order(
             && let index = next.fetch_add(1, Relaxed)
             && let Some(&job) = jobs.get(index)
         {
-            print::ensure_read()?;
+            context.console.ensure_read()?;
             let answer = answer(context, job)?;
-            progress.advance(1);
             deliver.lock().expect("no thread has panicked")(index, answer)?;
         }
         Ok(())

@@ -12,10 +12,10 @@ use std::time::Duration;
 use self::boards::boards_and_goal;
 use self::job::{Context, Job};
 use self::size::Size;
-use super::Exit;
 use super::flags::RunFlags;
 use super::seed::Seed;
 use super::space::OrderFlags;
+use super::{Console, Exit};
 use crate::Result;
 use crate::space::Order;
 use crate::tiles::{Algorithm, Heuristic, PatternCache};
@@ -78,18 +78,23 @@ pub(super) struct Args {
     in_stages: bool,
 }
 
-pub(super) fn run(args: Args) -> Result<Exit> {
-    let RunFlags { style, threads, limits } = args.run;
+pub(super) fn run(args: Args, console: &mut Console) -> Result<Exit> {
+    let console = console.styled(args.run.style);
+    let RunFlags { threads, limits, .. } = args.run;
     let seed = args.random.map(|_| args.seed.or_draw());
     if let Some(note) = args.random.and_then(Size::note) {
-        style.note(format_args!("note: {note}"));
+        console.note(format_args!("note: {note}"));
     }
-    let (boards, goal) = boards_and_goal(&args, seed)?;
+    let (boards, goal) = boards_and_goal(&args, seed, console)?;
     let replay =
         args.output.as_deref().map(|path| one::replay_destination(path, &args)).transpose()?;
-    args.note_unused_flags();
+    args.note_unused_flags(console);
     threads.start()?;
-    let table_budget = limits.budget();
+    // Each of many jobs has the whole time limit, which then says nothing of when the command ends.
+    let table_budget = match boards.len() > 1 || args.compare {
+        true => limits.stated().interrupt(console.interrupt()),
+        false => console.enforce(limits.stated()),
+    };
     let mut budget = table_budget.clone();
     budget.memory_limit.get_or_insert(DEFAULT_MEMORY_LIMIT);
     if args.compare {
@@ -97,7 +102,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     }
     let folder = dirs::cache_dir().map(|caches| caches.join("qsolve"));
     let cache = PatternCache::in_folder(folder, threads.count());
-    let context = Context { goal, seed, cache, budget, table_budget, style };
+    let context = Context { goal, seed, cache, budget, table_budget, console };
     let exit = match &boards[..] {
         [board] if args.compare && board.can_reach(&context.goal.board(board.shape())) => {
             many::compare(&context, board, &args.compared_algorithms())
@@ -108,24 +113,24 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         _ => many::solve_all(&context, &boards, &args.algorithm()?),
     }?;
     if exit != Exit::Interrupted && context.cache.is_building() {
-        style.note(
-            "hint: the time ran out while pattern tables were built; one run with a longer limit \
-             keeps them for all later runs",
+        console.note(
+            "hint: the time ran out while pattern tables were built; those that were finished are \
+             kept, and one run with a longer limit builds the rest",
         );
     }
     Ok(exit)
 }
 
 impl Args {
-    fn note_unused_flags(&self) {
-        let (Some(order), style) = (self.orders.algorithm, self.run.style) else { return };
+    fn note_unused_flags(&self, console: &Console) {
+        let Some(order) = self.orders.algorithm else { return };
         if self.compare
             && let Err(unused) = self.orders.order(order)
         {
-            style.note(format_args!("note: {unused}"));
+            console.note(format_args!("note: {unused}"));
         }
         if self.heuristic.is_some() && !self.orders.search(order).uses_estimates() {
-            style.note(format_args!("note: --heuristic means nothing to {order}"));
+            console.note(format_args!("note: --heuristic means nothing to {order}"));
         }
     }
 

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::Args;
 use super::job::{Context, Job};
-use crate::cli::flags::Style;
+use crate::cli::destination::Destination;
 use crate::cli::saving::{note_not_saved, note_saved, refuse_to_replace};
 use crate::cli::space::watched;
-use crate::cli::{Exit, print, signals};
-use crate::files::{Destination, Source, extension};
+use crate::cli::{Console, Exit};
+use crate::files::{Source, extension};
 use crate::render::puzzle::{draw, replay_page};
 use crate::tiles::{Answer, Board};
 use crate::{Error, Result};
@@ -19,31 +19,31 @@ pub(super) fn solve(
     args: &Args,
     replay: Option<Destination>,
 ) -> Result<Exit> {
-    let style = context.style;
-    if !style.json {
+    let console = context.console;
+    if !console.style.json {
         if let Some(seed) = context.seed {
-            print::line(format_args!("seed {seed}: {}", job.board))?;
+            console.line(format_args!("seed {seed}: {}", job.board))?;
         }
-        print::line(format_args!("{}\n", draw(job.board)))?;
+        console.line(format_args!("{}\n", draw(job.board)))?;
     }
     let goal = context.goal.board(job.board.shape());
     let solver = context.solver(job, &goal, true);
-    let answer = watched(style, args.trace, &context.budget, |meter| solver.solve(meter))?;
+    let answer = watched(console, args.trace, &context.budget, |meter| solver.solve(meter))?;
     // A replay that cannot be saved must not cost the user the solution.
-    let saved = replay.map_or(Ok(()), |replay| save(&replay, job.board, &goal, &answer, style));
+    let saved = replay.map_or(Ok(()), |replay| save(&replay, job.board, &goal, &answer, console));
     if args.show {
-        show(job.board, &answer)?;
-        if signals::received().is_some() && answer.moves.is_some() {
+        show(job.board, &answer, console)?;
+        if console.is_signalled() && answer.moves.is_some() {
             return saved.map(|()| Exit::Interrupted);
         }
     }
-    if style.json {
-        print::json(&context.json(job, &answer))?;
+    if console.style.json {
+        console.json(&context.json(job, &answer))?;
     } else {
-        print::line(job.summary(&answer))?;
+        console.line(job.summary(&answer))?;
     }
     if let Some(advice) = job.advice(&answer) {
-        style.note(advice);
+        console.note(advice);
     }
     saved.map(|()| answer.stop.status().into())
 }
@@ -53,26 +53,27 @@ fn save(
     start: &Board,
     goal: &Board,
     answer: &Answer,
-    style: Style,
+    console: &Console,
 ) -> Result<()> {
     let Some(moves) = &answer.moves else {
-        note_not_saved(replay, "solution", style);
+        note_not_saved(replay, "solution", console);
         return Ok(());
     };
-    replay
-        .write(|out| out.write_all(replay_page(start, goal, moves, answer.optimal)?.as_bytes()))?;
-    note_saved(replay.path(), style);
+    replay.write(console, |out| {
+        out.write_all(replay_page(start, goal, moves, answer.optimal)?.as_bytes())
+    })?;
+    note_saved(replay.path(), console);
     Ok(())
 }
 
-fn show(start: &Board, answer: &Answer) -> Result<()> {
+fn show(start: &Board, answer: &Answer, console: &Console) -> Result<()> {
     let mut board = start.clone();
-    let moves = answer.moves.iter().flatten().take_while(|_| signals::received().is_none());
+    let moves = answer.moves.iter().flatten().take_while(|_| !console.is_signalled());
     for (number, &direction) in (1_u64..).zip(moves) {
         let blank = board.blank();
         board = board.slide(direction).expect("the solution has been replayed");
         let (letter, tile) = (direction.letter(), board.tiles()[blank]);
-        print::line(format_args!(
+        console.line(format_args!(
             "move {number}: blank {letter}, tile {tile} slides\n{}\n",
             draw(&board)
         ))?;

@@ -11,11 +11,11 @@ mod watch;
 use self::output::{Output, Saving};
 use self::summary::Summary;
 use self::watch::Watcher;
-use super::flags::{LimitFlags, Style, Threads, enforced, whole};
+use super::flags::{LimitFlags, Style, Threads, whole};
 use super::lineup::Lineup;
 use super::problem::{Choice, Problem};
 use super::seed::Seed;
-use super::{Exit, print};
+use super::{Console, Exit};
 use crate::catalog::{Catalog, Instance, MOST_ENTRANTS, Options};
 use crate::notation::Seconds;
 use crate::queens::Queens;
@@ -93,16 +93,17 @@ impl Strategies {
     }
 }
 
-pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
+pub(super) fn run(args: Args, catalog: &Catalog, console: &mut Console) -> Result<Exit> {
+    let console = console.styled(args.style);
     args.threads.start()?;
     let entry = catalog.problem(args.choice.problem.as_deref())?;
     let entered = args.strategies.entered(catalog)?;
-    let (instance, from) = start::instance_and_start(&args, entry)?;
-    let output = Output::open(&args.output, &args.problem, &instance, args.style)?;
+    let (instance, from) = start::instance_and_start(&args, entry, console)?;
+    let output = Output::open(&args.output, &args.problem, &instance, console)?;
     let target = instance.settled_target(args.choice.target)?;
     let stated = args.limits.stated();
     if !stated.has_limit() {
-        note_lack_of_limit(&instance, &entered, target, args.style);
+        note_lack_of_limit(&instance, &entered, target, console);
     }
     let budget = if target.is_some() { stated } else { stated.or_default_time() };
 
@@ -117,27 +118,29 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
     };
     let names = instance.entrant_names(&entered, options.clone())?;
     let wants_replay = output.as_ref().is_some_and(Output::is_replay);
-    let watcher = Watcher::new(names, &instance, args.style, args.trace, wants_replay);
-    let outcome = instance
-        .run(&entered, Options { budget: enforced(budget), observer: Some(&watcher), ..options })?;
+    let watcher = Watcher::new(names, &instance, console, args.trace, wants_replay);
+    let outcome = instance.run(
+        &entered,
+        Options { budget: console.enforce(budget), observer: Some(&watcher), ..options },
+    )?;
     let replay = watcher.finish(&outcome);
 
     let summary =
         Summary { instance: &instance, rules: &args.problem.rules, target, outcome: &outcome };
     // A file that cannot be saved must not cost the user the seed that repeats the run.
-    let saved = output.as_ref().map(|output| output.save(&summary, replay, args.style)).transpose();
+    let saved = output.as_ref().map(|output| output.save(&summary, replay, console)).transpose();
     if output.as_ref().is_some_and(Output::is_stdout) {
         if saved.is_ok() {
-            args.style.note(summary.words());
+            console.note(summary.words());
         }
     } else if args.style.json {
-        summary.note_obstacle(args.style);
-        print::json(&summary.json())?;
+        summary.note_obstacle(console);
+        console.json(&summary.json())?;
     } else {
-        print::line(summary.text(args.trace))?;
+        console.line(summary.text(args.trace))?;
     }
     if output.is_none() {
-        summary.hint(args.style);
+        summary.hint(console);
     }
     match saved {
         Err(error) if !error.is_closed_pipe() => Err(error),
@@ -148,13 +151,19 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
     }
 }
 
-fn note_lack_of_limit(instance: &Instance, entered: &[Spec], target: Option<f64>, style: Style) {
+fn note_lack_of_limit(
+    instance: &Instance,
+    entered: &[Spec],
+    target: Option<f64>,
+    console: &Console,
+) {
     let is_local_only = !entered.is_empty() && entered.iter().all(|it| it.declaration.is_local());
     if target.is_none() {
         let time = Seconds(Budget::TIME_WITHOUT_TARGET.as_secs_f64());
-        style.note(format_args!("note: with no --target and no limit, the search runs for {time}"));
+        console
+            .note(format_args!("note: with no --target and no limit, the search runs for {time}"));
     } else if is_local_only && instance.get().is_some_and(Queens::is_constrained) {
-        style.note(
+        console.note(
             "note: local search never ends on an impossible board; add --backtrack or a limit",
         );
     }

@@ -6,17 +6,17 @@ use std::path::{Path, PathBuf};
 use super::format::Format;
 use super::summary::Summary;
 use crate::catalog::Instance;
-use crate::cli::flags::Style;
+use crate::cli::Console;
+use crate::cli::destination::Destination;
 use crate::cli::problem::Problem;
 use crate::cli::progress::Progress;
 use crate::cli::saving::{note_not_saved, note_saved, refuse_to_replace};
-use crate::cli::{print, signals};
-use crate::files::{Destination, extension};
+use crate::files::extension;
 use crate::formats::write_board;
 use crate::notation::Grouped;
 use crate::render::board::replay::Replay;
 use crate::render::board::{png, svg};
-use crate::{Error, Interrupt, Result, Stop};
+use crate::{Error, Result, Stop};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -48,7 +48,7 @@ impl Output {
         args: &Args,
         problem: &Problem,
         instance: &Instance,
-        style: Style,
+        console: &Console,
     ) -> Result<Option<Self>> {
         let to_stdout = args.format.as_ref().map(|_| Path::new("-"));
         let Some(path) = args.output.as_deref().or(to_stdout) else { return Ok(None) };
@@ -60,7 +60,7 @@ impl Output {
         };
         let format = Format::named(&name, instance)?;
         let destination = Destination::new(path)?;
-        if destination.is_stdout() && style.json {
+        if destination.is_stdout() && console.style.json {
             return Err(Error::setting(
                 "--json and the board cannot share standard output; use -o FILE",
             ));
@@ -81,34 +81,37 @@ impl Output {
         &self,
         summary: &Summary,
         mut replay: Replay,
-        style: Style,
+        console: &Console,
     ) -> Result<Saving> {
         let path = self.destination.path().display();
         // A search that found no board still has a replay.
         if summary.outcome.best.is_none() && replay.is_empty() {
-            note_not_saved(&self.destination, summary.noun(), style);
+            note_not_saved(&self.destination, summary.noun(), console);
             return Ok(Saving::Ended);
         }
         (replay.title, replay.ending) = (summary.heading(), summary.verdict());
         replay.is_proof = summary.outcome.stop == Stop::Impossible;
         // A signal that stopped the search asks for what was found. A later one stops the saving.
-        // A closed trace raises the same flag, perhaps too late to stop the search.
-        let was_interrupted = summary.outcome.stop == Stop::Interrupted || print::is_trace_unread();
-        let interrupt = if was_interrupted { Interrupt::new() } else { signals::interrupt() };
-        let progress = Progress::lines(style, [format!("writing {path}")]);
-        let written = self.destination.write(|file| {
-            let out =
-                &mut Interruptible { file, bytes: 0, progress: &progress, interrupt: &interrupt };
+        let was_interrupted = summary.outcome.stop == Stop::Interrupted;
+        let is_cancelled = || !was_interrupted && console.is_cancelled();
+        let progress = Progress::lines(console, [format!("writing {path}")]);
+        let written = self.destination.write(console, |file| {
+            let out = &mut Interruptible {
+                file,
+                bytes: 0,
+                progress: &progress,
+                is_cancelled: &is_cancelled,
+            };
             write(self.format, summary, &replay, out)
         });
         drop(progress);
         match written {
-            Err(_) if interrupt.is_raised() => {
-                style.note(format_args!("Interrupted, so {path} was not written."));
+            Err(_) if is_cancelled() => {
+                console.note(format_args!("Interrupted, so {path} was not written."));
                 Ok(Saving::Interrupted)
             }
             other => other
-                .inspect(|()| note_saved(self.destination.path(), style))
+                .inspect(|()| note_saved(self.destination.path(), console))
                 .map(|()| Saving::Ended),
         }
     }
@@ -142,13 +145,13 @@ fn write(
 struct Interruptible<'a> {
     file: &'a mut dyn Write,
     bytes: u64,
-    progress: &'a Progress,
-    interrupt: &'a Interrupt,
+    progress: &'a Progress<'a>,
+    is_cancelled: &'a dyn Fn() -> bool,
 }
 
 impl Write for Interruptible<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.interrupt.is_raised() {
+        if (self.is_cancelled)() {
             return Err(io::Error::other("interrupted"));
         }
         self.progress.say(0, || format!("{} MB", Grouped(self.bytes / 1_000_000)));

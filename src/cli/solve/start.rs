@@ -2,6 +2,7 @@
 
 use super::Args;
 use crate::catalog::{Instance, ProblemEntry};
+use crate::cli::Console;
 use crate::cli::answers::{self, ReadAnswer};
 use crate::cli::input;
 use crate::formats::{self, Placement, ReadBoard};
@@ -11,11 +12,12 @@ use crate::{Error, Result};
 pub(super) fn instance_and_start(
     args: &Args,
     entry: &ProblemEntry,
+    console: &Console,
 ) -> Result<(Instance, Option<Vec<u32>>)> {
-    let Args { problem, style, .. } = args;
+    let problem = &args.problem;
     let Some(from) = &args.from else { return Ok((problem.instance(entry, None)?, None)) };
     if entry.name == Queens::NAME {
-        let boards = input::read(from, *style, formats::read_boards)?;
+        let boards = input::read(from, console, formats::read_boards)?;
         let ReadBoard { placement: Placement::Rows(rows), .. } = only(boards, "board")? else {
             return Err(Error::setting("a start needs exactly one queen in each column"));
         };
@@ -23,7 +25,7 @@ pub(super) fn instance_and_start(
     }
     let stated = problem.stated_instance(entry)?;
     let ReadAnswer { reading, .. } =
-        only(answers::read(from, stated.as_ref(), *style)?, "ordering")?;
+        only(answers::read(from, stated.as_ref(), console)?, "ordering")?;
     let instance = match stated {
         Some(instance) => instance,
         None => problem.instance_of_length(entry, reading.order.len())?,
@@ -34,7 +36,7 @@ pub(super) fn instance_and_start(
     {
         return Err(Error::setting(format!("the start is no ordering: {fault}")));
     }
-    reading.faults.iter().for_each(|fault| style.note(format_args!("note: {fault}")));
+    reading.faults.iter().for_each(|fault| console.note(format_args!("note: {fault}")));
     Ok((instance, Some(reading.order)))
 }
 

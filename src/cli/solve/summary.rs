@@ -2,7 +2,7 @@
 
 use super::standings::standings;
 use crate::catalog::Instance;
-use crate::cli::flags::Style;
+use crate::cli::Console;
 use crate::cli::problem::Rules;
 use crate::notation::{Amount, Counted, Grouped, Seconds};
 use crate::queens::Queens;
@@ -47,9 +47,9 @@ impl<'a> Summary<'a> {
     }
 
     /// JSON has no field for the reason why a problem is impossible, so that goes in a note.
-    pub(super) fn note_obstacle(&self, style: Style) {
+    pub(super) fn note_obstacle(&self, console: &Console) {
         if let Some(obstacle) = self.obstacle() {
-            style.note(format_args!("impossible: {obstacle}"));
+            console.note(format_args!("impossible: {obstacle}"));
         }
     }
 
@@ -86,9 +86,9 @@ impl<'a> Summary<'a> {
         is_shown.then_some(answer)
     }
 
-    pub(super) fn hint(&self, style: Style) {
-        if !style.json && self.outcome.best.is_some() && self.shown_answer().is_none() {
-            style.note(match self.queens() {
+    pub(super) fn hint(&self, console: &Console) {
+        if !console.style.json && self.outcome.best.is_some() && self.shown_answer().is_none() {
+            console.note(match self.queens() {
                 Some(_) => "hint: -o board.txt saves the board; so do .csv, .json, .npy and .png",
                 None => "hint: -o solution.txt saves the ordering; so do .csv, .json and .npy",
             });

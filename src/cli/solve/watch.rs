@@ -5,8 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::Outcome;
 use crate::catalog::Instance;
-use crate::cli::flags::Style;
-use crate::cli::print;
+use crate::cli::Console;
 use crate::cli::progress::Progress;
 use crate::notation::{Amount, Grouped};
 use crate::queens::Queens;
@@ -15,9 +14,10 @@ use crate::run::{Event, LONGEST_LIST, Observer, Snapshot, TraceLine};
 
 const BAR_WIDTH: usize = 24;
 
-pub(super) struct Watcher {
+pub(super) struct Watcher<'a> {
+    console: &'a Console,
     is_race: bool,
-    progress: Progress,
+    progress: Progress<'a>,
     prints_trace: bool,
     is_queens: bool,
     /// One for each entrant, or none if no replay is wanted.
@@ -26,25 +26,26 @@ pub(super) struct Watcher {
     full_replays: AtomicUsize,
 }
 
-impl Watcher {
+impl<'a> Watcher<'a> {
     pub(super) fn new(
         names: Vec<String>,
         instance: &Instance,
-        style: Style,
+        console: &'a Console,
         prints_trace: bool,
         wants_replay: bool,
     ) -> Self {
         let width = names.iter().map(String::len).max().unwrap_or(0);
-        let style = style.quiet_if(prints_trace);
         let replayed = instance.get::<Queens>().filter(|_| wants_replay);
         let is_race = names.len() > 1;
         if prints_trace && is_race {
             for (number, name) in (1..).zip(&names) {
-                print::trace(format_args!("[{number}] is {name}"));
+                console.trace(format_args!("[{number}] is {name}"));
             }
         }
+        let labels = names.iter().map(|name| format!("{name:<width$}"));
         Self {
-            progress: Progress::lines(style, names.iter().map(|name| format!("{name:<width$}"))),
+            console,
+            progress: Progress::lines(console, labels).hidden_if(prints_trace),
             prints_trace,
             is_queens: instance.get::<Queens>().is_some(),
             replays: names
@@ -64,7 +65,7 @@ impl Watcher {
     }
 }
 
-impl Observer for Watcher {
+impl Observer for Watcher<'_> {
     fn progress(&self, entrant: usize, snapshot: Snapshot) {
         self.progress.say(entrant, || {
             let Snapshot { work, cost, stage } = snapshot;
@@ -100,7 +101,8 @@ impl Observer for Watcher {
             && let Some(words) = words(event, self.is_queens)
         {
             let mark = if self.is_race { format!("[{}] ", entrant + 1) } else { String::new() };
-            print::trace(format_args!("{mark}{}", words.replace('\n', &format!("\n{mark}"))));
+            let words = words.replace('\n', &format!("\n{mark}"));
+            self.console.trace(format_args!("{mark}{words}"));
         }
     }
 }

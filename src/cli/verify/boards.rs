@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::{Args, Verdict, Verifier};
 use crate::Result;
+use crate::cli::Console;
 use crate::cli::input;
 use crate::formats::{self, Placement, ReadBoard};
 use crate::notation::Counted;
@@ -12,6 +13,7 @@ use crate::queens::{Queens, irregular};
 
 pub(super) struct Boards<'a> {
     args: &'a Args,
+    console: &'a Console,
     /// That of the last board, so that an instance is read once.
     problem: Option<Queens>,
 }
@@ -25,8 +27,8 @@ pub(super) struct Details {
 }
 
 impl<'a> Boards<'a> {
-    pub(super) fn new(args: &'a Args) -> Self {
-        Self { args, problem: None }
+    pub(super) fn new(args: &'a Args, console: &'a Console) -> Self {
+        Self { args, console, problem: None }
     }
 }
 
@@ -35,7 +37,7 @@ impl Verifier for Boards<'_> {
     type Details = Details;
 
     fn read(&self, input: &str) -> Result<Vec<ReadBoard>> {
-        input::read(input, self.args.style, formats::read_boards)
+        input::read(input, self.console, formats::read_boards)
     }
 
     fn verify(&mut self, board: ReadBoard) -> Result<Verdict<Details>> {

@@ -10,7 +10,7 @@ use self::orderings::Orderings;
 use super::flags::{Style, Threads};
 use super::input::inputs;
 use super::problem::{Choice, Problem};
-use super::{Exit, print};
+use super::{Console, Exit};
 use crate::catalog::Catalog;
 use crate::files::Source;
 use crate::notation::Quoted;
@@ -85,7 +85,8 @@ struct Json<'a, F> {
     location: Option<Location<'a>>,
 }
 
-pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
+pub(super) fn run(args: Args, catalog: &Catalog, console: &mut Console) -> Result<Exit> {
+    let console = console.styled(args.style);
     args.threads.start()?;
     let inputs = inputs(&args.board);
     if let [_, _, ..] = inputs[..]
@@ -98,16 +99,16 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<Exit> {
     }
     let entry = catalog.problem(args.choice.problem.as_deref())?;
     if entry.name != Queens::NAME {
-        return Ok(verify_all(Orderings::new(&args, entry)?, &inputs, args.style));
+        return Ok(verify_all(Orderings::new(&args, entry, console)?, &inputs, console));
     }
     if args.choice.target.is_some() {
         return Err(Error::setting("a board of queens is valid or not, so it takes no --target"));
     }
-    Ok(verify_all(Boards::new(&args), &inputs, args.style))
+    Ok(verify_all(Boards::new(&args, console), &inputs, console))
 }
 
 /// Exits as the worst of the answers and files would.
-fn verify_all<V: Verifier>(mut verifier: V, inputs: &[String], style: Style) -> Exit {
+fn verify_all<V: Verifier>(mut verifier: V, inputs: &[String], console: &Console) -> Exit {
     let mut verify_input = |input: &str| {
         let answers = verifier.read(input)?;
         let file = if Source::looks_like_path(input) { input } else { "-" };
@@ -116,16 +117,18 @@ fn verify_all<V: Verifier>(mut verifier: V, inputs: &[String], style: Style) -> 
         for answer in answers {
             let verdict = verifier.verify(answer)?;
             let location = are_several.then_some(Location { file, line: verdict.line });
-            if style.json {
-                print::json(&Json { verdict: &verdict, location })?;
+            if console.style.json {
+                console.json(&Json { verdict: &verdict, location })?;
             } else {
-                print::line(words(location, &V::headline(&verdict), &verdict.faults))?;
+                console.line(words(location, &V::headline(&verdict), &verdict.faults))?;
             }
             exit = exit.max(if verdict.valid { Exit::Done } else { Exit::No });
         }
         Ok(exit)
     };
-    let exits = inputs.iter().map(|input| verify_input(input).unwrap_or_else(Exit::report));
+    let exits = inputs
+        .iter()
+        .map(|input| verify_input(input).unwrap_or_else(|error| console.report(error)));
     exits.fold(Exit::Done, Exit::max)
 }
 

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::{Args, Verdict, Verifier};
 use crate::Result;
 use crate::catalog::{Instance, ProblemEntry};
+use crate::cli::Console;
 use crate::cli::answers::{self, ReadAnswer};
 use crate::experiment::records::Number;
 use crate::model::Reading;
@@ -12,6 +13,7 @@ use crate::notation::Amount;
 
 pub(super) struct Orderings<'a> {
     args: &'a Args,
+    console: &'a Console,
     entry: &'a ProblemEntry,
     /// `None` if each answer gives the size by its length.
     stated: Option<Instance>,
@@ -26,8 +28,12 @@ pub(super) struct Details {
 }
 
 impl<'a> Orderings<'a> {
-    pub(super) fn new(args: &'a Args, entry: &'a ProblemEntry) -> Result<Self> {
-        Ok(Self { args, entry, stated: args.problem.stated_instance(entry)? })
+    pub(super) fn new(
+        args: &'a Args,
+        entry: &'a ProblemEntry,
+        console: &'a Console,
+    ) -> Result<Self> {
+        Ok(Self { args, console, entry, stated: args.problem.stated_instance(entry)? })
     }
 }
 
@@ -36,7 +42,7 @@ impl Verifier for Orderings<'_> {
     type Details = Details;
 
     fn read(&self, input: &str) -> Result<Vec<ReadAnswer>> {
-        answers::read(input, self.stated.as_ref(), self.args.style)
+        answers::read(input, self.stated.as_ref(), self.console)
     }
 
     fn verify(&mut self, ReadAnswer { line, reading }: ReadAnswer) -> Result<Verdict<Details>> {

@@ -1,7 +1,7 @@
 //! A batch's file of records, which grows a line at a time and survives any way of stopping.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::Mutex;
 
@@ -109,16 +109,15 @@ impl Journal {
     fn with_new_columns(self, path: &Path) -> Result<Self> {
         let rewrite = || {
             let target = fs::canonicalize(path)?;
-            let mut draft = Draft::beside(&target)?;
-            let mut out = BufWriter::new(&mut draft.file);
-            out.write_all(self.layout.header().as_bytes())?;
-            let copy =
-                |record, _| self.layout.write(&record, &mut out).map_err(|it| it.to_string());
-            let copied =
-                self.source(u64::MAX).and_then(|old| records::read(old, Seeds::Exact, copy));
-            copied.map_err(io::Error::other).and_then(|()| out.flush())?;
-            drop(out);
-            Ok((draft.finish()?.1, target))
+            let Draft { file, name } = Draft::beside(&target, |out| {
+                out.write_all(self.layout.header().as_bytes())?;
+                let copy =
+                    |record, _| self.layout.write(&record, &mut *out).map_err(|it| it.to_string());
+                let copied =
+                    self.source(u64::MAX).and_then(|old| records::read(old, Seeds::Exact, copy));
+                copied.map_err(io::Error::other)
+            })?;
+            file.sync_data().map(|()| (name, target))
         };
         let (draft, target) = rewrite().map_err(|cause| self.failed(cause))?;
         let Self { file, layout, .. } = self;

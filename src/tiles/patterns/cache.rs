@@ -107,23 +107,39 @@ impl Tables {
     }
 
     pub(super) fn build(&mut self, threads: usize) -> Result<()> {
+        self.build_missing(threads, |_, _| false, |_, _| ())
+    }
+
+    /// Builds the table of each group that `load` does not fill, and hands it to `finished` at once.
+    pub(super) fn build_missing(
+        &mut self,
+        threads: usize,
+        load: impl Fn(usize, &mut [u8]) -> bool,
+        finished: impl Fn(usize, &[u8]) + Sync,
+    ) -> Result<()> {
         let Layout { shape, blank_home, ref groups, .. } = self.layout;
         let threads = threads.min(groups.len());
         if self.distances.len() >= WORTH_CACHING {
             memory::check(GRAPH_BYTES + SEARCH_BYTES * threads as u64)?;
         }
-        let mut rest = &mut self.distances[..];
-        let mut next_table = |size| rest.split_off_mut(..shape.cells().pow(size as u32));
-        let jobs: Vec<_> = groups.iter().flat_map(|g| Some((g, next_table(g.len())?))).collect();
-        let sizes: BTreeSet<_> = groups.iter().map(Vec::len).collect();
+        let (mut rest, mut jobs) = (&mut self.distances[..], Vec::new());
+        for (group, homes) in groups.iter().enumerate() {
+            let table;
+            (table, rest) = rest.split_at_mut(shape.cells().pow(homes.len() as u32));
+            if !load(group, table) {
+                jobs.push((group, homes, table));
+            }
+        }
+        let sizes: BTreeSet<_> = jobs.iter().map(|(_, homes, _)| homes.len()).collect();
         // A pool of its own, because the other threads of the caller's may be waiting for this.
         machine::pool(threads)?.install(|| {
             let graphs: BTreeMap<_, _> =
                 sizes.into_par_iter().map(|size| (size, Graph::new(shape, size))).collect();
-            jobs.into_par_iter().with_max_len(1).for_each(|(homes, table)| {
+            jobs.into_par_iter().with_max_len(1).for_each(|(group, homes, table)| {
                 // A damaged cache file may have been read into it.
                 table.fill(0);
                 graphs[&homes.len()].fill(homes, blank_home, shape.cells(), table);
+                finished(group, table);
             });
         });
         Ok(())

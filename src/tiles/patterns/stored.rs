@@ -1,7 +1,9 @@
 //! Tables in the user's cache folder.
 //!
 //! A cache file is one line that names its version and layout, the tables, and a CRC-32 of both.
-//! Any other file is ignored and replaced, and a cache that cannot be written is done without.
+//! Any other file is ignored and replaced, and a cache that cannot be written is done without. Until all
+//! tables are built, each group's has such a file of its own, so that a build which is cut short
+//! keeps what it finished.
 
 use std::fs::{self, File};
 use std::io::Read;
@@ -10,7 +12,8 @@ use std::sync::Arc;
 
 use super::cache::WORTH_CACHING;
 use super::{Layout, PatternCache, Tables};
-use crate::files::Destination;
+use crate::Result;
+use crate::files::{Draft, write_whole};
 
 /// Raised whenever layouts or entries come to mean something else.
 const FORMAT_VERSION: u32 = 1;
@@ -18,55 +21,87 @@ const FORMAT_VERSION: u32 = 1;
 impl PatternCache {
     /// A cache that builds on this many threads, and keeps files in `folder` if there is one.
     pub(crate) fn in_folder(folder: Option<PathBuf>, threads: usize) -> Self {
-        let load_or_build = move |tables: &mut Tables, threads| {
-            let folder = folder.as_ref().filter(|_| tables.distances.len() >= WORTH_CACHING);
-            if !folder.is_some_and(|folder| tables.load(folder)) {
-                tables.build(threads)?;
-                folder.and_then(|folder| tables.save(folder));
+        let fill = move |tables: &mut Tables, threads| match &folder {
+            Some(folder) if tables.distances.len() >= WORTH_CACHING => {
+                tables.load_or_build(folder, threads)
             }
-            Ok(())
+            _ => tables.build(threads),
         };
-        Self::new(Arc::new(load_or_build), threads)
+        Self::new(Arc::new(fill), threads)
     }
 }
 
 impl Tables {
-    fn name(&self) -> String {
-        let Layout { shape, blank_home, .. } = self.layout;
-        format!("patterns-v{FORMAT_VERSION}-{shape}-blank{blank_home}.bin")
+    fn load_or_build(&mut self, folder: &Path, threads: usize) -> Result<()> {
+        let whole = CacheFile::new(folder, &self.layout, None);
+        if whole.load(&mut self.distances) {
+            return Ok(());
+        }
+        let part = |group| CacheFile::new(folder, &self.layout, Some(group));
+        let parts = Vec::from_iter((0..self.layout.groups.len()).map(part));
+        self.build_missing(
+            threads,
+            |group, table| parts[group].load(table),
+            |group, table| _ = parts[group].save(table),
+        )?;
+        if whole.save(&self.distances) {
+            parts.iter().for_each(|part| _ = fs::remove_file(&part.path));
+            remove_drafts(folder);
+        }
+        Ok(())
+    }
+}
+
+/// A command does not wait for its tables to be saved, so one that ended early may have left a draft.
+fn remove_drafts(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(Draft::PREFIX) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+struct CacheFile {
+    path: PathBuf,
+    header: Vec<u8>,
+}
+
+impl CacheFile {
+    /// The file for one group's table, or for all.
+    fn new(folder: &Path, layout: &Layout, group: Option<usize>) -> Self {
+        let Layout { shape, blank_home, groups, .. } = layout;
+        let part = group.map(|group| format!("-group{group}")).unwrap_or_default();
+        let name = format!("patterns-v{FORMAT_VERSION}-{shape}-blank{blank_home}{part}.bin");
+        Self { header: format!("qsolve {name} {groups:?}\n").into_bytes(), path: folder.join(name) }
     }
 
-    fn header(&self) -> Vec<u8> {
-        format!("qsolve {} {:?}\n", self.name(), self.layout.groups).into_bytes()
-    }
-
-    fn checksum(&self) -> [u8; 4] {
+    fn checksum(&self, distances: &[u8]) -> [u8; 4] {
         let mut hasher = crc32fast::Hasher::new();
-        hasher.update(&self.header());
-        hasher.update(&self.distances);
+        hasher.update(&self.header);
+        hasher.update(distances);
         hasher.finalize().to_le_bytes()
     }
 
-    /// Whether the folder had these tables, whole.
-    fn load(&mut self, folder: &Path) -> bool {
-        let path = folder.join(self.name());
-        let (mut header, mut checksum) = (self.header(), [0; 4]);
+    /// Whether the file was there, whole.
+    fn load(&self, distances: &mut [u8]) -> bool {
+        let (mut header, mut checksum) = (self.header.clone(), [0; 4]);
         let read = |mut file: File| {
-            [&mut header[..], &mut self.distances, &mut checksum]
+            [&mut header[..], distances, &mut checksum]
                 .into_iter()
                 .try_for_each(|part| file.read_exact(part))
         };
-        path.is_file()
-            && File::open(path).and_then(read).is_ok()
-            && header == self.header()
-            && checksum == self.checksum()
+        self.path.is_file()
+            && File::open(&self.path).and_then(read).is_ok()
+            && header == self.header
+            && checksum == self.checksum(distances)
     }
 
-    fn save(&self, folder: &Path) -> Option<()> {
-        fs::create_dir_all(folder).ok()?;
-        let parts = [&self.header()[..], &self.distances, &self.checksum()];
-        let destination = Destination::new(&folder.join(self.name())).ok()?;
-        destination.write(|out| parts.iter().try_for_each(|part| out.write_all(part))).ok()
+    /// Whether the file could be written.
+    fn save(&self, distances: &[u8]) -> bool {
+        let parts = [&self.header[..], distances, &self.checksum(distances)];
+        self.path.parent().is_some_and(|folder| fs::create_dir_all(folder).is_ok())
+            && write_whole(&self.path, |out| parts.iter().try_for_each(|it| out.write_all(it)))
+                .is_ok()
     }
 }
 
@@ -88,25 +123,53 @@ mod tests {
 
     #[test]
     fn a_cache_file_of_version_1_holds_what_a_build_gives() {
-        let mut stored = empty();
-        assert!(stored.load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/tiles")));
-        assert_eq!(stored.distances, built().distances);
+        let Tables { layout, mut distances } = empty();
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/tiles");
+        assert!(CacheFile::new(&folder, &layout, None).load(&mut distances));
+        assert_eq!(distances, built().distances);
     }
 
     #[test]
     fn a_cache_file_with_any_byte_changed_or_cut_off_is_not_used() {
         let folder = tempfile::tempdir().unwrap();
-        built().save(folder.path()).unwrap();
-        assert!(empty().load(folder.path()));
-        let path = folder.path().join(empty().name());
-        let whole = fs::read(&path).unwrap();
+        let Tables { layout, mut distances } = built();
+        let file = CacheFile::new(folder.path(), &layout, None);
+        assert!(file.save(&distances) && file.load(&mut distances));
+        let whole = fs::read(&file.path).unwrap();
         for at in 0..whole.len() {
             let mut changed = whole.clone();
             changed[at] ^= 1 << (at % 8);
             for damaged in [&changed[..], &whole[..at]] {
-                fs::write(&path, damaged).unwrap();
-                assert!(!empty().load(folder.path()), "byte {at}");
+                fs::write(&file.path, damaged).unwrap();
+                assert!(!file.load(&mut distances), "byte {at}");
             }
         }
+    }
+
+    #[test]
+    fn a_build_that_is_cut_short_keeps_its_finished_groups() {
+        let folder = tempfile::tempdir().unwrap();
+        let layout = Layout::new(Shape { width: 3, height: 3 }, 8);
+        let fetch = || {
+            let mut tables = Tables { distances: vec![0; layout.bytes()], layout: layout.clone() };
+            tables.load_or_build(folder.path(), 2).unwrap();
+            tables.distances
+        };
+        let [whole, first, second] =
+            [None, Some(0), Some(1)].map(|group| CacheFile::new(folder.path(), &layout, group));
+        // A folder in its place keeps the whole from being saved, as an early end would.
+        fs::create_dir(&whole.path).unwrap();
+        let mut expected = fetch();
+        fs::remove_dir(&whole.path).unwrap();
+        fs::remove_file(&second.path).unwrap();
+        let first_table = &mut expected[..layout.offsets[1] as usize];
+        assert!(first.load(first_table));
+
+        // No build gives this, so it shows that the first group is loaded.
+        first_table.fill(200);
+        assert!(first.save(first_table));
+        assert!(fetch() == expected);
+        assert!(whole.path.is_file());
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }
 }

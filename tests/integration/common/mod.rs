@@ -65,21 +65,27 @@ impl Ran {
 
 /// The command with these arguments, split as a shell would, and all three streams piped.
 pub(crate) fn command(arguments: &str) -> Command {
-    let_children_hear_ctrl_c();
+    let_children_hear_signals();
     let mut command = Command::new(BINARY);
     command.args(shlex::split(arguments).expect("quotes are closed"));
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }
 
-/// Tests that run in the background ignore Ctrl-C, and qsolve would inherit that. A handler is not
-/// inherited.
-fn let_children_hear_ctrl_c() {
+/// Tests that run in the background ignore Ctrl-C or a closed terminal, and qsolve would inherit
+/// that. A handler is not inherited.
+fn let_children_hear_signals() {
     static ONCE: std::sync::Once = std::sync::Once::new();
     ONCE.call_once(|| {
-        let always = std::sync::Arc::new(true.into());
-        signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, always)
-            .unwrap();
+        let ignorable = [
+            signal_hook::consts::SIGINT,
+            #[cfg(unix)]
+            signal_hook::consts::SIGHUP,
+        ];
+        for signal in ignorable {
+            let always = std::sync::Arc::new(true.into());
+            signal_hook::flag::register_conditional_default(signal, always).unwrap();
+        }
     });
 }
 
@@ -100,7 +106,7 @@ pub(crate) fn qsolve_fed(arguments: &str, input: &[u8]) -> Ran {
 
 /// Runs a line of shell in `folder`, with `qsolve` on the path: for pipes, signals and `ulimit`.
 pub(crate) fn shell(folder: &Path, line: &str) -> Ran {
-    let_children_hear_ctrl_c();
+    let_children_hear_signals();
     let binaries = Path::new(BINARY).parent().unwrap().display();
     let path = format!("{binaries}:{}", std::env::var("PATH").unwrap_or_default());
     let mut bash = Command::new("bash");

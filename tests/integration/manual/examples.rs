@@ -93,10 +93,9 @@ impl Example {
         if ran.code != code {
             return Err(format!("exits {}, and prints:\n{}", ran.code, ran.stdout));
         }
-        match matches_transcript(
-            &without_times(&ran.stdout),
-            &without_times(&self.shown.join("\n")),
-        ) {
+        let shown = self.shown.join("\n");
+        let repeatable = if shown.contains(" outrun ") { first_words } else { without_times };
+        match matches_transcript(&repeatable(&ran.stdout), &repeatable(&shown)) {
             true => Ok(()),
             false => Err(format!("prints something else:\n{}", ran.stdout)),
         }
@@ -127,6 +126,11 @@ fn without_times(text: &str) -> String {
         if words.contains(&"time") { words.join(" ") } else { line.to_owned() }
     };
     Vec::from_iter(text.lines().map(timeless)).join("\n")
+}
+
+/// The clock decides who wins a race, and how far the others get.
+fn first_words(text: &str) -> String {
+    Vec::from_iter(text.lines().filter_map(|line| line.split_whitespace().next())).join("\n")
 }
 
 fn matches_transcript(output: &str, shown: &str) -> bool {

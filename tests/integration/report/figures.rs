@@ -70,7 +70,7 @@ fn the_folder_gets_every_figure_of_the_page_under_a_name_of_its_own() {
         ["../x/a.dat", "y/a.dat"].map(|instance| knapsacks(instance, "s", 1000..1011)).concat();
     let (files, page) = (figures(&runs), report(&runs, "--format html").stdout);
     assert_eq!(files.len(), page.matches("<svg").count());
-    assert!(files.values().all(|svg| page.contains(svg)));
+    assert!(files.values().all(|svg| page.contains(svg.rsplit_once("<!--").unwrap().0)));
     for figure in ["anytime-evaluations", "targets-evaluations", "costs", "costs-2"] {
         assert!(files.contains_key(&format!("knapsack-a-dat-{figure}.svg")), "{:?}", files.keys());
     }

@@ -1,7 +1,6 @@
 //! A tally as a file.
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
@@ -45,10 +44,10 @@ impl Tally {
         text.contains(&format!("\"{FORMAT}\""))
     }
 
-    pub(crate) fn read(path: &Path) -> Result<Self> {
-        let text = Source::open(path)?.read_all()?;
+    pub(crate) fn read(mut source: Source) -> Result<Self> {
+        let text = source.read_all()?;
         Self::parse(&text)
-            .map_err(|cause| Error::in_file(path.display(), format_args!("it {cause}")))
+            .map_err(|cause| Error::in_file(source.name(), format_args!("it {cause}")))
     }
 
     pub(in crate::queens::count) fn parse(text: &str) -> Result<Self, String> {
@@ -76,9 +75,10 @@ impl Tally {
         crc32fast::hash(&serde_json::to_vec(self).expect("a tally is plain data"))
     }
 
-    /// The tally saved at `path`, if it is an earlier state of this one.
-    pub(crate) fn resume(&self, path: &Path) -> Result<Self> {
-        let saved = Self::read(path)?;
+    /// The tally in `source`, if it is an earlier state of this one.
+    pub(crate) fn resume(&self, source: Source) -> Result<Self> {
+        let name = source.name().to_owned();
+        let saved = Self::read(source)?;
         let mismatch = saved.foreign_to(self).or_else(|| {
             let (theirs, ours) = (saved.shard(), self.shard());
             (theirs != ours).then(|| format!("it is shard {theirs}, not {ours}"))
@@ -87,10 +87,9 @@ impl Tally {
             (saved.units != self.units).then(|| "its work is divided differently".into())
         });
         match mismatch {
-            Some(cause) => Err(Error::Mismatch(format!(
-                "{} is the checkpoint of another job: {cause}",
-                path.display()
-            ))),
+            Some(cause) => {
+                Err(Error::Mismatch(format!("{name} is the checkpoint of another job: {cause}")))
+            }
             None => Ok(saved),
         }
     }

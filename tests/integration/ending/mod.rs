@@ -1,9 +1,10 @@
 //! Signals and the time limit end a command in every phase, and it says what it did not write.
 
-use std::fs::{self, File};
-use std::io::Read;
+#[cfg(target_os = "linux")]
+mod terminal;
+
+use std::fs;
 use std::os::fd::AsFd;
-use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::{Child, ExitStatus};
 use std::thread::sleep;
@@ -63,9 +64,6 @@ fn a_signal_ends_a_command_whose_output_nobody_reads() {
         wait_until_full(child.stdout.as_ref().unwrap());
         send(&child, Signal::TERM);
         assert_eq!(ending(&mut child).code(), Some(143), "{arguments}");
-        let mut printed = Vec::new();
-        child.stdout.unwrap().read_to_end(&mut printed).unwrap();
-        assert!(arguments.ends_with("-o -") || printed.ends_with(b"\n"), "{arguments}");
     }
 }
 
@@ -80,8 +78,8 @@ fn a_trace_that_nobody_reads_does_not_cost_the_board() {
 }
 
 #[test]
-fn the_time_limit_ends_a_list_or_a_trace_that_nobody_reads() {
-    for arguments in ["count -n 16 --list", ENDLESS_TRACE, "puzzle --random 5x5 --seed 1 --trace"] {
+fn the_time_limit_ends_a_trace_that_nobody_reads() {
+    for arguments in [ENDLESS_TRACE, "puzzle --random 5x5 --seed 1 --trace"] {
         let folder = tempdir().unwrap();
         let mut child = start(folder.path(), &format!("{arguments} --time-limit 0.5"));
         assert_eq!(ending(&mut child).code(), Some(3), "{arguments}");
@@ -96,11 +94,31 @@ fn a_result_waits_for_a_late_reader_past_the_time_limit() {
 }
 
 #[test]
+fn a_trace_that_nobody_reads_does_not_cut_off_a_slow_result() {
+    let folder = tempdir().unwrap();
+    let endless = ENDLESS_TRACE.replace("2000", "50000");
+    let mut child = start(folder.path(), &format!("{endless} --time-limit 0.5 -o -"));
+    wait_until_full(child.stdout.as_ref().unwrap());
+    sleep(Duration::from_millis(1300));
+    let board = std::io::read_to_string(child.stdout.take().unwrap()).unwrap();
+    assert_eq!(board.lines().count(), 50_000);
+    assert_eq!(ending(&mut child).code(), Some(3));
+}
+
+#[test]
+fn a_list_that_runs_out_of_time_gives_a_late_reader_every_board_that_it_counts() {
+    let line = "qsolve count -n 20 --list --time-limit 0.3 | (sleep 1; wc -l)";
+    let ran = shell(Path::new("."), line);
+    assert!(ran.stderr.replace(',', "").contains(&format!("after {} board", ran.stdout.trim())));
+}
+
+#[test]
 fn a_signal_ends_the_wait_for_a_named_pipe_s_reader() {
     let folder = tempdir().unwrap();
     shell(folder.path(), "mkfifo pipe").exits(0);
-    let mut child = start(folder.path(), "count -n 8 -o pipe");
-    child.stdout.as_mut().unwrap().read_exact(&mut [0; 3]).unwrap();
+    let mut child = start(folder.path(), "count -n 8 --checkpoint saved -o pipe");
+    let is_counted = |text: String| (!text.contains("\"done\":0")).then_some(());
+    until(|| is_counted(fs::read_to_string(folder.path().join("saved")).ok()?)).unwrap();
     send(&child, Signal::TERM);
     assert_eq!(ending(&mut child).code(), Some(143));
 }
@@ -115,19 +133,6 @@ fn the_time_limit_ends_the_wait_for_pattern_tables() {
         Ran::from(child.wait_with_output().unwrap()).exits(3).says("pattern tables");
         assert!(!folder.path().join("qsolve").exists(), "the tables were finished");
     }
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn on_a_terminal_ctrl_c_saves_and_then_kills() {
-    let folder = tempdir().unwrap();
-    let terminal = File::options().write(true).open("/dev/ptmx").unwrap();
-    let mut count = command("count -n 32 -q --checkpoint saved --json");
-    let mut child = count.current_dir(&folder).stderr(terminal).spawn().unwrap();
-    until(|| folder.path().join("saved").exists().then_some(())).unwrap();
-    send(&child, Signal::INT);
-    assert_eq!(ending(&mut child).signal(), Some(Signal::INT.as_raw()));
-    assert_eq!(Ran::from(child.wait_with_output().unwrap()).json()["status"], "interrupted");
 }
 
 #[test]
