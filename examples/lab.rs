@@ -60,6 +60,11 @@ impl Tsp {
         if field("EDGE_WEIGHT_TYPE")? != "EUC_2D" {
             return Err("the EDGE_WEIGHT_TYPE must be EUC_2D".into());
         }
+        if text.contains("FIXED_EDGES_SECTION") {
+            return Err(
+                "a FIXED_EDGES_SECTION makes another problem, which this does not solve".into()
+            );
+        }
         let mut cities = Vec::new();
         for line in body.lines().map(str::trim).filter(|line| !["", ":", "EOF"].contains(line)) {
             match line.split_whitespace().map(str::parse::<f64>).collect::<Vec<_>>()[..] {

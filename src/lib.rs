@@ -32,10 +32,8 @@
 extern crate self as qsolve;
 
 mod aliases;
-mod catalog;
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
+mod cli;
 mod error;
 #[cfg(feature = "experiment")]
 pub mod experiment;
@@ -51,17 +49,20 @@ mod notation;
 mod problems;
 pub mod queens;
 #[cfg(feature = "experiment")]
+mod registry;
+#[cfg(feature = "experiment")]
 mod render;
 mod river;
 mod run;
+mod search;
 pub mod space;
 pub mod tiles;
 
-#[cfg(feature = "experiment")]
-pub use catalog::Registry;
-pub use catalog::{Search, Spec};
 pub use error::{Error, Failure, Result};
-pub use run::{Budget, Cost, Interrupt, Outcome, Snapshot, Status, Stop, Work};
+#[cfg(feature = "experiment")]
+pub use registry::{Builder, ProblemInfo, Registry, StrategyInfo};
+pub use run::{Budget, Cost, Interrupt, Keys, Outcome, Snapshot, Spec, Status, Stop, Work};
+pub use search::{Instance, Search};
 
 #[cfg(all(doctest, feature = "cli"))]
 #[doc = include_str!("../docs/library.md")]

@@ -7,6 +7,7 @@ use crate::measure::{baseline, faster, median_of, peak_memory, qsolve, seconds, 
 
 const SHORT_RUNS: &str = "batch --n 8 -s hill-climb:textbook,restarts=0";
 const LONG_RUNS: &str = "batch --n 20000 -s min-conflicts:start=random --runs 200";
+const BOARDS: &str = "batch --n 1e5 --runs 500";
 
 pub(crate) fn run() {
     let folder = tempfile::tempdir().expect("there is a temporary folder");
@@ -22,6 +23,11 @@ pub(crate) fn run() {
 
     let on = |threads| seconds(3, qsolve(&format!("{LONG_RUNS} --threads {threads}")));
     faster("200 runs at N = 20,000, 2 threads against 1", on(2), on(1), 1.7);
+
+    let boards = folder.path().join("boards");
+    let saving = format!("{BOARDS} --solutions '{}' --solution-format npy", boards.display());
+    let [saved, unsaved] = [&saving, BOARDS].map(|batch| seconds(1, qsolve(batch)));
+    within("500 boards of N = 100,000, saved against not", saved, unsaved, 2.0);
 
     for runs in [100_000, 1_000_000] {
         forget(&records);

@@ -6,6 +6,7 @@ mod baselines;
 mod batch;
 mod count;
 mod exact;
+mod flow_shop;
 mod measure;
 mod problems;
 mod qap;
@@ -22,6 +23,7 @@ const GROUPS: &[(&str, fn())] = &[
     ("batch", batch::run),
     ("count", count::run),
     ("exact", exact::run),
+    ("flow-shop", flow_shop::run),
     ("qap", qap::run),
     ("tiles", tiles::run),
 ];

@@ -5,30 +5,31 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 
 use super::destination::is_stdout;
-use super::flags::{LimitFlags, Style, Threads, whole};
+use super::flags::{SearchLimits, Style, Threads, whole};
 use super::lineup::Lineup;
 use super::problem::Choice;
 use super::progress::Progress;
 use super::saving::note_saved;
 use super::{Console, Exit};
-use crate::catalog::Catalog;
-use crate::experiment::batch::Batch;
+use crate::experiment::batch::{Batch, most_at_once};
 use crate::experiment::grid::MOST_RUNS;
 use crate::experiment::plan::{Plan, ResolvedPlan, lists};
 use crate::experiment::records::Record;
 use crate::experiment::report::{BestKnown, Collector};
-use crate::notation::{Counted, Grouped, Seconds};
+use crate::notation::{Counted, Grouped};
 use crate::run::{ENGINE_VERSION, Shard};
-use crate::{Budget, Error, Result, render};
+use crate::{Registry, Result, render};
 
 const EXAMPLES: &str = "\
 Examples:
   qsolve batch --n 8,64,1e3 -s min-conflicts -s tabu --runs 100 -o runs.jsonl
-  qsolve batch --n 500 --start random -s 'annealing:cooling=0.5|0.9|0.99'
+  qsolve batch --n 500 -s 'annealing:cooling=0.5|0.9|0.99'
   qsolve batch --instance boards/*.param -s backtrack --time-limit 10s -o r.csv
   qsolve batch --problem qap --instance *.dat -s tabu --time-limit 1s -o r.csv
+  qsolve batch --n 1e5 --runs 500 --solutions boards --solution-format npy
   qsolve batch plans/eight-queens.toml --shard 0/4 -o shard-0.jsonl
 
+Two or more local searches start at random, unless --start says otherwise.
 The same command resumes a batch that was stopped, and only the missing runs
 are made when it gains runs, sizes or strategies.";
 
@@ -46,6 +47,10 @@ pub(super) struct Args {
     plan: Option<PathBuf>,
     #[command(flatten)]
     choice: Choice,
+    /// A target for each instance: a name and a cost a line
+    #[arg(long, value_name = "FILE", conflicts_with = "target")]
+    targets: Option<PathBuf>,
+
     /// Sizes, separated by commas: 8,64,1e3
     #[arg(short, long, value_name = "SIZES", allow_hyphen_values = true)]
     n: Vec<String>,
@@ -66,44 +71,42 @@ pub(super) struct Args {
     /// Record each run as it finishes, in a .jsonl or .csv file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Save each run's answer in a file in this folder
+    #[arg(long, value_name = "FOLDER")]
+    solutions: Option<PathBuf>,
+
+    /// The format of those files: txt, csv, json, npy, svg, png, html, or a problem's own
+    /// [default: txt]
+    #[arg(long, value_name = "FORMAT", requires = "solutions")]
+    solution_format: Option<String>,
+
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
     style: Style,
     #[command(flatten, next_help_heading = "Limits on each run")]
-    limits: LimitFlags,
+    limits: SearchLimits,
 }
 
-pub(super) fn run(args: Args, catalog: &Catalog, console: &mut Console) -> Result<Exit> {
+pub(super) fn run(args: Args, registry: &Registry, console: &mut Console) -> Result<Exit> {
     let console = console.styled(args.style);
-    let plan = args.plan()?.resolve(catalog)?;
-    let shard = args.shard.unwrap_or(Shard::WHOLE);
-    let mut batch = Batch::new(&plan, shard, args.threads.count())?;
     let file = args.output.as_deref().filter(|path| !is_stdout(path));
+    let stated = args.plan()?;
+    let plan = stated.outline(registry)?.settle(file)?;
+    let (shard, threads) = (args.shard.unwrap_or(Shard::WHOLE), args.threads.count());
+    let mut batch = Batch::new(&plan, shard, threads, stated.solutions.as_ref())?;
+
     let prints_records = console.style.json || (args.output.is_some() && file.is_none());
     let table = (!prints_records).then(|| Mutex::new(Collector::new(Some(MOST_KEPT_RUNS))));
     if let Some(path) = file {
-        // Earlier runs are shown as if they had just been made. A broken standard output is no
-        // fault of the file's.
-        batch.record_in(path, |record| match show(record, table.as_ref(), console) {
-            Err(Error::Mismatch(cause)) => Err(cause),
-            _ => Ok(()),
-        })?;
+        // Earlier runs are shown as if they had just been made.
+        batch.record_in(path, &|record| show(record, table.as_ref(), console))?;
     }
-    let schedule = batch.schedule();
-    let (total, done) = (schedule.total(), schedule.done());
+    let (total, done) = (batch.schedule.total(), batch.schedule.done());
     console.note(announcement(&plan, total, done));
-    if plan.uses_default_time() {
-        let time = Seconds(Budget::TIME_WITHOUT_TARGET.as_secs_f64());
-        console.note(format_args!("note: with no --target and no limit, each run lasts {time}"));
-    }
-    if schedule.of_earlier_engines > 0 && done < total {
-        console.note(format!(
-            "note: an earlier engine made {} of this file, and engine {ENGINE_VERSION} makes the \
-             rest; each record names its own",
-            Counted(schedule.of_earlier_engines, "run")
-        ));
-    }
+    notes(&plan, &batch, threads)
+        .iter()
+        .for_each(|note| console.note(format_args!("note: {note}")));
 
     let progress = Progress::bar(console, "batch", total);
     progress.resume_at(done);
@@ -112,7 +115,7 @@ pub(super) fn run(args: Args, catalog: &Catalog, console: &mut Console) -> Resul
         show(record, table.as_ref(), console)?;
         if file.is_some() { Ok(()) } else { console.ensure_read() }
     };
-    let made = batch.run(&console.interrupt(), finished, || progress.say(0, String::new))?;
+    let made = batch.run(&console.interrupt(), &finished, &|| progress.say(0, String::new))?;
     drop(progress);
     let left = total - done - made;
     // Said before the table, which a signal may not leave the time for.
@@ -126,7 +129,7 @@ pub(super) fn run(args: Args, catalog: &Catalog, console: &mut Console) -> Resul
     if left > 0 || console.is_signalled() {
         return Ok(Exit::Interrupted);
     }
-    if let Some(path) = file {
+    for path in file.into_iter().chain(args.solutions.as_deref()) {
         note_saved(path, console);
     }
     Ok(Exit::Done)
@@ -135,7 +138,7 @@ pub(super) fn run(args: Args, catalog: &Catalog, console: &mut Console) -> Resul
 /// Adds a record to the table, or prints it if there is none.
 fn show(record: Record, table: Option<&Mutex<Collector>>, console: &Console) -> Result<()> {
     match table {
-        Some(table) => table.lock().expect("no worker panics").add(record).map_err(Error::Mismatch),
+        Some(table) => table.lock().expect("no worker panics").add(record),
         None => console.json(&record),
     }
 }
@@ -163,6 +166,12 @@ impl Args {
         if let Some(target) = self.choice.target {
             plan = plan.target(target);
         }
+        if let Some(file) = &self.targets {
+            plan = plan.targets(file);
+        }
+        if let Some(folder) = &self.solutions {
+            plan = plan.solutions(folder, self.solution_format.as_deref().unwrap_or("txt"));
+        }
         if let Some(start) = &self.lineup.start {
             plan = plan.start(start);
         }
@@ -172,19 +181,17 @@ impl Args {
         if let Some(seed) = self.seed {
             plan = plan.seed(seed);
         }
-        Ok(plan.budget(self.limits.stated()))
+        Ok(plan.budget(self.limits.stated().into()))
     }
 }
 
 /// Says what is about to run, so that a mistyped list of sizes shows at once.
 fn announcement(plan: &ResolvedPlan, total: u64, done: u64) -> String {
-    let instances = || plan.cells.iter().map(|cell| &cell.instance);
-    let sized = instances().filter(|instance| instance.file.is_none());
-    let sizes: BTreeSet<usize> = sized.map(|instance| instance.opened.n).collect();
-    let files: BTreeSet<&String> = instances().filter_map(|it| it.file.as_ref()).collect();
-    let strategies: BTreeSet<String> = plan.cells.iter().map(|c| c.strategy.to_string()).collect();
-
-    let sizes: Vec<String> = sizes.iter().map(usize::to_string).collect();
+    let blanks = || plan.cells.iter().map(|cell| &cell.blank);
+    let sizes = BTreeSet::from_iter(blanks().filter(|it| it.instance.is_none()).map(|it| it.n));
+    let files = BTreeSet::from_iter(blanks().filter_map(|it| it.instance.as_ref()));
+    let strategies = BTreeSet::from_iter(blanks().map(|it| &it.strategy));
+    let sizes: Vec<String> = sizes.iter().map(u64::to_string).collect();
     let parts = [
         (!sizes.is_empty()).then(|| format!("N = {}", sizes.join(", "))),
         (!files.is_empty()).then(|| format!("instances: {}", files.len())),
@@ -193,4 +200,36 @@ fn announcement(plan: &ResolvedPlan, total: u64, done: u64) -> String {
         (done > 0).then(|| format!("done before: {}", Grouped(done))),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
+}
+
+/// Where the batch does something that its command does not say.
+fn notes(plan: &ResolvedPlan, batch: &Batch, threads: usize) -> Vec<String> {
+    let defaulted = plan.cells.iter().filter(|cell| cell.has_default_limits());
+    let limits = BTreeSet::from_iter(defaulted.map(|cell| cell.blank.limits.to_string()));
+    let (schedule, at_once) = (&batch.schedule, most_at_once(plan, threads));
+    let is_mixing_engines = schedule.of_earlier_engines > 0 && schedule.done() < schedule.total();
+    let notes = [
+        (!limits.is_empty()).then(|| {
+            let limits = Vec::from_iter(limits).join(", or after ");
+            format!("with no limit given, a run that might not end stops after {limits}")
+        }),
+        (at_once < threads).then(|| {
+            format!("runs against the clock need a core each, so {at_once} go on at once")
+        }),
+        is_mixing_engines.then(|| {
+            format!(
+                "an earlier engine made {} of this file, and engine {ENGINE_VERSION} makes the \
+                 rest; each record names its own",
+                Counted(schedule.of_earlier_engines, "run")
+            )
+        }),
+        (batch.lost_answers > 0).then(|| {
+            format!(
+                "{} of this file left no answer, and cannot be made again; a new file would \
+                 have them all",
+                Counted(batch.lost_answers, "run")
+            )
+        }),
+    ];
+    notes.into_iter().flatten().collect()
 }

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use crate::notation::{self, parse_duration};
+use crate::run::Limits;
 use crate::{Budget, Result, machine};
 
 const MOST_THREADS: u64 = 1024;
@@ -57,7 +58,7 @@ pub(super) struct TimeLimit {
 
 impl TimeLimit {
     pub(super) fn stated(self) -> Budget {
-        Budget { time_limit: self.time_limit, ..Budget::new() }
+        Limits { time_limit: self.time_limit, ..Limits::default() }.into()
     }
 }
 
@@ -81,7 +82,24 @@ impl LimitFlags {
     pub(super) fn stated(self) -> Budget {
         let Self { time: TimeLimit { time_limit }, max_steps, max_evaluations, memory_limit } =
             self;
-        Budget { time_limit, max_steps, max_evaluations, memory_limit, interrupt: None }
+        Limits { time_limit, max_idle: None, max_steps, max_evaluations, memory_limit }.into()
+    }
+}
+
+// The limits of the commands that run local searches.
+#[derive(clap::Args, Debug, Clone, Copy)]
+pub(super) struct SearchLimits {
+    #[command(flatten)]
+    usual: LimitFlags,
+
+    /// Stop a local search after this long with no better cost
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, allow_hyphen_values = true)]
+    max_idle: Option<Duration>,
+}
+
+impl SearchLimits {
+    pub(super) fn stated(self) -> Limits {
+        Limits { max_idle: self.max_idle, ..self.usual.stated().limits }
     }
 }
 

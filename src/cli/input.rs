@@ -19,22 +19,14 @@ pub(super) fn inputs(arguments: &[String]) -> Vec<String> {
 pub(super) fn read<T>(
     argument: &str,
     console: &Console,
-    reader: fn(Source, &mut Notes) -> Result<T>,
+    reader: impl FnOnce(Source, &mut Notes) -> Result<T>,
 ) -> Result<T> {
     let (source, mut notes) = (Source::argument(argument)?, Notes::default());
-    let name = source.name().to_owned();
+    let is_file = Source::looks_like_path(argument);
+    let file = if is_file { format!("{}: ", source.name()) } else { String::new() };
     let read = reader(source, &mut notes)?;
-    print_notes(argument, &name, notes.into_sentences(), console);
+    for note in notes.into_sentences() {
+        console.note(format_args!("note: {file}{note}"));
+    }
     Ok(read)
-}
-
-/// Each note begins with the `name` of what was read, if that is a file.
-pub(super) fn print_notes(
-    argument: &str,
-    name: &str,
-    notes: impl IntoIterator<Item = String>,
-    console: &Console,
-) {
-    let file = if Source::looks_like_path(argument) { format!("{name}: ") } else { String::new() };
-    notes.into_iter().for_each(|note| console.note(format_args!("note: {file}{note}")));
 }

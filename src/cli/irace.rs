@@ -6,14 +6,15 @@ use std::time::Duration;
 
 use clap::{CommandFactory, Parser};
 
-use super::flags::{LimitFlags, whole};
+use super::flags::{SearchLimits, whole};
 use super::problem::Choice;
 use super::{Console, Exit};
-use crate::catalog::{self, Catalog, Input, SpecParts};
 use crate::experiment::measure::Measure;
-use crate::files::Source;
 use crate::notation::{Quoted, parse_duration, parse_whole};
-use crate::{Budget, Error, Result, Stop, machine};
+use crate::registry::Statement;
+use crate::run::{Limits, SpecParts};
+use crate::search::Request;
+use crate::{Error, ProblemInfo, Registry, Result, Spec, Stop, machine};
 
 /// Without a limit, one hopeless candidate would hold up the tuning for ever.
 const DEFAULT_EVALUATIONS: u64 = 100_000_000;
@@ -24,7 +25,7 @@ const EXAMPLES: &str = "\
 Each --KEY VALUE sets a key of the strategy. The cost that is printed is in the
 unit of the limit: seconds with a BOUND, or else evaluations, steps or seconds,
 whichever is limited first in that order; with no limit, evaluations up to 1e8.
-An unsolved run costs ten times the limit, or else the BOUND itself. On a
+An unsolved run costs ten times the limit, or just over the BOUND. On a
 problem without a target the cost is the lowest that the run reached. The
 seconds taken follow the cost.
 
@@ -66,33 +67,36 @@ struct Options {
     #[command(flatten)]
     choice: Choice,
     #[command(flatten)]
-    limits: LimitFlags,
+    limits: SearchLimits,
 }
 
-pub(super) fn run(args: Args, catalog: &Catalog, console: &Console) -> Result<Exit> {
+pub(super) fn run(args: Args, registry: &Registry, console: &Console) -> Result<Exit> {
     let Args { mut options, seed, instance, parameters, .. } = args;
     let mut words = parameters.iter().map(String::as_str).peekable();
     let bound = words.next_if(|word| !word.starts_with('-')).map(parse_duration).transpose();
     let bound = bound.map_err(|cause| Error::setting(format!("BOUND: {cause}")))?;
     let keys = options.take_switches(words)?;
 
-    let problem = catalog.problem(options.choice.problem.as_deref())?;
-    let strategy = options.strategy.as_deref().unwrap_or(problem.strategy);
-    let spec = catalog.spec(&with_keys(strategy, options.strategy.is_none(), &keys))?;
-    let instance = problem.open(match parse_whole(&instance).filter(|_| problem.takes_size) {
-        Some(n) => Input::Size(n as usize),
-        None => Input::File(Source::open(Path::new(&instance))?),
-    })?;
+    let problem = registry.opener(options.choice.problem.as_deref())?;
+    let ProblemInfo { takes_size, takes_file, .. } = problem.info();
+    let statement = match parse_whole(&instance).filter(|_| takes_size || !takes_file) {
+        Some(n) => Statement::of_size(n as usize),
+        None => Statement::of_file(Path::new(&instance)),
+    };
+    let opened = registry.adopt(problem.open(&statement)?);
+    let mut request = Request::new(&opened.instance);
+    request.target = options.choice.target;
+    let tuned = tuned_strategy(options.strategy.as_deref(), &keys, &request, registry)?;
+    let request = request.entering(tuned);
+    let lineup = request.lineup()?;
 
-    let (mut budget, target) = (console.enforce(options.limits.stated()), options.choice.target);
-    budget.time_limit = bound.or(budget.time_limit);
+    let mut limits = options.limits.stated();
+    limits.time_limit = bound.or(limits.time_limit);
     // Without a target there is no running time to lower, only the cost.
-    let has_target = instance.settled_target(target)?.is_some();
-    let limit = has_target.then(|| set_limit(&mut budget, bound));
-    let budget = budget.or_default_time();
+    let limit = request.settled_target()?.map(|_| set_limit(&mut limits, bound));
+    let budget = console.enforce(limits.or_default(lineup.default_limits).into());
     // irace runs candidates side by side itself, and their times must compare.
-    let options = catalog::Options { seed, budget, target, ..catalog::Options::default() };
-    let outcome = machine::pool(1)?.install(|| instance.run(&[spec], options))?;
+    let outcome = machine::pool(1)?.install(|| lineup.run(seed, &budget, None))?.into_one_run();
     if outcome.stop == Stop::Interrupted {
         return Ok(Exit::Interrupted);
     }
@@ -102,7 +106,10 @@ pub(super) fn run(args: Args, catalog: &Catalog, console: &Console) -> Result<Ex
     let cost = match limit {
         None => outcome.cost.unwrap_or(f64::INFINITY),
         // With capping irace lowers the bound as it goes, and penalises only at its `boundMax`.
-        Some((_, limit)) if !outcome.stop.is_verdict() => bound.map_or(10.0 * limit, |_| limit),
+        // It passes the bound with fewer digits than it keeps, so the cost must lie just above.
+        Some((_, limit)) if !outcome.stop.is_verdict() => {
+            bound.map_or(10.0 * limit, |_| limit + SHORTEST_TIME)
+        }
         Some((Measure::Seconds, limit)) => time.min(limit),
         Some((Measure::Steps, _)) => outcome.work.steps as f64,
         Some(_) => outcome.work.evaluations as f64,
@@ -111,13 +118,27 @@ pub(super) fn run(args: Args, catalog: &Catalog, console: &Console) -> Result<Ex
     Ok(Exit::Done)
 }
 
-/// A strategy's text with `key=value` pairs added. A default strategy's own keys give way to them.
-fn with_keys(strategy: &str, is_default: bool, pairs: &[String]) -> String {
-    let mut parts = SpecParts::of(strategy);
-    let is_tuned = |own: &str| pairs.iter().any(|pair| SpecParts::key(pair) == SpecParts::key(own));
-    parts.pairs.retain(|own| !(is_default && is_tuned(own)));
-    parts.pairs.extend(pairs.iter().map(String::as_str));
-    parts.to_string()
+/// The strategy with irace's `key=value` pairs added, to which a default strategy's own keys give
+/// way. `None` is the problem's whole default.
+fn tuned_strategy(
+    named: Option<&str>,
+    pairs: &[String],
+    request: &Request,
+    registry: &Registry,
+) -> Result<Option<Spec>> {
+    let mut spec = match named {
+        Some(text) => registry.spec(text)?,
+        None if pairs.is_empty() => return Ok(None),
+        None => request.default_strategy()?,
+    };
+    for pair in pairs {
+        let key = SpecParts::key(pair);
+        if named.is_some() && spec.gives(key) {
+            return Err(Error::Setting(format!("{}: {key} is given twice", spec.name())));
+        }
+        spec = spec.with(pair)?;
+    }
+    Ok(Some(spec))
 }
 
 impl Options {
@@ -145,13 +166,13 @@ impl Options {
     }
 }
 
-/// Makes sure that the budget has a limit, and gives the one in which cost is measured.
-fn set_limit(budget: &mut Budget, bound: Option<Duration>) -> (Measure, f64) {
-    match (bound, budget.max_evaluations, budget.max_steps, budget.time_limit) {
+/// Makes sure that there is a limit, and gives the one in which cost is measured.
+fn set_limit(limits: &mut Limits, bound: Option<Duration>) -> (Measure, f64) {
+    match (bound, limits.max_evaluations, limits.max_steps, limits.time_limit) {
         (Some(time), ..) | (_, None, None, Some(time)) => (Measure::Seconds, time.as_secs_f64()),
         (_, None, Some(steps), _) => (Measure::Steps, steps as f64),
         _ => {
-            let evaluations = *budget.max_evaluations.get_or_insert(DEFAULT_EVALUATIONS);
+            let evaluations = *limits.max_evaluations.get_or_insert(DEFAULT_EVALUATIONS);
             (Measure::Evaluations, evaluations as f64)
         }
     }

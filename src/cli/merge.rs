@@ -1,6 +1,5 @@
 //! `qsolve merge`.
 
-use std::env;
 use std::path::{Path, PathBuf};
 
 use super::destination::Destination;
@@ -10,7 +9,7 @@ use super::saving::note_saved;
 use super::{Console, Exit, count};
 use crate::Result;
 use crate::experiment::merge::Merged;
-use crate::experiment::records::Format;
+use crate::experiment::records::{self, Format, Seeds};
 use crate::notation::{Counted, listed};
 
 const EXAMPLES: &str = "\
@@ -44,15 +43,19 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<Exit> {
     let path = args.output.as_deref().unwrap_or(Path::new("-"));
     let (format, destination) =
         (Format::of(path)?, Destination::superseding(path, Precious::Records)?);
-    // The system's temporary folder may lie in memory.
-    let beside_output = path.parent().filter(|_| !destination.is_stream());
-    let scratch = beside_output.map_or_else(env::temp_dir, |folder| Path::new(".").join(folder));
-    let merged = Merged::read(&args.shards, &scratch)?;
-    if merged.engines.len() > 1 {
-        let engines = listed(&merged.engines);
+    let merged = Merged::read(&args.shards)?;
+    if destination.old_contents()?.and_then(Precious::held_by).is_some()
+        && let Some(old) = destination.old_contents()?
+    {
+        let refusal = || Precious::Records.refusal(path);
+        let is_held = |record, _| merged.holds(&record).then_some(()).ok_or_else(refusal);
+        records::read(old, Seeds::Exact, is_held).map_err(|_| refusal())?;
+    }
+    if merged.engines().len() > 1 {
+        let engines = listed(merged.engines());
         console.note(format!("note: engines {engines} made these runs; each record names its own"));
     }
-    let runs = Counted(merged.runs, "run");
+    let runs = Counted(merged.runs(), "run");
     destination.write(console, |out| merged.write(format, out))?;
     console.note(format!("merged {runs}"));
     note_saved(destination.path(), console);

@@ -1,6 +1,5 @@
 //! The command line: the only code that prints.
 
-mod answers;
 mod batch;
 mod console;
 mod count;
@@ -35,7 +34,6 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use self::console::Console;
 use self::exit::Exit;
-use crate::catalog::{Catalog, ProblemList, StrategyList};
 use crate::machine::memory;
 use crate::{Registry, Result};
 
@@ -82,32 +80,27 @@ enum Command {
     Man(manual::Manual),
 }
 
-#[expect(private_bounds, reason = "only the builder makes these lists")]
-impl<S: StrategyList, P: ProblemList> Registry<S, P> {
+impl Registry {
     /// Runs the command that the process's arguments name: any of `qsolve`'s, with these strategies
     /// and problems. It takes charge of signals and of rayon's global pool, so call it first thing.
-    pub fn main(self) -> ExitCode {
-        run(self.catalog())
+    pub fn main(&self) -> ExitCode {
+        memory::spare_address_space();
+        let mut console = Console::new();
+        let exit = self.check().and_then(|()| match Cli::try_parse() {
+            Ok(cli) => dispatch(cli, self, &mut console),
+            Err(error) => Ok(usage::explain(error, self, &console)),
+        });
+        let exit = exit.unwrap_or_else(|error| console.report(error));
+        console.finish(exit)
     }
 }
 
-fn run(catalog: Result<Catalog>) -> ExitCode {
-    memory::spare_address_space();
-    let mut console = Console::new();
-    let exit = catalog.and_then(|catalog| match Cli::try_parse() {
-        Ok(cli) => dispatch(cli, &catalog, &mut console),
-        Err(error) => Ok(usage::explain(error, &catalog, &console)),
-    });
-    let exit = exit.unwrap_or_else(|error| console.report(error));
-    console.finish(exit)
-}
-
-fn dispatch(cli: Cli, catalog: &Catalog, console: &mut Console) -> Result<Exit> {
+fn dispatch(cli: Cli, registry: &Registry, console: &mut Console) -> Result<Exit> {
     match cli.command {
-        None => solve::run(cli.solve, catalog, console),
-        Some(Command::Verify(args)) => verify::run(args, catalog, console),
-        Some(Command::Strategies(args)) => strategies::run(args, catalog, console),
-        Some(Command::Problems(args)) => problems::run(args, catalog, console),
+        None => solve::run(cli.solve, registry, console),
+        Some(Command::Verify(args)) => verify::run(args, registry, console),
+        Some(Command::Strategies(args)) => strategies::run(args, registry, console),
+        Some(Command::Problems(args)) => problems::run(args, registry, console),
         Some(Command::Completions(args)) => manual::completions(args, Cli::command(), console),
         Some(Command::Man(_)) => manual::man(Cli::command(), console),
         Some(Command::Count(args)) => count::run(args, console),
@@ -115,9 +108,9 @@ fn dispatch(cli: Cli, catalog: &Catalog, console: &mut Console) -> Result<Exit> 
         Some(Command::Cube(args)) => variations::cube(args, console),
         Some(Command::Puzzle(args)) => puzzle::run(args, console),
         Some(Command::River(args)) => river::run(args, console),
-        Some(Command::Batch(args)) => batch::run(args, catalog, console),
+        Some(Command::Batch(args)) => batch::run(args, registry, console),
         Some(Command::Report(args)) => report::run(args, console),
         Some(Command::Merge(args)) => merge::run(args, console),
-        Some(Command::Irace(args)) => irace::run(args, catalog, console),
+        Some(Command::Irace(args)) => irace::run(args, registry, console),
     }
 }

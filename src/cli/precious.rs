@@ -58,7 +58,7 @@ fn begins_with_record(source: Source) -> bool {
     let mut has_record = false;
     let _ = records::read(source, Seeds::MaybeRounded, |_, _| {
         has_record = true;
-        Err("one is enough".to_owned())
+        Err(Error::setting("one is enough"))
     });
     has_record
 }

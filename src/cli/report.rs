@@ -12,8 +12,7 @@ use super::{Console, Exit, figures};
 use crate::experiment::measure::Criterion;
 use crate::experiment::records::{self, Record};
 use crate::experiment::report::{BestKnown, Collector, Report};
-use crate::files::{Source, extension};
-use crate::formats::read_best_known;
+use crate::files::extension;
 use crate::notation::{Grouped, Quoted};
 use crate::render::ioh::Export;
 use crate::render::report as render;
@@ -90,7 +89,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<Exit> {
     }
     let outputs = args.outputs(console)?;
     let best_known = match &args.best_known {
-        Some(path) => BestKnown(read_best_known(Source::open(path)?)?),
+        Some(path) => BestKnown::read(path)?,
         None => BestKnown::default(),
     };
     args.threads.start()?;
@@ -133,7 +132,7 @@ impl Args {
     }
 
     /// Hands `take` each record, and whether `--only` picks its strategy. Some must be picked.
-    fn read(&self, mut take: impl FnMut(Record, bool) -> Result<(), String>) -> Result<()> {
+    fn read(&self, mut take: impl FnMut(Record, bool) -> Result<()>) -> Result<()> {
         let texts: Vec<String> = self.only.iter().map(|text| text.to_lowercase()).collect();
         let (mut has_records, mut has_picked) = (false, false);
         records::read_files(&self.files, SPARE_BYTES_PER_RECORD, |record| {

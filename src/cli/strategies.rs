@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Console, Exit};
-use crate::catalog::Catalog;
+use crate::Registry;
 use crate::notation::listed;
 use crate::render::table::table;
 use crate::render::wrapping::paragraph;
@@ -24,10 +24,10 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args, catalog: &Catalog, console: &Console) -> Result<Exit> {
+pub(super) fn run(args: Args, registry: &Registry, console: &Console) -> Result<Exit> {
     let strategies = match &args.name {
-        Some(name) => vec![catalog.strategy(name)?],
-        None => catalog.strategies.clone(),
+        Some(name) => vec![registry.declaration(name)?],
+        None => registry.declarations().collect(),
     };
     if args.json {
         strategies.iter().try_for_each(|strategy| console.json(&as_json(strategy)))?;
@@ -35,7 +35,7 @@ pub(super) fn run(args: Args, catalog: &Catalog, console: &Console) -> Result<Ex
         console.line(sections(&strategies).join("\n\n"))?;
         if let [only] = strategies[..] {
             let means_it =
-                |alias: &&str| catalog.strategy(alias).is_ok_and(|it| it.name == only.name);
+                |alias: &&str| registry.declaration(alias).is_ok_and(|it| it.name == only.name);
             let others = Vec::from_iter(aliases::of(only.name).iter().copied().filter(means_it));
             if !others.is_empty() {
                 let sentence = paragraph(&format!("It is also called {}.", listed(others)));

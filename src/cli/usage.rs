@@ -4,10 +4,10 @@ use clap::CommandFactory;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
 use super::{Cli, Console, Exit};
-use crate::catalog::Catalog;
+use crate::Registry;
 
 /// Prints the error, or the help that it stands for.
-pub(super) fn explain(mut error: clap::Error, catalog: &Catalog, console: &Console) -> Exit {
+pub(super) fn explain(mut error: clap::Error, registry: &Registry, console: &Console) -> Exit {
     if !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
         error.exit();
     }
@@ -19,7 +19,7 @@ pub(super) fn explain(mut error: clap::Error, catalog: &Catalog, console: &Conso
         let cause = format!("unexpected argument '{word}' found");
         error = Cli::command().error(ErrorKind::UnknownArgument, cause);
     }
-    if let Some(hint) = hint_about_key(&error, catalog) {
+    if let Some(hint) = hint_about_key(&error, registry) {
         error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![hint.into()]));
     }
     // clap wraps its help to fit the terminal, but not its errors.
@@ -27,13 +27,13 @@ pub(super) fn explain(mut error: clap::Error, catalog: &Catalog, console: &Conso
     Exit::Usage
 }
 
-fn hint_about_key(error: &clap::Error, catalog: &Catalog) -> Option<String> {
+fn hint_about_key(error: &clap::Error, registry: &Registry) -> Option<String> {
     let (ErrorKind::UnknownArgument, ContextValue::String(flag)) =
         (error.kind(), error.get(ContextKind::InvalidArg)?)
     else {
         return None;
     };
     let name = flag.strip_prefix("--")?;
-    let taker = catalog.strategies.iter().find(|it| it.keys().any(|key| key.name == name))?;
+    let taker = registry.declarations().find(|it| it.keys().any(|key| key.name == name))?;
     Some(format!("{name} is a strategy's key, as in -s {}:{name}=VALUE", taker.name))
 }

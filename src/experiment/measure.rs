@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::records::Record;
+use crate::run::{Limits, seconds};
 use crate::{Error, Result, notation};
 
 /// Indexed by `measure as usize`.
@@ -40,11 +41,36 @@ impl Measure {
 
     pub(super) fn length(self, record: &Record) -> f64 {
         match self {
-            Self::Seconds => record.seconds,
-            Self::Steps => record.steps as f64,
-            Self::Evaluations => record.evaluations as f64,
-            Self::Generated => record.generated.unwrap_or(0) as f64,
-            Self::Expanded => record.expanded.unwrap_or(0) as f64,
+            Self::Seconds => seconds(record.elapsed),
+            Self::Steps => record.work.steps as f64,
+            Self::Evaluations => record.work.evaluations as f64,
+            Self::Generated => record.work.generated as f64,
+            Self::Expanded => record.work.expanded as f64,
+        }
+    }
+}
+
+impl Limits {
+    pub(crate) fn get(self, measure: Measure) -> Option<f64> {
+        match measure {
+            Measure::Seconds => self.time_limit.map(seconds),
+            Measure::Steps => self.max_steps.map(|limit| limit as f64),
+            Measure::Evaluations => self.max_evaluations.map(|limit| limit as f64),
+            Measure::Generated | Measure::Expanded => None,
+        }
+    }
+
+    /// The budget that both had: the tighter limit of each kind.
+    pub(super) fn common(self, other: Self) -> Self {
+        fn tighter<T: Ord>(ours: Option<T>, theirs: Option<T>) -> Option<T> {
+            ours.into_iter().chain(theirs).min()
+        }
+        Self {
+            time_limit: tighter(self.time_limit, other.time_limit),
+            max_idle: tighter(self.max_idle, other.max_idle),
+            max_steps: tighter(self.max_steps, other.max_steps),
+            max_evaluations: tighter(self.max_evaluations, other.max_evaluations),
+            memory_limit: tighter(self.memory_limit, other.memory_limit),
         }
     }
 }

@@ -12,14 +12,13 @@
 //!
 //! let report = Report::new(&records)?;
 //! let best = &report.summaries()[0];
-//! assert_eq!((&*best.strategy, best.rank, best.successes), ("min-conflicts", 1, 10));
+//! assert_eq!((&*best.strategy, best.rank, best.successes), ("min-conflicts:start=random", 1, 10));
 //! println!("{report}");
 //! # Ok::<(), qsolve::Error>(())
 //! ```
 
 pub(crate) mod batch;
 pub(crate) mod grid;
-pub(crate) mod limits;
 pub(crate) mod measure;
 pub(crate) mod merge;
 pub(crate) mod plan;

@@ -11,8 +11,8 @@ pub(crate) fn spreadsheet_error(after_hash: &str) -> Option<String> {
 
 /// A line without its comment.
 pub(crate) fn uncommented(line: &str) -> &str {
-    match line.split_once('#') {
-        Some((text, comment)) if spreadsheet_error(comment).is_none() => text,
+    match memchr::memchr(b'#', line.as_bytes()) {
+        Some(at) if spreadsheet_error(&line[at + 1..]).is_none() => &line[..at],
         _ => line,
     }
 }

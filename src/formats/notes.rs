@@ -11,7 +11,7 @@ pub(crate) struct Notes {
 }
 
 impl Notes {
-    pub(super) fn add(&mut self, sentence: impl Display) {
+    pub(crate) fn add(&mut self, sentence: impl Display) {
         let sentence = sentence.to_string();
         if self.sentences.contains(&sentence) {
             return;

@@ -144,7 +144,7 @@ impl LazySet {
     /// Call [`list_if_few`](Self::list_if_few) before the next draw.
     #[inline]
     pub(crate) fn remove_dense(&mut self, member: usize) {
-        debug_assert!(self.is_dense && self.contains(member));
+        assert!(self.is_dense && self.contains(member));
         self.flip(member);
         self.len -= 1;
     }

@@ -19,6 +19,8 @@ use crate::run::Meter;
 
 /// A generation with fewer evaluations than this is over before other threads could wake.
 const PARALLEL_FROM: u64 = 1 << 14;
+/// Copying all memory is this many times as quick as going through the variables.
+const OVERWRITTEN_FOR_EACH_COMPARED: usize = 16;
 /// How many moves of each variable a member tries in a sweep.
 const TRIES_A_VARIABLE: u64 = 32;
 
@@ -43,12 +45,17 @@ impl Differences {
         heir: &mut Position<P>,
         meter: &mut Meter,
     ) {
-        match self {
-            Self::Anywhere => heir.overwrite_with(parent),
-            Self::At(loci) => {
-                meter.charge(heir.go_to(parent.values(), loci.iter().map(|&at| at as usize)));
+        let compared = match self {
+            Self::Anywhere => {
+                heir.overwrite_with(parent);
+                heir.variables() / OVERWRITTEN_FOR_EACH_COMPARED
             }
-        }
+            Self::At(loci) => {
+                heir.follow(parent, loci);
+                loci.len()
+            }
+        };
+        meter.settle(heir.problem.copy_effort(&heir.state, compared));
         heir.trail.clear();
     }
 
@@ -147,13 +154,17 @@ impl<'a, P: Problem, Own: Send + Sync> Population<'a, P, Own> {
         };
         for member in &mut self.members {
             loci.extend(member.position.trail.drain(..).map(|(variable, _)| variable));
+            member.position.settle_upkeep(&mut walk.meter);
         }
         loci.sort_unstable();
         loci.dedup();
-        let best = self.members[leader].position.values();
-        let among = loci.iter().map(|&at| at as usize);
-        // The walk only follows the leader, whose work has been counted.
-        walk.step(|position| _ = position.go_to(best, among))?;
+        let leader = &self.members[leader].position;
+        walk.step(|position, meter| {
+            position.follow(leader, loci);
+            meter.settle(position.problem.copy_effort(&position.state, loci.len()));
+            Ok(())
+        })?;
+        let best = leader.values();
         loci.retain(|&at| {
             self.members
                 .iter()
@@ -176,8 +187,7 @@ impl<'a, P: Problem, Own: Send + Sync> Population<'a, P, Own> {
 
 /// Whether the walk starts with so many conflicts that members could repair them in sweeps.
 pub(super) fn starts_with_sweeps<P: Problem>(walk: &Walk<P>) -> bool {
-    let is_greedy = P::HAS_GREEDY_START && walk.origin() == Start::Greedy;
-    !is_greedy && walk.position.can_sweep()
+    walk.origin() != Start::Greedy && walk.position.can_sweep()
 }
 
 /// What is done to a member, given its index and a meter of its own.

@@ -2,10 +2,10 @@
 
 use super::look_ahead::LookAhead;
 use super::neighbourhood::Neighbourhood;
-use super::{LazySet, Problem, Scope, Setup, Start};
+use super::{Facts, LazySet, Problem, Scope, Setup, Start};
+use crate::Stop;
 use crate::model::{Move, Random};
-use crate::run::{Meter, seeds};
-use crate::{Result, Stop};
+use crate::run::Meter;
 
 /// Room is set aside for lists of this length, so that the usual search never allocates.
 pub(super) const RESERVED: usize = 1 << 16;
@@ -14,9 +14,6 @@ const DRAWN_EVENLY_UP_TO: usize = 128;
 /// So many variables are tried at random before all of them are looked at.
 const DRAWS_BEFORE_RESCAN: usize = 3;
 const VARIABLES_BETWEEN_POLLS: usize = 1 << 14;
-
-/// The stop that a defect in a problem or a strategy causes. The walk turns it into an error.
-pub(super) const DEFECT: Stop = Stop::Interrupted;
 
 pub(super) struct Position<'a, P: Problem> {
     pub problem: &'a P,
@@ -34,19 +31,25 @@ pub(super) struct Position<'a, P: Problem> {
 }
 
 impl<'a, P: Problem> Position<'a, P> {
-    pub(super) fn new(problem: &'a P, setup: &Setup, seed: u64) -> Result<Self> {
-        let variables = problem.variables();
-        Ok(Self {
+    pub(super) fn new(
+        problem: &'a P,
+        setup: &Setup,
+        state: P::State,
+        suspects: LazySet,
+        random: Random,
+    ) -> Self {
+        let Facts { variables, domain, .. } = setup.facts;
+        Self {
             problem,
-            state: problem.allocate(setup)?,
-            neighbourhood: Neighbourhood::new(setup.moves, variables, problem.domain()),
-            random: seeds::generator(seed),
-            suspects: LazySet::new(variables)?,
+            state,
+            neighbourhood: Neighbourhood::new(setup.moves, variables, domain),
+            random,
+            suspects,
             trail: Vec::with_capacity(trail_room(variables)),
             ahead: LookAhead::default(),
             target: setup.target.unwrap_or(f64::NEG_INFINITY),
             rescan_due: false,
-        })
+        }
     }
 
     /// The memory of a position, beside that of its state.
@@ -57,11 +60,8 @@ impl<'a, P: Problem> Position<'a, P> {
     }
 
     /// A copy that draws from these random numbers.
-    pub(super) fn copy<'b>(&self, random: Random) -> Position<'b, P>
-    where
-        'a: 'b,
-    {
-        Position {
+    pub(super) fn copy(&self, random: Random) -> Self {
+        Self {
             problem: self.problem,
             state: self.state.clone(),
             neighbourhood: self.neighbourhood,
@@ -107,8 +107,19 @@ impl<'a, P: Problem> Position<'a, P> {
         self.problem.error(&self.state, variable) > 0.0
     }
 
+    /// Counts what the problem has spent on keeping the state, and tells whether that is anything.
+    #[inline(always)]
+    pub(super) fn settle_upkeep(&mut self, meter: &mut Meter) -> bool {
+        let upkeep = self.problem.take_upkeep(&mut self.state);
+        if upkeep > 0 {
+            meter.settle(upkeep);
+        }
+        upkeep > 0
+    }
+
     #[inline(always)]
     pub(super) fn delta(&mut self, candidate: Move, meter: &mut Meter) -> Result<f64, Stop> {
+        self.settle_upkeep(meter);
         meter.evaluate(1)?;
         if candidate.changes_nothing(self.values()) {
             return Ok(0.0);
@@ -117,12 +128,12 @@ impl<'a, P: Problem> Position<'a, P> {
             Some(delta) => delta,
             None => self.delta_by_trying(candidate, meter)?,
         };
-        if delta.is_nan() { Err(DEFECT) } else { Ok(delta) }
+        if delta.is_nan() { Err(Stop::Failed) } else { Ok(delta) }
     }
 
     #[inline(never)]
     fn delta_by_trying(&mut self, candidate: Move, meter: &mut Meter) -> Result<f64, Stop> {
-        meter.evaluate(self.variables() as u64 - 1)?;
+        meter.evaluate(self.problem.recount_effort(&self.state).saturating_sub(1))?;
         Ok(self.problem.delta_by_trying(&mut self.state, candidate))
     }
 
@@ -144,24 +155,40 @@ impl<'a, P: Problem> Position<'a, P> {
         }
     }
 
-    /// Takes on `values`, which differ from its own only at the variables `among`. Tells how many
-    /// evaluations that counts as.
-    pub(super) fn go_to(&mut self, values: &[u32], among: impl Iterator<Item = usize>) -> u64 {
-        let unchanged = self.trail.len();
+    pub(super) fn go_to(&mut self, values: &[u32], meter: &mut Meter) -> Result<(), Stop> {
+        let first = self.note_differences(values, 0..values.len());
+        if first < self.trail.len() {
+            self.problem.assign(&mut self.state, values, changed(&self.trail[first..]));
+            self.problem.rebuild(&mut self.state, meter)?;
+            self.suspect_changed(first);
+        }
+        Ok(())
+    }
+
+    /// Becomes what `leader` is, which differs from it only at the variables `among`.
+    pub(super) fn follow(&mut self, leader: &Position<P>, among: &[u32]) {
+        let first = self.note_differences(leader.values(), among.iter().map(|&at| at as usize));
+        if first < self.trail.len() {
+            self.problem.follow(&mut self.state, &leader.state, changed(&self.trail[first..]));
+            self.suspect_changed(first);
+        }
+    }
+
+    /// Adds to the trail the variables that `values` would change, and tells where they begin.
+    fn note_differences(&mut self, values: &[u32], among: impl Iterator<Item = usize>) -> usize {
+        let first = self.trail.len();
         for variable in among {
             if self.values()[variable] != values[variable] {
                 self.note_change(variable);
             }
         }
-        if self.trail.len() == unchanged {
-            return 0;
-        }
-        let changed = self.trail[unchanged..].iter().map(|&(variable, _)| variable as usize);
-        let evaluations = self.problem.assign(&mut self.state, values, changed);
-        for entry in unchanged..self.trail.len() {
+        first
+    }
+
+    fn suspect_changed(&mut self, first: usize) {
+        for entry in first..self.trail.len() {
             self.suspect_if_conflicted(self.trail[entry].0 as usize);
         }
-        evaluations
     }
 
     /// Becomes what another position is by copying all of its memory, which leaves no trail.
@@ -280,7 +307,13 @@ impl<'a, P: Problem> Position<'a, P> {
     }
 }
 
+#[inline]
+fn changed(trail: &[(u32, u32)]) -> impl Iterator<Item = usize> {
+    trail.iter().map(|&(variable, _)| variable as usize)
+}
+
 /// How long a trail may grow before its owner deals with it.
+#[inline]
 pub(super) fn trail_limit(variables: usize) -> usize {
     variables.clamp(16, 1 << 12) * 4
 }

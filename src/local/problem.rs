@@ -1,35 +1,31 @@
-//! What a search needs from a problem: a small core, and a small trait for each further ability.
+//! What the step loop needs from a problem: a small core, and a small trait for each further
+//! ability.
 
-use super::{LazySet, Setup, Start};
-use crate::model::{DEFAULT_STRATEGY, Move, MoveKind, Random};
-use crate::run::{Cost, Meter, Method};
-use crate::{Error, Result, Stop};
+use std::any::Any;
 
-/// Something that local search can solve: [`Queens`](crate::queens::Queens), or any
-/// [`Permutation`](super::Permutation) or [`Model`](crate::model::Model). Its states give a value
-/// to each variable.
+use super::{LazySet, Setup, Solvable, Start};
+use crate::model::{Move, MoveKind, Random};
+use crate::run::{Cost, Meter};
+use crate::{Failure, Result, Stop};
+
+/// Something that local search can solve: [`Queens`](crate::queens::Queens), any
+/// [`Permutation`](super::Permutation) or [`Model`](crate::model::Model), or an
+/// [`Instance`](crate::Instance) of any of them. Its states give a value to each variable.
 #[expect(private_bounds, reason = "the supertraits seal this trait, and stay free to change")]
-pub trait Problem:
-    Landscape + Proposals + Claims + Answers<Measure = <Self as Problem>::Cost> + Solvable
-{
+pub trait Problem: Landscape + Proposals + Solvable {
     /// The type of its costs.
     type Cost: Cost;
 }
 
+/// Comparing so many variables, and copying those that differ, takes as long as an evaluation.
+const COPIED_AN_EVALUATION: u64 = 8;
+
+/// A state of a problem whose type is not known where it is kept.
+pub(crate) type SharedState = dyn Any + Send + Sync;
+
 /// States, their costs, and the moves between them. Variables and values count from 0.
 pub(crate) trait Landscape: Sync {
     type State: Clone + Send + Sync;
-
-    /// Whether a greedy start is any better than a random one.
-    const HAS_GREEDY_START: bool = false;
-
-    fn variables(&self) -> usize;
-
-    /// How many values a variable can take.
-    fn domain(&self) -> usize;
-
-    /// The kinds of move that it judges quickly. Assignment comes last, and is made on request.
-    fn move_kinds(&self) -> &'static [MoveKind];
 
     /// The most memory that one state takes, from its start to its verification.
     fn bytes(&self, setup: &Setup) -> u64;
@@ -37,8 +33,7 @@ pub(crate) trait Landscape: Sync {
     /// Room for a state, which [`start`](Self::start) fills.
     fn allocate(&self, setup: &Setup) -> Result<Self::State>;
 
-    /// Makes a fresh state, and lists in `suspects` at least one variable of each conflict. After
-    /// an error the state is not whole.
+    /// Makes a fresh state, and lists in `suspects` at least one variable of each conflict.
     fn start(
         &self,
         state: &mut Self::State,
@@ -48,9 +43,14 @@ pub(crate) trait Landscape: Sync {
         meter: &mut Meter,
     ) -> Result<(), Stop>;
 
+    /// Whether a start that was stopped had got as far as its values and their cost.
+    fn is_whole(&self, _: &Self::State) -> bool {
+        false
+    }
+
     fn values<'s>(&self, state: &'s Self::State) -> &'s [u32];
 
-    /// NaN, here and in a delta, says that there is a [defect](Answers::defect).
+    /// NaN, here and in a delta, says that there is a [failure](Self::audit).
     fn cost(&self, state: &Self::State) -> f64;
 
     /// How much of the cost a variable is to blame for.
@@ -68,6 +68,23 @@ pub(crate) trait Landscape: Sync {
         after - before
     }
 
+    /// The evaluations that it takes to work the whole cost out.
+    fn recount_effort(&self, state: &Self::State) -> u64 {
+        self.values(state).len() as u64
+    }
+
+    /// The evaluations that it takes to [follow](Self::follow) a state that may differ from this
+    /// one at so many variables.
+    fn copy_effort(&self, _: &Self::State, variables: usize) -> u64 {
+        variables as u64 / COPIED_AN_EVALUATION
+    }
+
+    /// The evaluations that the state's upkeep has taken since this was last asked.
+    #[inline(always)]
+    fn take_upkeep(&self, _: &mut Self::State) -> u64 {
+        0
+    }
+
     fn apply(&self, state: &mut Self::State, chosen: Move);
 
     /// Makes a move of a kind that the problem has no quicker way to make.
@@ -78,14 +95,57 @@ pub(crate) trait Landscape: Sync {
         self.assign(state, &values, chosen.places());
     }
 
-    /// Gives each variable of `at` the value that it has in `values`, and tells how many
-    /// evaluations that counts as.
-    fn assign(
+    /// Gives each variable of `at` the value that it has in `values`.
+    fn assign(&self, state: &mut Self::State, values: &[u32], at: impl Iterator<Item = usize>);
+
+    /// Brings up to date whatever [`assign`](Self::assign) leaves behind.
+    fn rebuild(&self, _: &mut Self::State, _: &mut Meter) -> Result<(), Stop> {
+        Ok(())
+    }
+
+    /// Becomes what `leader` is, which differs from it only at the variables of `at`.
+    fn follow(
         &self,
         state: &mut Self::State,
-        values: &[u32],
+        leader: &Self::State,
         at: impl Iterator<Item = usize>,
-    ) -> u64;
+    ) {
+        self.assign(state, self.values(leader), at);
+    }
+
+    /// What a variable would lay claim to with a value: two conflict where they claim the same.
+    /// `None` if the problem's own rules forbid the value.
+    fn claims(&self, _: &Self::State, _variable: usize, _value: u32) -> Option<[u64; 3]> {
+        None
+    }
+
+    /// Where a variable stands in a whole answer.
+    fn place_of(&self, _: &Self::State, variable: usize) -> usize {
+        variable
+    }
+
+    /// The whole answer that these values stand for, with whatever the problem fixes.
+    fn answer(&self, values: Vec<u32>) -> Vec<u32> {
+        values
+    }
+
+    /// The values of a finished run, and nothing else of its memory.
+    fn take_values(&self, state: Self::State) -> Vec<u32>;
+
+    /// After a run of so many evaluations: a fault in the problem's own code, which makes the run
+    /// worthless.
+    fn audit(&self, _: &mut Self::State, _evaluations: u64) -> Option<Failure> {
+        None
+    }
+
+    /// A start for other entrants to [copy](Self::copy_shared), on a problem that shares them.
+    fn share(&self, _: Self::State) -> Option<Box<SharedState>> {
+        None
+    }
+
+    fn copy_shared(&self, _: &SharedState) -> Option<Self::State> {
+        None
+    }
 }
 
 /// Help in finding good moves, and in fetching what they will read.
@@ -112,6 +172,11 @@ pub(crate) trait Proposals: Landscape {
         false
     }
 
+    /// How many moves a [`scan`](Self::scan) looks through for one evaluation.
+    fn scanned_moves(&self) -> u64 {
+        1
+    }
+
     /// Starts to fetch what [`error`](Landscape::error) will read.
     fn prefetch_error(&self, _: &Self::State, _variable: usize) {}
 
@@ -130,83 +195,4 @@ pub(crate) trait Proposals: Landscape {
     fn other_holder(&self, _: &Self::State, _variable: usize) -> Option<usize> {
         None
     }
-}
-
-/// Conflicts between pairs: two variables conflict where their values lay claim to the same thing.
-pub(crate) trait Claims: Landscape {
-    const HAS_CLAIMS: bool = false;
-
-    /// `None` if the problem's own rules forbid the value.
-    fn claims(&self, _: &Self::State, _variable: usize, _value: u32) -> Option<[u64; 3]> {
-        None
-    }
-}
-
-/// Whole answers, which also hold what the problem fixes, and their verification.
-pub(crate) trait Answers: Landscape {
-    /// [`Problem::Cost`].
-    type Measure;
-
-    /// The cost at which the problem is solved, if one is known.
-    fn target(&self) -> Option<f64>;
-
-    /// Refuses an answer that cannot be a start, and tells whether a value repeats in it.
-    fn check_start(&self, _answer: &[u32]) -> Result<bool> {
-        Err(Error::setting("this problem takes no start"))
-    }
-
-    /// The values of a finished run, and nothing else of its memory.
-    fn take_values(&self, state: Self::State) -> Vec<u32>;
-
-    /// The whole answer that these values stand for.
-    fn answer(&self, values: Vec<u32>) -> Vec<u32> {
-        values
-    }
-
-    /// Where a variable stands in a whole answer.
-    fn place_of(&self, _: &Self::State, variable: usize) -> usize {
-        variable
-    }
-
-    /// The cost of a whole answer, worked out with no help from any state.
-    fn recount(&self, answer: &[u32]) -> Result<Self::Measure>;
-
-    /// Whether a user would have to wait for the recount of an answer that is no solution.
-    fn is_slow_to_recount(&self) -> bool {
-        false
-    }
-
-    /// The rules that an answer breaks, by a check that shares nothing with its cost.
-    fn faults(&self, _answer: &[u32]) -> Vec<String> {
-        Vec::new()
-    }
-
-    /// A fault in the problem's own code, which makes the run worthless.
-    fn defect(&self, _: &Self::State) -> Option<String> {
-        None
-    }
-}
-
-/// What a problem knows about solving itself.
-pub(crate) trait Solvable: Sized {
-    /// Why there is no solution, where that is plain without a search.
-    fn obstacle(&self) -> Option<String> {
-        None
-    }
-
-    /// Its own strategies, beside local search.
-    fn methods<'m>() -> Vec<&'m Method<Self>> {
-        Vec::new()
-    }
-
-    fn defaults(&self, _has_start: bool) -> Defaults {
-        Defaults { strategy: DEFAULT_STRATEGY, complete: None }
-    }
-}
-
-/// What runs when no strategy is named.
-pub(crate) struct Defaults {
-    pub strategy: &'static str,
-    /// A complete method that takes turns with it, where the instance may be impossible.
-    pub complete: Option<&'static str>,
 }

@@ -2,7 +2,7 @@
 
 use super::Problem;
 use super::neighbourhood::is_symmetric;
-use super::position::{DEFECT, Position};
+use super::position::Position;
 use crate::Stop;
 use crate::model::{Move, MoveKind, Random};
 use crate::run::{Key, Meter, Settings};
@@ -104,13 +104,14 @@ impl<P: Problem> Position<'_, P> {
         lowest: &mut Lowest<impl Allows>,
     ) -> Result<bool, Stop> {
         let Self { problem, state, neighbourhood, random, .. } = self;
-        let count = match variable {
+        let moves = match variable {
             Some(_) => (neighbourhood.width as u64).saturating_sub(1),
             None => neighbourhood.size_of(kind),
         };
-        let mut has_defect = false;
+        let count = moves.div_ceil(problem.scanned_moves());
+        let mut has_failed = false;
         let offer = |values: &[u32], candidate, delta: f64| {
-            has_defect |= delta.is_nan();
+            has_failed |= delta.is_nan();
             lowest.offer(values, candidate, delta, random);
             lowest.delta
         };
@@ -119,7 +120,7 @@ impl<P: Problem> Position<'_, P> {
             return Ok(false);
         }
         meter.evaluate(count)?;
-        if has_defect { Err(DEFECT) } else { Ok(true) }
+        if has_failed { Err(Stop::Failed) } else { Ok(true) }
     }
 
     /// The lowest of the surveyed moves that `allows` lets pass.

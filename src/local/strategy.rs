@@ -1,10 +1,12 @@
 //! What a strategy is.
 
+use std::sync::Arc;
+
 use super::setup::SHARED_KEYS;
-use super::{Problem, Setup, Start, Walk};
+use super::{Problem, Walk};
 use crate::Stop;
 use crate::model::MoveKind;
-use crate::run::{Declaration, Key, Settings};
+use crate::run::{Code, Declaration, Key, Listing, Method, Settings};
 
 /// A local search with a name and keys, for any problem. The built-in ones implement this too.
 ///
@@ -46,6 +48,10 @@ pub trait LocalSearch {
     /// A key with one of those names changes that key's default.
     const KEYS: &'static [Key] = &[];
 
+    /// Declares that its code changes only when this text does. Without it, any edit of your program
+    /// makes its runs differ from earlier ones, so that a batch never serves stale results.
+    const REVISION: Option<&'static str> = None;
+
     /// Searches on from one start. `Ok` says that it is stuck, and asks for a restart; an `Err`
     /// from the walk ends the run.
     fn search<P: Problem>(settings: &Settings, walk: &mut Walk<P>) -> Result<(), Stop>;
@@ -73,97 +79,128 @@ pub struct Shape {
     pub(crate) state_bytes: u64,
 }
 
-impl Shape {
-    pub(crate) fn of<P: Problem>(problem: &P, setup: &Setup) -> Self {
+/// The bytes that a strategy needs beside the walk, or why it does not apply to such a problem.
+type Requires = fn(&Settings, Shape) -> Result<u64, String>;
+
+/// Searches on from one start, until it is stuck.
+pub(super) type Attempt<'a, P> =
+    dyn Fn(&Settings, &mut Walk<P>) -> Result<(), Stop> + Send + Sync + 'a;
+
+/// A strategy as a value: a name, keys, and a function of a [`Walk`] on the problem `P`.
+///
+/// One that is written for a problem of your own sees its model through [`Walk::problem`]. One for
+/// [`Instance`](crate::Instance) serves every problem. Unlike a [`LocalSearch`], either may be put
+/// together at run time, and may borrow your data.
+///
+/// ```
+/// use qsolve::local::{Key, Strategy, Walk};
+/// use qsolve::{Search, Status, queens::Queens};
+///
+/// const KEYS: &[Key] = &[Key::real("slack", 0.0..=1e9, "0.5", "the threshold")];
+///
+/// let threshold = Strategy::new("threshold", "Takes small rises", |keys, walk: &mut Walk<Queens>| {
+///     let slack = keys.real("slack");
+///     loop {
+///         let candidate = walk.random_move();
+///         if walk.delta(candidate)? < slack {
+///             walk.apply(candidate)?;
+///         }
+///     }
+/// });
+///
+/// let queens = Queens::new(500)?;
+/// let outcome = Search::new(&queens).enter(threshold.keys(KEYS), "slack=0.9").run()?;
+/// assert_eq!(outcome.status(), Status::Solved);
+/// # Ok::<(), qsolve::Error>(())
+/// ```
+#[must_use]
+pub struct Strategy<'a, P: Problem> {
+    pub(crate) declaration: Declaration,
+    pub(crate) code: Code,
+    pub(crate) body: Body<'a, P>,
+}
+
+/// What a strategy does, compiled for one problem.
+pub(crate) enum Body<'a, P: Problem> {
+    Local { attempt: Arc<Attempt<'a, P>>, requires: Requires },
+    Method(Method<P>),
+}
+
+impl<'a, P: Problem> Strategy<'a, P> {
+    /// `search` does what [`LocalSearch::search`] does. A name that is only known at run time can
+    /// be had from `String::leak`.
+    pub fn new(
+        name: &'static str,
+        summary: &'static str,
+        search: impl Fn(&Settings, &mut Walk<P>) -> Result<(), Stop> + Send + Sync + 'a,
+    ) -> Self {
         Self {
-            variables: problem.variables() as u64,
-            domain: problem.domain() as u64,
-            has_claims: P::HAS_CLAIMS,
-            starts_greedily: P::HAS_GREEDY_START && setup.first_start == Start::Greedy,
-            state_bytes: Walk::bytes(problem, setup),
+            declaration: Declaration { name, summary, shared_keys: SHARED_KEYS, own_keys: &[] },
+            code: Code::Program,
+            body: Body::Local { attempt: Arc::new(search), requires: |_, _| Ok(0) },
+        }
+    }
+
+    /// A [`LocalSearch`], compiled for the problem `P`.
+    pub fn of<S: LocalSearch>() -> Self
+    where
+        P: 'a,
+    {
+        let search: fn(&Settings, &mut Walk<P>) -> Result<(), Stop> = S::search;
+        let strategy = Self::new(S::NAME, S::SUMMARY, search).keys(S::KEYS).requires(S::requires);
+        Self { code: Code::of_user(S::REVISION), ..strategy }
+    }
+
+    /// As [`LocalSearch::KEYS`].
+    pub fn keys(mut self, keys: &'static [Key]) -> Self {
+        self.declaration.own_keys = keys;
+        self
+    }
+
+    /// As [`LocalSearch::REVISION`].
+    pub fn revision(self, revision: &'static str) -> Self {
+        Self { code: Code::Revision(revision), ..self }
+    }
+
+    /// As [`LocalSearch::requires`].
+    pub fn requires(mut self, needs: fn(&Settings, Shape) -> Result<u64, String>) -> Self {
+        if let Body::Local { requires, .. } = &mut self.body {
+            *requires = needs;
+        }
+        self
+    }
+
+    /// Its name and keys, with no code to run yet.
+    pub(crate) fn listing(&self) -> Listing {
+        Listing {
+            declaration: self.declaration,
+            code: self.code,
+            compiled: Vec::new(),
+            type_name: None,
         }
     }
 }
 
-/// A [`LocalSearch`], compiled for one problem.
-pub(crate) struct Compiled<P: Problem> {
-    pub declaration: Declaration,
-    pub search: fn(&Settings, &mut Walk<P>) -> Result<(), Stop>,
-    pub requires: fn(&Settings, Shape) -> Result<u64, String>,
-}
-
-impl<P: Problem> Compiled<P> {
-    pub(crate) fn of<S: LocalSearch>() -> Self {
-        let declaration = Declaration::local(S::NAME, S::SUMMARY, S::KEYS);
-        Self { declaration, search: S::search, requires: S::requires }
+impl<P: Problem> From<Method<P>> for Strategy<'_, P> {
+    fn from(method: Method<P>) -> Self {
+        Self { declaration: method.declaration, code: Code::BuiltIn, body: Body::Method(method) }
     }
 }
 
-impl<P: Problem> Clone for Compiled<P> {
+impl<P: Problem> Clone for Body<'_, P> {
     fn clone(&self) -> Self {
-        *self
+        match self {
+            Self::Local { attempt, requires } => {
+                Self::Local { attempt: Arc::clone(attempt), requires: *requires }
+            }
+            Self::Method(method) => Self::Method(*method),
+        }
     }
 }
-
-impl<P: Problem> Copy for Compiled<P> {}
 
 impl Declaration {
-    pub(crate) fn local(name: &'static str, summary: &'static str, keys: &'static [Key]) -> Self {
-        Self { name, summary, shared_keys: SHARED_KEYS, own_keys: keys }
-    }
-
     /// Only local searches make moves.
     pub(crate) fn is_local(&self) -> bool {
         self.shared_keys.iter().any(|key| key.name == MoveKind::KEY.name)
     }
-}
-
-/// A rule for choosing moves that has no keys. Unlike a [`LocalSearch`] it may be written for one
-/// problem, and borrow your data. Each start, and each restart, gets a fresh one.
-///
-/// ```
-/// use qsolve::local::{Problem, Progress, Strategy, Walk};
-/// use qsolve::{Search, Status, Stop, queens::Queens};
-///
-/// /// Takes any move that is no worse.
-/// struct Drift;
-///
-/// impl<P: Problem> Strategy<P> for Drift {
-///     fn advance(&mut self, walk: &mut Walk<P>) -> Result<Progress, Stop> {
-///         let candidate = walk.random_move();
-///         if walk.delta(candidate)? <= 0.0 {
-///             walk.apply(candidate)?;
-///         }
-///         Ok(Progress::Going)
-///     }
-/// }
-///
-/// let queens = Queens::new(500)?;
-/// let outcome = Search::queens(&queens).custom("drift", || Drift).run()?;
-/// assert_eq!(outcome.status(), Status::Solved);
-/// # Ok::<(), qsolve::Error>(())
-/// ```
-pub trait Strategy<P: Problem> {
-    /// Does a little work, usually one step.
-    fn advance(&mut self, walk: &mut Walk<P>) -> Result<Progress, Stop>;
-}
-
-/// Whether a strategy can go on from where it is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Progress {
-    /// It should be advanced again.
-    Going,
-    /// It can get no further, and should be restarted.
-    Stuck,
-}
-
-pub(crate) fn advance_until_stuck<P: Problem>(
-    mut strategy: impl Strategy<P>,
-    walk: &mut Walk<P>,
-) -> Result<(), Stop> {
-    while strategy.advance(walk)? == Progress::Going {
-        walk.meter.tick()?;
-    }
-    Ok(())
 }

@@ -1,6 +1,7 @@
 //! A problem as the command line and plans know it: by name.
 
 use std::error::Error;
+use std::sync::Arc;
 
 /// Makes an instance, or says why it cannot.
 type Made<M> = Result<M, Box<dyn Error>>;
@@ -26,10 +27,17 @@ type Read<M> = fn(&M, &str) -> Made<Option<Reading>>;
 pub struct Kind<M> {
     pub(crate) name: &'static str,
     pub(crate) summary: &'static str,
-    pub(crate) of_size: Option<fn(usize) -> Made<M>>,
-    pub(crate) of_file: Option<fn(&str) -> Made<M>>,
+    pub(crate) supply: Supply<M>,
+    pub(crate) revision: Option<&'static str>,
     pub(crate) show: Option<fn(&M, &[u32]) -> String>,
     pub(crate) format: Option<OwnFormat<M>>,
+}
+
+/// Where a problem's instances come from.
+pub(crate) enum Supply<M> {
+    Size(fn(usize) -> Made<M>),
+    File(fn(&str) -> Made<M>),
+    Only(Arc<M>),
 }
 
 /// What was given to [`Kind::saved_as`].
@@ -73,7 +81,7 @@ impl<M> Kind<M> {
         summary: &'static str,
         make: fn(usize) -> Result<M, Box<dyn Error>>,
     ) -> Self {
-        Self { name, summary, of_size: Some(make), of_file: None, show: None, format: None }
+        Self::new(name, summary, Supply::Size(make))
     }
 
     /// A problem whose instances are files, chosen with `--instance`. `read` is given a file's
@@ -83,23 +91,41 @@ impl<M> Kind<M> {
         summary: &'static str,
         read: fn(&str) -> Result<M, Box<dyn Error>>,
     ) -> Self {
-        Self { name, summary, of_size: None, of_file: Some(read), show: None, format: None }
+        Self::new(name, summary, Supply::File(read))
+    }
+
+    /// A problem whose one instance is this model, which may have been made at run time.
+    pub fn of_model(name: &'static str, summary: &'static str, model: M) -> Self {
+        Self::new(name, summary, Supply::Only(Arc::new(model)))
+    }
+
+    const fn new(name: &'static str, summary: &'static str, supply: Supply<M>) -> Self {
+        Self { name, summary, supply, revision: None, show: None, format: None }
+    }
+
+    /// Declares that the problem's code changes only when this text does. Without it, any edit of
+    /// your program makes its runs differ from earlier ones.
+    pub const fn revision(mut self, revision: &'static str) -> Self {
+        self.revision = Some(revision);
+        self
     }
 
     /// Shows an answer as a person would want to see it, in place of the list of its numbers.
-    pub const fn shown(self, show: fn(&M, &[u32]) -> String) -> Self {
-        Self { show: Some(show), ..self }
+    pub const fn shown(mut self, show: fn(&M, &[u32]) -> String) -> Self {
+        self.show = Some(show);
+        self
     }
 
     /// Gives answers a file format of their own, which `-o` writes under this lower-case extension.
     /// `verify` and `--from` show every text to `read` first, whatever its name; if that gives
     /// `None`, the text is read as a plain list.
     pub const fn saved_as(
-        self,
+        mut self,
         extension: &'static str,
         write: fn(&M, &[u32]) -> String,
         read: Read<M>,
     ) -> Self {
-        Self { format: Some(OwnFormat { extension, write, read }), ..self }
+        self.format = Some(OwnFormat { extension, write, read });
+        self
     }
 }

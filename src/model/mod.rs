@@ -4,19 +4,27 @@
 //! counters, offer more kinds of [`Move`], and say which places are to blame. A [`Kind`] gives
 //! either a name on the command line.
 
+mod effort;
 mod kind;
 mod moves;
 pub(crate) mod permutation;
 
-pub(crate) use kind::OwnFormat;
+pub use effort::Effort;
 pub use kind::{Kind, Reading};
+pub(crate) use kind::{OwnFormat, Supply};
 pub use moves::{Move, MoveKind};
 
+use crate::Failure;
 use crate::run::Cost;
+pub use crate::run::Meter;
 pub use crate::run::seeds::Random;
 
 /// What runs on a problem that names no strategy of its own.
 pub(crate) const DEFAULT_STRATEGY: &str = "annealing";
+
+/// Turns a random ordering into a good one to start from. It reports its work to the meter, and
+/// passes a refusal up with `?`.
+pub type GreedyStart<M> = fn(&M, &mut [u32], &mut Random, &mut Meter) -> Result<(), Failure>;
 
 /// A permutation problem with a state of its own for each walk, which makes its moves quick.
 ///
@@ -80,10 +88,6 @@ pub trait Model: Sync {
     /// The strategy, with any keys, that runs when none is named. It is annealing by default.
     const STRATEGY: &'static str = DEFAULT_STRATEGY;
 
-    /// Whether deltas must add up to the cost. Only those of a `Permutation` may be estimates.
-    #[doc(hidden)]
-    const EXACT_DELTAS: bool = true;
-
     /// Whether a move leaves the deltas of nearly all other moves as they were. While thousands of
     /// places are in conflict, their moves are then chosen in [sweeps](crate::local::Walk::sweep).
     const INDEPENDENT_MOVES: bool = false;
@@ -104,7 +108,8 @@ pub trait Model: Sync {
     fn build(&self, order: &[u32]) -> Self::State;
 
     /// How much a move would raise the cost. With `None` the whole cost is worked out instead.
-    /// [`Search::check_deltas`](crate::Search::check_deltas) tests it.
+    /// A delta that is wrong ends the search with an error;
+    /// [`Search::check_deltas`](crate::Search::check_deltas) finds the first.
     fn delta(&self, state: &Self::State, order: &[u32], change: Move) -> Option<f64> {
         None
     }
@@ -114,7 +119,7 @@ pub trait Model: Sync {
     ///
     /// Show each to `offer` once, in any order, with its delta. The answer is the highest delta
     /// that is still of interest, so moves above it can be left out. So can a move that only
-    /// exchanges things which the cost never tells apart. Either way each counts as an evaluation.
+    /// exchanges things which the cost never tells apart. Either way all count as work.
     fn scan(
         &self,
         state: &mut Self::State,
@@ -157,6 +162,52 @@ pub trait Model: Sync {
     /// Why there is no solution, where that is known without a search.
     fn obstacle(&self) -> Option<String> {
         None
+    }
+
+    /// Whether an ordering that reaches the [`target`](Self::target) is known to exist. If not, a
+    /// command that is given no limit gives up after 10 s with no better cost.
+    fn is_known_solvable(&self) -> bool {
+        false
+    }
+
+    /// What `start=greedy` does. Without this, every start is random.
+    fn greedy_start(&self) -> Option<GreedyStart<Self>> {
+        None
+    }
+
+    /// What its other methods cost beside a delta, so that counted work follows real work. It is
+    /// asked at every step, so keep it to a little arithmetic.
+    fn effort(&self) -> Effort {
+        Effort::default()
+    }
+
+    /// [`MOVES`](Self::MOVES), for a model that only knows them at run time.
+    fn moves(&self) -> &'static [MoveKind] {
+        Self::MOVES
+    }
+
+    /// [`cost`](Self::cost), for a model that can fail. A search calls only this form, and ends with
+    /// [`Error::Model`](crate::Error::Model) at the first failure.
+    #[inline]
+    fn try_cost(&self, order: &[u32]) -> Result<Self::Cost, Failure> {
+        Ok(self.cost(order))
+    }
+
+    /// The same for [`delta`](Self::delta).
+    #[inline(always)]
+    fn try_delta(
+        &self,
+        state: &Self::State,
+        order: &[u32],
+        change: Move,
+    ) -> Result<Option<f64>, Failure> {
+        Ok(self.delta(state, order, change))
+    }
+
+    /// The same for [`build`](Self::build). One that takes long should call `meter.spend(0)?` now
+    /// and then, so that time limits and Ctrl-C hold.
+    fn try_build(&self, order: &[u32], meter: &mut Meter) -> Result<Self::State, Failure> {
+        Ok(self.build(order))
     }
 
     /// The bytes that one state takes, if it is large enough to matter.

@@ -50,7 +50,7 @@ pub trait Permutation: Sync {
 
     /// How much the cost would rise if places `a` and `b` were swapped, where that is quicker to
     /// tell than the whole cost; it needs a signed `Cost`.
-    /// [`Search::check_deltas`](crate::Search::check_deltas) tests it.
+    /// It must be exact, and [`Search::check_deltas`](crate::Search::check_deltas) tests it.
     #[expect(unused_variables, reason = "the names document the method")]
     fn swap_delta(&self, order: &[u32], a: usize, b: usize) -> Option<Self::Cost> {
         None
@@ -68,8 +68,7 @@ impl<T: Permutation> Model for T {
     type Cost = T::Cost;
     type State = ();
 
-    const EXACT_DELTAS: bool = false;
-
+    #[inline]
     fn size(&self) -> usize {
         Permutation::size(self)
     }

@@ -12,7 +12,7 @@
 
 use std::error::Error;
 
-use qsolve::model::{Kind, Model, Move, MoveKind, Random};
+use qsolve::model::{Effort, Kind, Model, Move, MoveKind, Random};
 
 const LONGEST: usize = 100_000;
 /// The share of proposals that stay random. Without them the search can be cut off from all
@@ -75,6 +75,10 @@ impl Model for AllInterval {
         Some(0)
     }
 
+    fn is_known_solvable(&self) -> bool {
+        true
+    }
+
     fn build(&self, series: &[u32]) -> Intervals {
         let (mut uses, mut place_of) = (vec![0; self.length], vec![0; self.length]);
         for pair in series.windows(2) {
@@ -134,6 +138,17 @@ impl Model for AllInterval {
             format!("the interval {distance} occurs from {a}, and again from {b}")
         });
         words.take(MOST_FAULTS).collect()
+    }
+
+    #[inline]
+    fn effort(&self) -> Effort {
+        let length = self.length as u64;
+        Effort {
+            cost: Some(2 + length / 12),
+            build: 1 + length / 12,
+            update: length / 30,
+            ..Effort::default()
+        }
     }
 
     fn state_bytes(&self) -> u64 {

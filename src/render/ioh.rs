@@ -3,7 +3,7 @@
 //! Each strategy has a folder. In it, each problem or instance file has an index in JSON, and a
 //! file of improvements for each size.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -12,9 +12,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::slug::slug;
-use crate::experiment::limits::Limits;
-use crate::experiment::records::{Number, Record, RunId};
+use crate::experiment::records::{Record, RunId};
+use crate::experiment::report::{NamedInstance, Roster};
 use crate::files::Draft;
+use crate::run::{Limits, Number, seeds};
 use crate::{Error, Result};
 
 const SUITE: &str = "qsolve";
@@ -22,23 +23,29 @@ const SUITE: &str = "qsolve";
 /// iohinspector holds a dimension in 16 bits. A larger size becomes a function of its own.
 const LARGEST_DIMENSION: u64 = u16::MAX as u64;
 
+/// IOHanalyzer takes any path that holds one of these for a data set of its own.
+const MISLEADING_WORDS: [&str; 4] = ["txt", "csv", "json", "info"];
+
 /// Runs, gathered in any order.
 #[derive(Default)]
 pub(crate) struct Export {
-    /// By name: a problem, or one of its instance files.
-    functions: BTreeMap<String, Function>,
+    roster: Roster,
+    /// By the numbers of their instance and their strategy in the roster.
+    scenarios: BTreeMap<(usize, usize), Scenario>,
 }
 
+/// A problem, or one of its instance files.
 #[derive(Default)]
-struct Function {
+struct Function<'a> {
+    /// A hash of what it is, and not of what it is called.
+    hash: u64,
     /// By strategy, and then by dimension.
-    scenarios: BTreeMap<String, BTreeMap<u64, Scenario>>,
-    /// The worst cost of any run, by dimension.
-    worst: BTreeMap<u64, f64>,
+    scenarios: BTreeMap<&'a str, BTreeMap<u64, &'a Scenario>>,
 }
 
 struct Scenario {
     limits: Limits,
+    worst_cost: Option<f64>,
     /// By number and seed, so that a run that comes twice counts once.
     runs: BTreeMap<RunId, Run>,
 }
@@ -47,6 +54,8 @@ struct Run {
     evaluations: u64,
     /// (evaluations, cost), with evaluations rising from 1 or more, and costs falling.
     improvements: Vec<(u64, f64)>,
+    /// `None` if it need not end the same way again.
+    result_hash: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -74,34 +83,50 @@ struct RunEntry {
 struct BestEntry {
     evals: u64,
     y: Number,
-    /// Records hold no states, but a file without this field is skipped.
+    /// The export holds no states, but a file without this field is skipped.
     x: [u32; 0],
 }
 
 impl Export {
-    pub(crate) fn add(&mut self, record: Record) -> Result<(), String> {
-        let mut name = record.problem.clone();
-        name.extend(record.instance.iter().flat_map(|instance| [" ", instance]));
-        let dimension = if record.n > LARGEST_DIMENSION { 1 } else { record.n };
-        if dimension != record.n {
-            name += &format!(" N={}", record.n);
+    pub(crate) fn add(&mut self, record: Record) -> Result<()> {
+        let record = record.into_one_run();
+        let empty = || Scenario { limits: record.limits, worst_cost: None, runs: BTreeMap::new() };
+        let scenario = self.scenarios.entry(self.roster.add(&record)?).or_insert_with(empty);
+        let run = Run::of(&record);
+        let earlier = scenario.runs.get(&record.run_id()).and_then(|run| run.result_hash);
+        let cause = if scenario.limits != record.limits {
+            "had other limits than the runs before it"
+        } else if earlier.zip(run.result_hash).is_some_and(|(earlier, later)| earlier != later) {
+            "came before with another result"
+        } else {
+            let first = run.improvements.first().map(|&(_, cost)| cost);
+            scenario.worst_cost = scenario.worst_cost.into_iter().chain(first).reduce(f64::max);
+            scenario.runs.entry(record.run_id()).or_insert(run);
+            return Ok(());
+        };
+        Err(Error::Mismatch(format!("{} {cause}; export them apart", record.describe())))
+    }
+
+    /// By name.
+    fn functions<'a>(&'a self, strategies: &'a [String]) -> BTreeMap<String, Function<'a>> {
+        let (instances, mut functions) = (self.roster.instances(), BTreeMap::<_, Function>::new());
+        for (&(instance, strategy), scenario) in &self.scenarios {
+            let NamedInstance { problem, n, file, hash, distinction, .. } = &instances[instance];
+            let dimension = if *n > LARGEST_DIMENSION { 1 } else { *n };
+            let size = if dimension == *n { String::new() } else { format!(" N={n}") };
+            let named = file.as_ref().map(|file| format!(" {file}")).unwrap_or_default();
+            let function =
+                functions.entry(format!("{problem}{named}{distinction}{size}")).or_default();
+            let contents = file.as_ref().map(|file| hash.as_ref().unwrap_or(file));
+            let identity = [problem, &size, distinction].into_iter().chain(contents);
+            function.hash = identity.map(String::as_str).fold(0, seeds::derive_from_text);
+            function
+                .scenarios
+                .entry(&strategies[strategy])
+                .or_default()
+                .insert(dimension, scenario);
         }
-        let (function, run) = (self.functions.entry(name).or_default(), Run::of(&record));
-        if let Some(&(_, first)) = run.improvements.first() {
-            let worst = function.worst.entry(dimension).or_insert(first);
-            *worst = worst.max(first);
-        }
-        let scenarios = function.scenarios.entry(record.strategy.clone()).or_default();
-        let empty = || Scenario { limits: record.limits(), runs: BTreeMap::new() };
-        let scenario = scenarios.entry(dimension).or_insert_with(empty);
-        if scenario.limits != record.limits() {
-            let run = record.describe();
-            return Err(format!(
-                "{run} had other limits than the runs before it; export them apart"
-            ));
-        }
-        scenario.runs.entry(record.run_id()).or_insert(run);
-        Ok(())
+        functions
     }
 
     /// Fills a folder that is new or empty, or replaces an earlier export once this one is whole.
@@ -127,18 +152,22 @@ impl Export {
     }
 
     fn write(&self, root: &Path) -> io::Result<()> {
-        let mut folders: BTreeMap<&String, PathBuf> = BTreeMap::new();
-        for ((name, function), id) in self.functions.iter().zip(1..) {
-            let stem = format!("f{id}_{}", slug(name));
-            for (strategy, scenarios) in &function.scenarios {
+        let (strategies, mut ids) = (self.roster.strategy_names(), BTreeSet::new());
+        let mut folders: BTreeMap<&str, PathBuf> = BTreeMap::new();
+        for (name, function) in self.functions(&strategies) {
+            // IOHanalyzer joins exports by this number, which iohinspector holds in 16 bits.
+            let first = function.hash % LARGEST_DIMENSION + 1;
+            let id = (first..).find(|&id| ids.insert(id)).unwrap_or(first);
+            let stem = format!("f{id}_{}", path_part(&name));
+            for (&strategy, scenarios) in &function.scenarios {
                 let number = folders.len() + 1;
-                let unused = || root.join(format!("{number}_{}", slug(strategy)));
+                let unused = || root.join(format!("{number}_{}", path_part(strategy)));
                 let folder = folders.entry(strategy).or_insert_with(unused);
                 fs::create_dir_all(folder.join(format!("data_{stem}")))?;
                 let mut listed = Vec::new();
                 for (dimension, scenario) in scenarios {
                     let path = format!("data_{stem}/IOHprofiler_f{id}_DIM{dimension}.dat");
-                    let above_all = function.worst.get(dimension).map_or(1.0, |worst| worst + 1.0);
+                    let above_all = function.worst_cost(*dimension).map_or(1.0, |it| it + 1.0);
                     let runs = scenario.write(&folder.join(&path), above_all)?;
                     listed.push(ScenarioEntry { dimension: *dimension, path, runs });
                 }
@@ -161,6 +190,19 @@ impl Export {
     }
 }
 
+impl Function<'_> {
+    fn worst_cost(&self, dimension: u64) -> Option<f64> {
+        let scenarios = self.scenarios.values().filter_map(|by_size| by_size.get(&dimension));
+        scenarios.filter_map(|scenario| scenario.worst_cost).reduce(f64::max)
+    }
+}
+
+fn path_part(name: &str) -> String {
+    let broken =
+        |text: String, word: &str| text.replace(word, &format!("{}_{}", &word[..1], &word[1..]));
+    MISLEADING_WORDS.into_iter().fold(slug(name), broken)
+}
+
 impl Scenario {
     /// Writes the improvements, and gives each run's entry in the index.
     fn write(&self, path: &Path, above_all: f64) -> io::Result<Vec<RunEntry>> {
@@ -172,7 +214,9 @@ impl Scenario {
             let mut points = Vec::from_iter((!has_first).then_some((1, above_all)));
             points.extend(&run.improvements);
             let (best_at, best) = points[points.len() - 1];
-            points.extend((run.evaluations > best_at).then_some((run.evaluations, best)));
+            // IOHanalyzer cannot load a scenario that has only one count of evaluations.
+            let last = run.evaluations.max(2);
+            points.extend((last > best_at).then_some((last, best)));
 
             writeln!(out, "evaluations raw_y")?;
             points.iter().try_for_each(|(at, cost)| writeln!(out, "{at} {cost}"))?;
@@ -193,7 +237,8 @@ impl Run {
                 _ => improvements.push((at.max(1), cost)),
             }
         }
-        Self { evaluations: record.evaluations, improvements }
+        let result_hash = record.is_repeatable().then(|| record.result_hash());
+        Self { evaluations: record.work.evaluations, improvements, result_hash }
     }
 }
 

@@ -7,7 +7,7 @@ mod player;
 pub(crate) mod puzzle;
 pub(crate) mod report;
 pub(crate) mod short_names;
-mod slug;
+pub(crate) mod slug;
 pub(crate) mod table;
 pub(crate) mod variations;
 pub(crate) mod wrapping;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::catalog::SpecParts;
+use crate::run::SpecParts;
 
 /// Leaves out the `key=value` pairs that all have, or all of one family, and says which those are.
 pub(crate) fn shortened(names: &[String]) -> (Vec<String>, String) {

@@ -3,8 +3,8 @@
 //! A local search and a complete one take turns, each from its beginning, with ever more
 //! evaluations. The complete one is a round ahead, as it is sure to end.
 
-use super::race::{Entrant, Ran, Standings};
-use super::{Finish, Meter, Stop};
+use super::race::{Entrant, Standings};
+use super::{Finish, Meter, Ran, Stop};
 use crate::Result;
 
 const LOCAL: usize = 0;
@@ -33,7 +33,7 @@ impl Allowance {
 pub(crate) fn alternate<'m>(
     entrants: [&Entrant; 2],
     allowance: Allowance,
-    meter: impl Fn(usize) -> Meter<'m>,
+    meter: &dyn Fn(usize) -> Meter<'m>,
 ) -> Result<Standings> {
     let mut meters = [LOCAL, COMPLETE].map(meter);
     let not_begun = |meter| Ran::new(Finish::stopped(Stop::Outrun), meter);

@@ -1,10 +1,12 @@
 //! How much a search may spend.
 
+use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::Stop;
+use crate::notation::Grouped;
 
 /// Limits on one search. The default has none. In a race each entrant has the whole budget.
 ///
@@ -16,40 +18,66 @@ use super::Stop;
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct Budget {
-    pub(crate) time_limit: Option<Duration>,
-    pub(crate) max_steps: Option<u64>,
-    pub(crate) max_evaluations: Option<u64>,
-    pub(crate) memory_limit: Option<u64>,
+    pub(crate) limits: Limits,
     pub(crate) interrupt: Option<Interrupt>,
 }
 
-impl Budget {
-    /// How long a search runs if it has neither a target nor a limit.
-    pub(crate) const TIME_WITHOUT_TARGET: Duration = Duration::from_secs(10);
+/// A budget without its interrupt, as a record states it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Limits {
+    pub time_limit: Option<Duration>,
+    pub max_idle: Option<Duration>,
+    pub max_steps: Option<u64>,
+    pub max_evaluations: Option<u64>,
+    pub memory_limit: Option<u64>,
+}
 
+/// What a search may still spend. `None` is no limit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Remaining {
+    /// The steps that are left.
+    pub steps: Option<u64>,
+    /// The evaluations that are left.
+    pub evaluations: Option<u64>,
+    /// The time that is left. A search that steers by it no longer repeats from its seed.
+    pub time: Option<Duration>,
+}
+
+impl Budget {
     /// A budget without limits.
     pub fn new() -> Self {
         Self::default()
     }
 
     /// Stops the search after this long.
-    pub fn time_limit(self, limit: Duration) -> Self {
-        Self { time_limit: Some(limit), ..self }
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.limits.time_limit = Some(limit);
+        self
+    }
+
+    /// Stops a local search once its best cost has stood for this long.
+    pub fn max_idle(mut self, limit: Duration) -> Self {
+        self.limits.max_idle = Some(limit);
+        self
     }
 
     /// Stops the search after this many [steps](crate::Work::steps).
-    pub fn max_steps(self, limit: u64) -> Self {
-        Self { max_steps: Some(limit), ..self }
+    pub fn max_steps(mut self, limit: u64) -> Self {
+        self.limits.max_steps = Some(limit);
+        self
     }
 
     /// Stops the search after this many [evaluations](crate::Work::evaluations).
-    pub fn max_evaluations(self, limit: u64) -> Self {
-        Self { max_evaluations: Some(limit), ..self }
+    pub fn max_evaluations(mut self, limit: u64) -> Self {
+        self.limits.max_evaluations = Some(limit);
+        self
     }
 
     /// Stops a search whose memory grows at this many bytes, rather than at what the machine has.
-    pub fn memory_limit(self, bytes: u64) -> Self {
-        Self { memory_limit: Some(bytes), ..self }
+    pub fn memory_limit(mut self, bytes: u64) -> Self {
+        self.limits.memory_limit = Some(bytes);
+        self
     }
 
     /// Stops the search when `interrupt` is raised.
@@ -57,36 +85,78 @@ impl Budget {
         Self { interrupt: Some(interrupt), ..self }
     }
 
+    /// With this time limit, if it has no limit on a search's length.
+    pub(crate) fn or_time_limit(self, limit: Duration) -> Self {
+        if self.limits.ends_a_run() { self } else { self.time_limit(limit) }
+    }
+
     /// Whether a search that has run this long may go on, as far as the clock and signals say.
     pub(crate) fn check(&self, elapsed: Duration) -> Result<(), Stop> {
         if self.interrupt.as_ref().is_some_and(Interrupt::is_raised) {
             Err(Stop::Interrupted)
-        } else if self.time_limit.is_some_and(|limit| elapsed >= limit) {
+        } else if self.limits.time_limit.is_some_and(|limit| elapsed >= limit) {
             Err(Stop::TimeLimit)
         } else {
             Ok(())
         }
     }
+}
 
-    /// The budget for a search without a target, which must end somehow.
-    pub(crate) fn or_default_time(self) -> Self {
-        self.or_time_limit(Self::TIME_WITHOUT_TARGET)
+impl From<Limits> for Budget {
+    fn from(limits: Limits) -> Self {
+        Self { limits, interrupt: None }
+    }
+}
+
+impl Limits {
+    /// Takes from `other` each limit that this lacks.
+    pub(crate) fn or(self, other: Self) -> Self {
+        Self {
+            time_limit: self.time_limit.or(other.time_limit),
+            max_idle: self.max_idle.or(other.max_idle),
+            max_steps: self.max_steps.or(other.max_steps),
+            max_evaluations: self.max_evaluations.or(other.max_evaluations),
+            memory_limit: self.memory_limit.or(other.memory_limit),
+        }
     }
 
-    /// With this time limit, if it has no limit on a search's length.
-    pub(crate) fn or_time_limit(self, limit: Duration) -> Self {
-        if self.has_limit() { self } else { self.time_limit(limit) }
+    /// Takes `default` too, unless one of these limits ends a run.
+    pub(crate) fn or_default(self, default: Self) -> Self {
+        if self.ends_a_run() { self } else { self.or(default) }
     }
 
-    /// Whether anything would end a search that has no target.
-    pub(crate) fn is_finite(&self) -> bool {
-        self.has_limit() || self.interrupt.is_some()
+    /// Only the limits on a run's length.
+    pub(crate) fn on_length(self) -> Self {
+        Self { memory_limit: None, ..self }
     }
 
-    /// Whether it limits a search's length: in time, steps or evaluations.
-    pub(crate) fn has_limit(&self) -> bool {
-        self.time_limit.is_some() || self.max_steps.is_some() || self.max_evaluations.is_some()
+    pub(crate) fn ends_a_run(self) -> bool {
+        self.on_length() != Self::default()
     }
+
+    /// Whether how far a run gets depends on the speed of the machine.
+    pub(crate) fn has_clock(self) -> bool {
+        self.time_limit.is_some() || self.max_idle.is_some()
+    }
+}
+
+/// The limits on a run's length, in a sentence.
+impl fmt::Display for Limits {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let limits = [
+            self.time_limit.map(|limit| format!("{} s", seconds(limit))),
+            self.max_idle.map(|limit| format!("{} s with no better cost", seconds(limit))),
+            self.max_steps.map(|limit| format!("{} steps", Grouped(limit))),
+            self.max_evaluations.map(|limit| format!("{} evaluations", Grouped(limit))),
+        ];
+        let limits = Vec::from_iter(limits.into_iter().flatten());
+        if limits.is_empty() { f.pad("no limit") } else { f.pad(&limits.join(" or ")) }
+    }
+}
+
+/// Whole nanoseconds, which print in few digits and read back exactly.
+pub(crate) fn seconds(time: Duration) -> f64 {
+    time.as_nanos() as f64 / 1e9
 }
 
 /// A flag that stops searches from another thread. Its clones are the same flag.

@@ -33,9 +33,8 @@ pub(crate) enum Range {
     Real { least: f64, most: f64, or: Option<&'static str> },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
-#[serde(untagged)]
-pub(super) enum Value {
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Value {
     Flag(bool),
     Word(&'static str),
     Whole(u64),
@@ -92,7 +91,22 @@ impl Key {
         Self { textbook: Some(value), ..self }
     }
 
-    pub(super) fn parse(&self, text: Option<&str>) -> Result<Value, String> {
+    /// Its name.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Its default, as it would be typed.
+    pub fn default_value(&self) -> &'static str {
+        self.default
+    }
+
+    /// What it means.
+    pub fn help(&self) -> &'static str {
+        self.help
+    }
+
+    pub(crate) fn parse(&self, text: Option<&str>) -> Result<Value, String> {
         let value = match (self.range, text) {
             (Range::Flag, None | Some("on" | "true")) => Some(Value::Flag(true)),
             (Range::Flag, Some("off" | "false")) => Some(Value::Flag(false)),

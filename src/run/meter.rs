@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::race::Race;
-use super::{Budget, Event, Observer, Snapshot, Stop, Work};
+use super::{Budget, Event, Observer, Remaining, Snapshot, Stop, Work};
 use crate::machine::memory;
 
 /// About how often the clock and the flags are read.
@@ -12,17 +12,16 @@ const MOST_BETWEEN_POLLS: u64 = 1 << 14;
 const TICKS_BETWEEN_CHECKS: u32 = 1 << 10;
 const REPORT_PERIOD: Duration = Duration::from_millis(30);
 
-/// One thread's view of a budget. A search calls it for each unit of work, and passes a refusal
-/// up with `?`.
+/// One thread's view of a budget. Work is reported to it, and its refusal is passed up with `?`.
 #[derive(Clone)]
-pub(crate) struct Meter<'a> {
-    pub work: Work,
+pub struct Meter<'a> {
+    pub(crate) work: Work,
     /// Shown as progress, like [`Snapshot::cost`].
-    pub best_cost: Option<f64>,
+    pub(crate) best_cost: Option<f64>,
     /// Shown as progress, like [`Snapshot::stage`].
-    pub stage: Option<(&'static str, f64)>,
+    pub(crate) stage: Option<(&'static str, f64)>,
     /// Whether a start that is cut short is worth completing, so that there is a state to show.
-    pub completes_start: bool,
+    pub(crate) completes_start: bool,
     max_steps: u64,
     max_evaluations: u64,
     budget: &'a Budget,
@@ -35,6 +34,8 @@ pub(crate) struct Meter<'a> {
     /// Evaluations between polls, which adapts to how long an evaluation takes.
     between_polls: u64,
     ticks: u32,
+    /// The best cost at the latest poll, and the poll that first saw it.
+    standing: Option<(f64, Instant)>,
     started: Instant,
     polled: Instant,
     reported: Instant,
@@ -49,8 +50,8 @@ impl<'a> Meter<'a> {
             best_cost: None,
             stage: None,
             completes_start: true,
-            max_steps: budget.max_steps.unwrap_or(u64::MAX),
-            max_evaluations: budget.max_evaluations.unwrap_or(u64::MAX),
+            max_steps: budget.limits.max_steps.unwrap_or(u64::MAX),
+            max_evaluations: budget.limits.max_evaluations.unwrap_or(u64::MAX),
             budget,
             race: None,
             observer: None,
@@ -58,6 +59,7 @@ impl<'a> Meter<'a> {
             next_poll: 0,
             between_polls: 4,
             ticks: 0,
+            standing: None,
             started: now,
             polled: now,
             reported: now,
@@ -71,6 +73,13 @@ impl<'a> Meter<'a> {
 
     pub(super) fn in_race(self, race: &'a Race) -> Self {
         Self { race: Some(race), ..self }
+    }
+
+    /// Counts work that a model has done, in evaluations, and tells whether the clock and signals
+    /// let it go on. No limit on evaluations cuts a start short.
+    pub fn spend(&mut self, evaluations: u64) -> Result<(), Stop> {
+        self.charge(evaluations);
+        self.poll()
     }
 
     /// Counts evaluations that are about to be made, unless the budget refuses them.
@@ -87,6 +96,12 @@ impl<'a> Meter<'a> {
     #[inline(always)]
     pub(crate) fn charge(&mut self, count: u64) {
         self.work.evaluations += count;
+    }
+
+    /// Counts evaluations that have been made, as far as the limit allows.
+    #[inline(always)]
+    pub(crate) fn settle(&mut self, count: u64) {
+        self.work.evaluations += count.min(self.evaluations_left());
     }
 
     /// Work that evaluates nothing is never refused, so it calls this, which now and then checks.
@@ -138,11 +153,21 @@ impl<'a> Meter<'a> {
             self.report();
         }
         self.budget.check(self.polled - self.started)?;
+        self.check_idleness()?;
         if self.race.is_some_and(|race| race.settled.is_raised()) {
             Err(Stop::Outrun)
         } else {
             Ok(())
         }
+    }
+
+    fn check_idleness(&mut self) -> Result<(), Stop> {
+        let Some((limit, cost)) = self.budget.limits.max_idle.zip(self.best_cost) else {
+            return Ok(());
+        };
+        self.standing.take_if(|&mut (earlier, _)| earlier != cost);
+        let &mut (_, since) = self.standing.get_or_insert((cost, self.polled));
+        if self.polled - since >= limit { Err(Stop::IdleLimit) } else { Ok(()) }
     }
 
     /// Tells the observer, if any, how far the run has got.
@@ -153,6 +178,7 @@ impl<'a> Meter<'a> {
         }
     }
 
+    #[inline]
     pub(crate) fn steps_left(&self) -> u64 {
         self.max_steps.saturating_sub(self.work.steps)
     }
@@ -162,13 +188,21 @@ impl<'a> Meter<'a> {
         self.max_evaluations.saturating_sub(self.work.evaluations)
     }
 
+    pub(crate) fn remaining(&self) -> Remaining {
+        Remaining {
+            steps: (self.max_steps < u64::MAX).then(|| self.steps_left()),
+            evaluations: (self.max_evaluations < u64::MAX).then(|| self.evaluations_left()),
+            time: self.budget.limits.time_limit.map(|limit| limit.saturating_sub(self.elapsed())),
+        }
+    }
+
     pub(crate) fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }
 
     /// The bytes that a growing search may hold. This asks the system, so call it once, and late.
     pub(crate) fn memory_limit(&self) -> u64 {
-        self.budget.memory_limit.unwrap_or(u64::MAX).min(memory::available())
+        self.budget.limits.memory_limit.unwrap_or(u64::MAX).min(memory::available())
     }
 
     /// Lowers the limit so that at most this many more steps are made.
@@ -227,6 +261,7 @@ impl<'a> Meter<'a> {
         self.may_trace && self.observer.is_some_and(|(observer, _)| observer.traces())
     }
 
+    #[inline]
     pub(crate) fn trace(&self, event: Event) {
         if let Some((observer, entrant)) = self.observer {
             observer.event(entrant, event);

@@ -3,7 +3,6 @@
 use super::{Declaration, Finish, Meter, Settings};
 use crate::Result;
 
-#[derive(Debug)]
 pub(crate) struct Method<P> {
     pub declaration: Declaration,
     /// Whether it spreads over all threads through [`Meter::spread`], in a race too.
@@ -16,3 +15,11 @@ pub(crate) struct Method<P> {
     /// that, and the caller verifies the answer.
     pub search: fn(&P, &Settings, u64, &mut Meter) -> Result<Finish>,
 }
+
+impl<P> Clone for Method<P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P> Copy for Method<P> {}

@@ -1,10 +1,9 @@
 //! Several searches at once; the first verdict stops the rest.
 
 use std::sync::{Mutex, OnceLock};
-use std::time::Duration;
 
 use super::turns::Turns;
-use super::{Finish, Interrupt, Meter, Work};
+use super::{Finish, Interrupt, Meter, Ran};
 use crate::{Result, machine};
 
 /// What the entrants of a race share.
@@ -20,20 +19,6 @@ pub(crate) struct Entrant<'a> {
     pub run: Box<dyn Fn(Meter) -> Result<Ran> + Sync + 'a>,
 }
 
-/// How a search ended by its own account, and what it had spent by then.
-pub(crate) struct Ran {
-    pub finish: Finish,
-    pub work: Work,
-    pub elapsed: Duration,
-}
-
-impl Ran {
-    pub(crate) fn new(finish: Finish, meter: &Meter) -> Self {
-        meter.report();
-        Self { finish, work: meter.work, elapsed: meter.elapsed() }
-    }
-}
-
 /// How every entrant fared, and which of them, if any, gave the verdict.
 pub(crate) struct Standings {
     pub runs: Vec<Ran>,
@@ -44,7 +29,7 @@ pub(crate) struct Standings {
 /// meter, by its number.
 pub(crate) fn race<'m>(
     entrants: &[Entrant],
-    meter: impl Fn(usize) -> Meter<'m> + Sync,
+    meter: &(dyn Fn(usize) -> Meter<'m> + Sync),
 ) -> Result<Standings> {
     if let [alone] = entrants {
         let ran = (alone.run)(meter(0))?;

@@ -17,6 +17,11 @@ pub(crate) fn generator(seed: u64) -> Random {
 }
 
 impl Random {
+    /// A generator for use outside a search.
+    pub fn new(seed: u64) -> Self {
+        generator(seed)
+    }
+
     /// A number below `bound`, or 0 if that is 0.
     #[inline(always)]
     pub fn below(&mut self, bound: usize) -> usize {

@@ -1,7 +1,5 @@
 //! From the keys that a user gave to a value for every key.
 
-use serde::{Serialize, Serializer};
-
 use super::Key;
 use super::keys::Value;
 use crate::notation;
@@ -59,7 +57,7 @@ impl Declaration {
 ///
 /// Each method panics if the strategy declares no such key, or declares it as another kind.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Settings(Vec<(&'static str, Value)>);
+pub struct Settings(pub(super) Vec<(&'static str, Value)>);
 
 impl Settings {
     /// Whether a [flag](Key::flag) is on.
@@ -102,6 +100,13 @@ impl Settings {
         if self.is_word(key) { None } else { Some(self.real(key)) }
     }
 
+    /// Puts the word that really applies in the place of a choice.
+    pub(crate) fn choose(&mut self, key: &str, word: &'static str) {
+        if let Some((_, value)) = self.0.iter_mut().find(|(name, _)| *name == key) {
+            *value = Value::Word(word);
+        }
+    }
+
     fn is_word(&self, key: &str) -> bool {
         matches!(self.value(key), Some(Value::Word(_)))
     }
@@ -114,11 +119,4 @@ impl Settings {
 #[track_caller]
 fn misread(key: &str, kind: &str) -> ! {
     panic!("the strategy reads the key '{key}' as {kind}, but does not declare it as one")
-}
-
-/// An object of each key and its value.
-impl Serialize for Settings {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().copied())
-    }
 }

@@ -38,12 +38,18 @@ pub enum Stop {
     EvaluationLimit,
     /// It used up its time.
     TimeLimit,
+    /// Its best cost had stood for too long.
+    IdleLimit,
     /// It used up its memory.
     MemoryLimit,
     /// Another entrant settled the race first.
     Outrun,
     /// Its [`Interrupt`](crate::Interrupt) was raised.
     Interrupted,
+    /// Its model or its strategy failed. The search then gives an [`Error`](crate::Error), so no
+    /// outcome ends this way.
+    #[serde(skip)]
+    Failed,
 }
 
 impl Stop {
@@ -60,6 +66,18 @@ impl Stop {
     /// Whether the question is answered, one way or the other.
     pub(crate) fn is_verdict(self) -> bool {
         matches!(self, Self::Solved | Self::Impossible)
+    }
+
+    /// Whether the same request ends the same way on any machine.
+    pub(crate) fn is_repeatable(self) -> bool {
+        !matches!(
+            self,
+            Self::TimeLimit
+                | Self::IdleLimit
+                | Self::MemoryLimit
+                | Self::Outrun
+                | Self::Interrupted
+        )
     }
 }
 
@@ -84,9 +102,14 @@ impl fmt::Display for Stop {
             Self::StepLimit => "step limit",
             Self::EvaluationLimit => "evaluation limit",
             Self::TimeLimit => "time limit",
+            Self::IdleLimit => "idle limit",
+            Self::Failed => "failed",
             Self::MemoryLimit => "memory limit",
             Self::Outrun => "outrun",
             Self::Interrupted => "interrupted",
         })
     }
 }
+
+/// So that a model's callback can pass a stop up with `?`, as it does its own errors.
+impl std::error::Error for Stop {}

@@ -135,7 +135,7 @@ impl Board {
 
     /// The caller vouches that `tiles` is a permutation that fills the shape.
     pub(crate) fn new(shape: Shape, tiles: Vec<u8>) -> Self {
-        debug_assert_eq!(tiles.len(), shape.cells());
+        assert_eq!(tiles.len(), shape.cells());
         Self { shape, tiles }
     }
 

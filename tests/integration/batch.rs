@@ -115,7 +115,7 @@ fn a_sweep_runs_every_combination() {
         qsolve(sweep).exits(0).json_lines().iter().map(|run| run["strategy"].clone()).collect();
     let keys =
         ["first,sideways=0", "first,sideways=5", "weighted,sideways=0", "weighted,sideways=5"];
-    assert_eq!(strategies, keys.map(|keys| format!("hill-climb:pick={keys}")));
+    assert_eq!(strategies, keys.map(|keys| format!("hill-climb:pick={keys},start=random")));
 }
 
 #[test]
@@ -246,6 +246,7 @@ fn a_file_of_anything_else_is_refused_untouched() {
 #[test]
 fn a_wrong_plan_is_named_by_line_before_any_work() {
     let folder = Folder::new();
+    folder.write("one.dat", "1\n0\n0");
     let cases = [
         ("n = [8]\nrnus = 5", "line 2: unknown key 'rnus'; did you mean 'runs'?"),
         ("n = [8]\nruns = 0", "line 2: expected a whole number from 1"),
@@ -255,9 +256,14 @@ fn a_wrong_plan_is_named_by_line_before_any_work() {
         ("n = 8\ntime-limit = 5s", "line 2: "),
         ("instances = ['lost.param']", "line 1: lost.param: cannot read"),
         ("n = 8\nproblem = 'queen'", "line 2: unknown problem 'queen'"),
-        ("n = 8\nstart = 'warm'", "line 2: min-conflicts: unknown start 'warm'"),
+        ("n = 8\nstart = 'warm'", "line 2: unknown start 'warm'"),
         ("n = 8\ntarget = 'low'", "line 2: expected"),
-        ("n = 8\n[[group]]\n[[group]]\ntarget = 0", "line 1: two groups give this instance"),
+        (
+            "problem = 'qap'\ninstances = 'one.dat'\n[[group]]\n[[group]]\ntarget = 0",
+            "line 2: two groups give this instance",
+        ),
+        ("n = 8\ntarget = 0\ntargets = 'a.tsv'", "line 3: give target or targets"),
+        ("n = 8\n[[group]]\nseed = 1", "line 3: unknown key 'seed'"),
         ("runs = 5", "line 1: a plan needs n"),
     ];
     for (plan, message) in cases {

@@ -52,7 +52,12 @@ fn annealing_goes_uphill_at_the_rate_that_its_temperature_implies() {
     for temperature in [0.4, 1.0, 3.0_f64] {
         let spec = format!("annealing:temperature={temperature},cooling=1").parse().unwrap();
         let budget = Budget::new().max_evaluations(TRIES as u64);
-        let work = Search::new(&TwoLevels).strategy(&spec).budget(budget).run().unwrap().work;
+        let work = Search::new(&crate::common::erased(TwoLevels))
+            .strategy(&spec)
+            .budget(budget)
+            .run()
+            .unwrap()
+            .work;
         // Each rise is followed by one try that falls again, and every other try is at a rise.
         let rate = work.uphill as f64 / (TRIES - work.uphill as f64);
         assert!((rate - (-1.0 / temperature).exp()).abs() < 0.007, "{rate} at T = {temperature}");

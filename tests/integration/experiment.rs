@@ -1,11 +1,12 @@
 //! `qsolve::experiment`, with a strategy and a problem that are not built in.
 
 use std::fs;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
 use qsolve::experiment::{Plan, Record, Report};
-use qsolve::local::{LocalSearch, Permutation, Problem, Settings, Walk};
+use qsolve::local::{LocalSearch, Permutation, Problem, Settings, Strategy, Walk};
 use qsolve::model::Kind;
-use qsolve::{Budget, Interrupt, Registry, Status, Stop};
+use qsolve::{Budget, Error, Instance, Interrupt, Registry, Status, Stop};
 
 /// Counts the items that are out of place. The instance of size 13 is faulty.
 struct Sorting(usize);
@@ -46,7 +47,15 @@ fn plan() -> Plan {
 }
 
 fn run(plan: &Plan) -> qsolve::Result<Vec<Record>> {
-    plan.run(&Registry::standard().strategy::<Wander>().problem(SORTING))
+    plan.run(&registry())
+}
+
+/// It is filled as it would be at run time, so that nothing has to be compiled for it.
+fn registry() -> Registry {
+    let mut registry = Registry::standard();
+    registry.add_strategy(Strategy::<Instance>::of::<Wander>());
+    registry.add_problem(SORTING);
+    registry
 }
 
 #[test]
@@ -55,8 +64,8 @@ fn records_come_in_the_order_of_the_plan() {
     assert_eq!(records.len(), 20);
     for (pair, number) in records.chunks(2).zip(0..) {
         assert!(pair.iter().all(|run| run.problem == "sorting" && run.run == Some(number)));
-        assert_eq!([pair[0].status, pair[1].status], [Status::Exhausted, Status::Solved]);
-        assert!(pair[0].uphill > Some(0) && pair[1].uphill == Some(0));
+        assert_eq!([pair[0].status(), pair[1].status()], [Status::Exhausted, Status::Solved]);
+        assert!(pair[0].work.uphill > 0 && pair[1].work.uphill == 0);
     }
 }
 
@@ -70,7 +79,7 @@ fn a_report_ranks_runs_without_a_target_by_their_cost() {
     let costs = records.iter().filter(|run| run.strategy == "wander").filter_map(|run| run.cost);
     assert!((second.mean_cost - costs.sum::<f64>() / 10.0).abs() < 1e-9);
     assert!(report.to_string().contains("wander") && report.html().contains("wander"));
-    assert!(Report::by(&records, "beauty").is_err() && Report::new(&[]).is_err());
+    assert!(Report::by(&records, "beauty").is_err() && Report::new(&records[..0]).is_err());
 }
 
 #[test]
@@ -88,8 +97,9 @@ fn a_plans_file_is_overridden_and_its_records_file_grows() {
 
 #[test]
 fn a_plan_names_what_its_registry_lacks() {
-    let message = plan().run(&Registry::standard().problem(SORTING)).unwrap_err().to_string();
-    assert!(message.starts_with("unknown strategy 'wander'"), "{message}");
+    let error = run(&plan().strategy("wonder")).unwrap_err();
+    assert!(matches!(error, Error::Unknown { kind: "strategy", .. }));
+    assert!(error.to_string().starts_with("unknown strategy 'wonder'"), "{error}");
 }
 
 #[test]
@@ -108,15 +118,25 @@ fn a_strategy_that_takes_the_name_of_a_default_runs_without_its_keys() {
     let plan = Plan::new().problem("costas").sizes([12]).runs(1).budget(Budget::new().max_steps(9));
     let built_in = plan.run(&Registry::standard()).unwrap();
     assert!(built_in[0].strategy.starts_with("tabu:"), "{}", built_in[0].strategy);
-    let own = plan.run(&Registry::standard().strategy::<OwnTabu>()).unwrap();
+    let own = plan.run(&Registry::standard().with(Strategy::<Instance>::of::<OwnTabu>())).unwrap();
     assert_eq!(&*own[0].strategy, "tabu");
 }
 
 #[test]
 fn an_interrupt_ends_the_whole_batch() {
-    let interrupt = Interrupt::new();
-    interrupt.raise();
-    assert_eq!(run(&plan().budget(Budget::new().interrupt(interrupt))).unwrap(), []);
+    let (interrupt, started) = (Interrupt::new(), AtomicU64::new(0));
+    let budget = Budget::new().interrupt(interrupt.clone());
+    // The fifth run raises it and goes on, so only the interrupt can end that run.
+    let raising = Strategy::new("wander", "", move |settings, walk: &mut Walk<Instance>| {
+        if started.fetch_add(1, SeqCst) < 4 {
+            return Err(Stop::StepLimit);
+        }
+        interrupt.raise();
+        Wander::search(settings, walk)
+    });
+    let endless = Budget::new().max_evaluations(u64::MAX);
+    let plan = plan().runs(1000).budget(endless).budget(budget);
+    assert_eq!(plan.run(&registry().with(raising)).unwrap().len(), 4);
 }
 
 #[test]

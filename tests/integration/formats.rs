@@ -148,3 +148,9 @@ fn excluded_diagonals_hold_in_solving_and_verifying() {
     let ran = qsolve_in(&folder, "verify 1,3,5,0,2,4 --instance excluded-diagonals.param");
     ran.exits(1).prints("blocked square (row 1, column 0)");
 }
+
+#[test]
+fn the_json_of_a_run_without_its_board_is_no_board() {
+    let printed = qsolve("--n 10001 --json").exits(0).stdout;
+    qsolve_fed("verify -", printed.as_bytes()).exits(2).says("holds no list");
+}

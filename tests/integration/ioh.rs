@@ -1,6 +1,7 @@
 //! `qsolve report --format ioh`. `.ci/python` loads its files with the real iohinspector.
 
 use std::fs;
+use std::path::Path;
 
 use crate::common::folder::Folder;
 use crate::common::{fixture, qsolve};
@@ -10,13 +11,42 @@ fn export(records: &str) -> String {
     format!("report '{}' --format ioh -o out", fixture(records).display())
 }
 
+/// The name of the one index in a strategy's folder.
+fn index_in(folder: &Path) -> String {
+    let mut names =
+        fs::read_dir(folder).unwrap().map(|it| it.unwrap().file_name().into_string().unwrap());
+    names.find(|name| name.ends_with(".json")).unwrap()
+}
+
+#[test]
+fn an_export_suits_ioh_analyzer() {
+    let folder = Folder::new();
+    folder.write("info.csv.txt", include_str!("../../examples/blocked.txt"));
+    let export = |name: &str, batch: &str| {
+        folder.qsolve(&format!("batch {batch} --runs 2 -o {name}.jsonl")).exits(0);
+        folder.qsolve(&format!("report {name}.jsonl --format ioh -o {name}")).exits(0);
+        let strategy =
+            fs::read_dir(folder.path().join(name)).unwrap().next().unwrap().unwrap().path();
+        let read = |file: &str| fs::read_to_string(strategy.join(file)).unwrap();
+        let index: Value = read(&index_in(&strategy)).parse().unwrap();
+        let path = index["scenarios"][0]["path"].as_str().unwrap().to_owned();
+        (index["function_id"].as_u64().unwrap(), read(&path), path)
+    };
+    let (blocked, _, path) = export("a", "--instance info.csv.txt --backtrack");
+    assert!(!["txt", "csv", "json", "info"].iter().any(|word| path.contains(word)), "{path}");
+    let (queens, data, _) = export("b", "--n 8 -s construct");
+    assert!(data.starts_with("evaluations raw_y\n1 0\n2 0\n"), "it needs two counts: {data}");
+    let (costas, ..) = export("c", "--problem costas --n 8");
+    assert!(blocked != queens && queens != costas && queens == export("d", "--n 9").0);
+}
+
 #[test]
 fn each_run_has_one_first_evaluation_its_improvements_and_its_last_evaluation() {
     let folder = Folder::new();
     folder.qsolve(&export("records-v1.jsonl")).exits(0);
     let strategy = folder.path().join("out/1_hill-climb-textbook-restarts-0");
     let read = |file: &str| fs::read_to_string(strategy.join(file)).unwrap();
-    let index: Value = read("IOHprofiler_f1_queens.json").parse().unwrap();
+    let index: Value = read(&index_in(&strategy)).parse().unwrap();
     assert_eq!(index["algorithm"]["name"], "hill-climb:textbook,restarts=0");
     let scenario = &index["scenarios"][0];
     assert_eq!(

@@ -36,8 +36,10 @@ fn an_unsolved_run_costs_ten_times_its_limit() {
 fn with_a_bound_the_cost_is_time_and_the_penalty_is_left_to_irace() {
     let [solved, time] = answer("1 1 42 300 600");
     assert_eq!(solved, time);
-    assert_eq!(answer("-s genetic:textbook 1 1 42 300 0.02"), [0.02, 0.02]);
-    assert_eq!(cost("-s hill-climb:textbook --max-steps 2 1 1 42 300 600"), 600.0);
+    // irace passes a bound of 0.026000000000000002 so, and penalises no cost below that.
+    let [unsolved, time] = answer("-s genetic:textbook 1 1 42 300 0.026");
+    assert!((0.026_000_000_000_01..0.026_01).contains(&unsolved) && time == 0.026);
+    assert_eq!(cost("-s hill-climb:textbook --max-steps 2 1 1 42 300 600"), 600.000_001);
 }
 
 #[test]
@@ -57,5 +59,5 @@ fn a_wrong_scenario_stops_the_tuning_with_its_cause() {
 
 #[test]
 fn the_time_is_above_zero_under_any_bound() {
-    assert_eq!(answer("1 1 1 8 1e-12"), [1e-9, 1e-9]);
+    assert_eq!(answer("1 1 1 8 1e-12"), [1.001e-6, 1e-9]);
 }

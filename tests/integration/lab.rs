@@ -47,6 +47,15 @@ fn a_sweeps_records_name_the_problem_and_replay_alone() {
 }
 
 #[test]
+fn a_tour_with_fixed_edges_is_refused() {
+    let folder = folder_with_cities();
+    let fixed = include_str!("../../examples/cities.tsp")
+        .replace("NODE_COORD_SECTION", "FIXED_EDGES_SECTION\n1 2\n-1\nNODE_COORD_SECTION");
+    fs::write(folder.path().join("fixed.tsp"), fixed).unwrap();
+    lab(&folder, "--problem tsp --instance fixed.tsp").exits(2).says("FIXED_EDGES_SECTION");
+}
+
+#[test]
 fn shards_resume_and_plain_qsolve_merges_and_reports_them() {
     let folder = folder_with_cities();
     lab(&folder, &format!("{BATCH} --shard 0/2 -o 0.csv")).exits(0);

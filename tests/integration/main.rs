@@ -7,11 +7,14 @@ mod busy_pool;
 mod common;
 mod constraint_problems;
 mod count;
+mod defaults;
 #[cfg(unix)]
 mod ending;
 mod experiment;
+mod flow_shop;
 mod formats;
 mod growth;
+mod identity;
 mod ioh;
 mod irace;
 mod lab;
@@ -30,6 +33,7 @@ mod rules;
 mod shared_files;
 #[cfg(unix)]
 mod slurm;
+mod solutions;
 mod solve;
 mod stored;
 mod terminal;

@@ -30,7 +30,7 @@ fn an_answer_in_each_format_verifies_and_starts_a_search() {
         let resumed = run(format!("{OFFICES} --from {file} --max-steps 1 --json")).exits(0);
         assert_eq!(&resumed.json()["start_cost"], cost, "{file}");
     }
-    run(format!("{OFFICES} -o a.png")).exits(2).says("txt, csv, json, npy, sln");
+    run(format!("{OFFICES} -o a.png")).exits(2).says("txt, csv, npy, json, sln");
 }
 
 #[test]

@@ -65,7 +65,11 @@ fn a_report_counts_every_record() {
 
 #[test]
 fn a_plan_asks_for_the_same_runs() {
-    let runs = released().json_lines("batch plan.toml --json");
+    let mut runs = released().json_lines("batch plan.toml --json");
+    // A comparison has come to start at random, which its strategies' names then say.
+    for run in &mut runs {
+        run["strategy"] = run["strategy"].as_str().unwrap().replace(":start=random", "").into();
+    }
     let asked = |run: &Value| {
         ["n", "strategy", "run", "seed", "max_evaluations"].map(|field| run[field].to_string())
     };

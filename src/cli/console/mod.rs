@@ -52,7 +52,7 @@ impl Console {
     /// The budget of the command's one search: signals interrupt it, and its time limit also ends
     /// a wait for a terminal.
     pub(super) fn enforce(&self, budget: Budget) -> Budget {
-        self.ending.limit_time(budget.time_limit);
+        self.ending.limit_time(budget.limits.time_limit);
         budget.interrupt(self.interrupt())
     }
 

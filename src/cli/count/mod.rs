@@ -21,6 +21,8 @@ use crate::files::Source;
 use crate::notation::{Counted, Grouped};
 use crate::queens::Queens;
 use crate::queens::count::{Job, LARGEST_N, Tally, Workload};
+use crate::registry::Presenter;
+use crate::registry::queens::StatedBoard;
 use crate::run::Shard;
 use crate::{Budget, Result, Status, Stop};
 
@@ -101,16 +103,16 @@ impl Answer {
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<Exit> {
     let console = console.styled(args.style);
-    let queens = args.problem.queens(None)?;
+    let board = StatedBoard::new(&args.problem.statement(), None)?;
     if let Some(output) = &args.output {
         refuse_to_replace(output, &args.problem.files(), "the problem")?;
     }
     let exit = if args.list {
-        list::run(&args, &queens, console)?
+        list::run(&args, &board.queens, console)?
     } else {
-        count(&args, &queens, console)?
+        count(&args, &board.queens, console)?
     };
-    if let Some(obstacle) = args.problem.rules.obstacle(&queens) {
+    if let Some(obstacle) = board.obstacle() {
         console.note(format_args!("impossible: {obstacle}"));
     }
     Ok(exit)

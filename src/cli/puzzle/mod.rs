@@ -96,7 +96,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<Exit> {
         false => console.enforce(limits.stated()),
     };
     let mut budget = table_budget.clone();
-    budget.memory_limit.get_or_insert(DEFAULT_MEMORY_LIMIT);
+    budget.limits.memory_limit.get_or_insert(DEFAULT_MEMORY_LIMIT);
     if args.compare {
         budget = budget.or_time_limit(COMPARISON_TIME_LIMIT);
     }
@@ -144,7 +144,7 @@ impl Args {
             order => order?,
         };
         let search = self.orders.search(order);
-        let has_limit = self.run.limits.stated().has_limit();
+        let has_limit = self.run.limits.stated().limits.ends_a_run();
         let has_default_limit =
             search.order == Order::IdaStar && search.finds_shortest() && !has_limit;
         Ok(Algorithm { has_default_limit, ..Algorithm::new(search, self.heuristic) })

@@ -1,25 +1,19 @@
 //! `qsolve` with no command: solve one instance.
 
-mod format;
-mod json;
 mod output;
 mod standings;
-mod start;
 mod summary;
 mod watch;
 
 use self::output::{Output, Saving};
-use self::summary::Summary;
 use self::watch::Watcher;
-use super::flags::{LimitFlags, Style, Threads, whole};
+use super::flags::{SearchLimits, Style, Threads, whole};
 use super::lineup::Lineup;
 use super::problem::{Choice, Problem};
 use super::seed::Seed;
-use super::{Console, Exit};
-use crate::catalog::{Catalog, Instance, MOST_ENTRANTS, Options};
-use crate::notation::Seconds;
-use crate::queens::Queens;
-use crate::{Budget, Result, Spec, Status};
+use super::{Console, Exit, input};
+use crate::search::{MOST_ENTRANTS, Request};
+use crate::{Registry, Result, Spec, Status};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -52,7 +46,7 @@ pub(super) struct Args {
     #[command(flatten, next_help_heading = "Limits")]
     threads: Threads,
     #[command(flatten)]
-    limits: LimitFlags,
+    limits: SearchLimits,
     #[command(flatten, next_help_heading = "Output")]
     output: output::Args,
     /// Print each step, and what the strategy decides by, to standard error
@@ -80,91 +74,66 @@ struct Strategies {
 
 impl Strategies {
     /// `--race` adds each family that is not named, unless those named are a race already.
-    fn entered(&self, catalog: &Catalog) -> Result<Vec<Spec>> {
+    fn entered(&self, registry: &Registry) -> Result<Vec<Spec>> {
         let mut specs: Vec<Spec> =
-            self.lineup.named().map(|text| catalog.spec(text)).collect::<Result<_>>()?;
+            self.lineup.named().map(|text| registry.spec(text)).collect::<Result<_>>()?;
         if self.race && specs.len() < 2 {
             let named = specs.first().map(Spec::name);
             for family in FAMILIES.into_iter().filter(|&family| Some(family) != named) {
-                specs.push(catalog.spec(family)?);
+                specs.push(registry.spec(family)?);
             }
         }
         Ok(specs)
     }
 }
 
-pub(super) fn run(args: Args, catalog: &Catalog, console: &mut Console) -> Result<Exit> {
+pub(super) fn run(args: Args, registry: &Registry, console: &mut Console) -> Result<Exit> {
     let console = console.styled(args.style);
     args.threads.start()?;
-    let entry = catalog.problem(args.choice.problem.as_deref())?;
-    let entered = args.strategies.entered(catalog)?;
-    let (instance, from) = start::instance_and_start(&args, entry, console)?;
-    let output = Output::open(&args.output, &args.problem, &instance, console)?;
-    let target = instance.settled_target(args.choice.target)?;
-    let stated = args.limits.stated();
-    if !stated.has_limit() {
-        note_lack_of_limit(&instance, &entered, target, console);
-    }
-    let budget = if target.is_some() { stated } else { stated.or_default_time() };
-
-    let options = Options {
-        walkers: args.strategies.walkers as usize,
-        seed: args.seed.or_draw(),
-        from: from.as_deref(),
-        start: args.strategies.lineup.start.as_deref(),
-        target: args.choice.target,
-        checks_deltas: args.check_deltas,
-        ..Options::default()
+    let problem = registry.opener(args.choice.problem.as_deref())?;
+    let (entered, statement) = (args.strategies.entered(registry)?, args.problem.statement());
+    let (opened, from) = match &args.from {
+        None => (problem.open(&statement)?, None),
+        Some(from) => input::read(from, console, |source, notes| {
+            let (opened, start) = problem.open_with_start(&statement, source, notes)?;
+            Ok((opened, Some(start)))
+        })?,
     };
-    let names = instance.entrant_names(&entered, options.clone())?;
+    let opened = registry.adopt(opened);
+    let output = Output::open(&args.output, &args.problem, &opened, console)?;
+
+    let mut request = Request::new(&opened.instance).entering(entered);
+    request.walkers = args.strategies.walkers as usize;
+    request.from = from.as_deref();
+    request.start = args.strategies.lineup.start.as_deref();
+    request.target = args.choice.target;
+    request.checks_deltas = args.check_deltas;
+    let lineup = request.lineup()?;
+    let limits = args.limits.stated().or_default(lineup.default_limits);
+    if limits != args.limits.stated() {
+        console.note(format_args!("note: with no limit given, the search stops after {limits}"));
+    }
+
     let wants_replay = output.as_ref().is_some_and(Output::is_replay);
-    let watcher = Watcher::new(names, &instance, console, args.trace, wants_replay);
-    let outcome = instance.run(
-        &entered,
-        Options { budget: console.enforce(budget), observer: Some(&watcher), ..options },
-    )?;
+    let watcher = Watcher::new(lineup.entrant_names(), &opened, console, args.trace, wants_replay);
+    let outcome =
+        lineup.run(args.seed.or_draw(), &console.enforce(limits.into()), Some(&watcher))?;
     let replay = watcher.finish(&outcome);
 
-    let summary =
-        Summary { instance: &instance, rules: &args.problem.rules, target, outcome: &outcome };
     // A file that cannot be saved must not cost the user the seed that repeats the run.
-    let saved = output.as_ref().map(|output| output.save(&summary, replay, console)).transpose();
+    let saved = output.as_ref().map(|it| it.save(&opened, &outcome, replay, console)).transpose();
     if output.as_ref().is_some_and(Output::is_stdout) {
         if saved.is_ok() {
-            console.note(summary.words());
+            console.note(summary::words(&opened, &outcome));
         }
-    } else if args.style.json {
-        summary.note_obstacle(console);
-        console.json(&summary.json())?;
     } else {
-        console.line(summary.text(args.trace))?;
-    }
-    if output.is_none() {
-        summary.hint(console);
+        summary::print(&opened, &outcome, args.trace, output.is_some(), console)?;
     }
     match saved {
         Err(error) if !error.is_closed_pipe() => Err(error),
         Ok(Some(Saving::Interrupted)) => Ok(Exit::Interrupted),
         // With nothing to reach, using up the budget is the job done.
-        _ if target.is_none() && outcome.status() == Status::Exhausted => Ok(Exit::Done),
+        _ if outcome.target.is_none() && outcome.status() == Status::Exhausted => Ok(Exit::Done),
         _ => Ok(outcome.status().into()),
-    }
-}
-
-fn note_lack_of_limit(
-    instance: &Instance,
-    entered: &[Spec],
-    target: Option<f64>,
-    console: &Console,
-) {
-    let is_local_only = !entered.is_empty() && entered.iter().all(|it| it.declaration.is_local());
-    if target.is_none() {
-        let time = Seconds(Budget::TIME_WITHOUT_TARGET.as_secs_f64());
-        console
-            .note(format_args!("note: with no --target and no limit, the search runs for {time}"));
-    } else if is_local_only && instance.get().is_some_and(Queens::is_constrained) {
-        console.note(
-            "note: local search never ends on an impossible board; add --backtrack or a limit",
-        );
     }
 }

@@ -3,20 +3,16 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::format::Format;
-use super::summary::Summary;
-use crate::catalog::Instance;
 use crate::cli::Console;
 use crate::cli::destination::Destination;
 use crate::cli::problem::Problem;
 use crate::cli::progress::Progress;
 use crate::cli::saving::{note_not_saved, note_saved, refuse_to_replace};
 use crate::files::extension;
-use crate::formats::write_board;
 use crate::notation::Grouped;
+use crate::registry::{Format, Opened};
 use crate::render::board::replay::Replay;
-use crate::render::board::{png, svg};
-use crate::{Error, Result, Stop};
+use crate::{Error, Outcome, Result, Stop};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -47,18 +43,23 @@ impl Output {
     pub(super) fn open(
         args: &Args,
         problem: &Problem,
-        instance: &Instance,
+        opened: &Opened,
         console: &Console,
     ) -> Result<Option<Self>> {
         let to_stdout = args.format.as_ref().map(|_| Path::new("-"));
         let Some(path) = args.output.as_deref().or(to_stdout) else { return Ok(None) };
         refuse_to_replace(path, &problem.files(), "the problem")?;
         let name = match (&args.format, extension(path)) {
-            (Some(format), _) => format.to_lowercase(),
+            (Some(format), _) => format.clone(),
             (None, extension) if extension.is_empty() => "txt".to_owned(),
             (None, extension) => extension,
         };
-        let format = Format::named(&name, instance)?;
+        let format = opened.format(&name).map_err(|error| match error {
+            Error::Setting(cause) => {
+                Error::Setting(format!("{cause}. --format overrides a file's extension"))
+            }
+            other => other,
+        })?;
         let destination = Destination::new(path)?;
         if destination.is_stdout() && console.style.json {
             return Err(Error::setting(
@@ -69,7 +70,7 @@ impl Output {
     }
 
     pub(super) fn is_replay(&self) -> bool {
-        self.format == Format::Html
+        self.format.is_replay
     }
 
     pub(super) fn is_stdout(&self) -> bool {
@@ -79,20 +80,19 @@ impl Output {
     /// Saves the best answer, if there is one.
     pub(super) fn save(
         &self,
-        summary: &Summary,
-        mut replay: Replay,
+        opened: &Opened,
+        outcome: &Outcome,
+        replay: Replay,
         console: &Console,
     ) -> Result<Saving> {
         let path = self.destination.path().display();
         // A search that found no board still has a replay.
-        if summary.outcome.best.is_none() && replay.is_empty() {
-            note_not_saved(&self.destination, summary.noun(), console);
+        if outcome.best.is_none() && replay.is_empty() {
+            note_not_saved(&self.destination, opened.presenter.words().answer, console);
             return Ok(Saving::Ended);
         }
-        (replay.title, replay.ending) = (summary.heading(), summary.verdict());
-        replay.is_proof = summary.outcome.stop == Stop::Impossible;
         // A signal that stopped the search asks for what was found. A later one stops the saving.
-        let was_interrupted = summary.outcome.stop == Stop::Interrupted;
+        let was_interrupted = outcome.stop == Stop::Interrupted;
         let is_cancelled = || !was_interrupted && console.is_cancelled();
         let progress = Progress::lines(console, [format!("writing {path}")]);
         let written = self.destination.write(console, |file| {
@@ -102,7 +102,7 @@ impl Output {
                 progress: &progress,
                 is_cancelled: &is_cancelled,
             };
-            write(self.format, summary, &replay, out)
+            opened.write(self.format, outcome, replay, out)
         });
         drop(progress);
         match written {
@@ -114,30 +114,6 @@ impl Output {
                 .inspect(|()| note_saved(self.destination.path(), console))
                 .map(|()| Saving::Ended),
         }
-    }
-}
-
-fn write(
-    format: Format,
-    summary: &Summary,
-    replay: &Replay,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    let answer = summary.outcome.best.as_deref();
-    let list = answer.unwrap_or_default();
-    let board = || summary.board().expect("only a board of queens is saved as a picture");
-    match (format, summary.queens()) {
-        (Format::Txt, _) => write_board::txt(list, out),
-        (Format::Csv, _) => write_board::csv(list, out),
-        (Format::Npy, _) => write_board::npy(list, out),
-        (Format::Json, Some(_)) => write_board::json(list, out),
-        (Format::Json, None) => summary.write_json(out),
-        (Format::Own, _) => {
-            out.write_all(summary.instance.write(list).unwrap_or_default().as_bytes())
-        }
-        (Format::Svg, _) => svg::write(board(), out),
-        (Format::Png, _) => png::write(board(), out),
-        (Format::Html, queens) => replay.write(queens.expect("only queens replay"), answer, out),
     }
 }
 

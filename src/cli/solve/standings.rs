@@ -9,11 +9,11 @@ use crate::render::wrapping::{comma_list, paragraph};
 const HEADER: [&str; 7] = ["entrant", "ending", "start", "best", "steps", "evaluations", "time"];
 
 /// A row for each entrant. What they share, and the walkers' seeds, stand once below the table.
-pub(super) fn standings(race: &Outcome<f64>) -> String {
+pub(super) fn standings(race: &Outcome) -> String {
     let strategies = distinct(race.entrants.iter().map(|entrant| entrant.strategy.clone()));
     let seeds = distinct(race.entrants.iter().map(|entrant| entrant.seed));
     let (short_names, shared) = shortened(&strategies);
-    let name = |entrant: &Outcome<f64>| {
+    let name = |entrant: &Outcome| {
         let strategy = &short_names[index_of(&strategies, &entrant.strategy)];
         let walker = index_of(&seeds, &entrant.seed) + 1;
         match (strategies.len(), seeds.len()) {
@@ -39,7 +39,7 @@ pub(super) fn standings(race: &Outcome<f64>) -> String {
     parts.join("\n")
 }
 
-fn row(name: String, entrant: &Outcome<f64>, has_won: bool) -> Vec<String> {
+fn row(name: String, entrant: &Outcome, has_won: bool) -> Vec<String> {
     let amount = |cost: Option<f64>| cost.map_or("-".to_owned(), |cost| Amount(cost).to_string());
     vec![
         name,

@@ -2,14 +2,14 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::schedule::Schedule;
 use crate::experiment::plan::{ID_PREFIX, ResolvedPlan};
 use crate::experiment::records::{self, Format, Layout, Record, Seeds};
 use crate::files::{Draft, Source, cannot_write, open_locked};
 use crate::run::ENGINE_VERSION;
+use crate::run::fields::RECORD_VERSION;
 use crate::{Error, Result};
 
 /// Far longer than any record.
@@ -19,65 +19,80 @@ const NOT_OURS: &str = "a batch only adds to a file as it wrote it itself; choos
 
 /// A file of records that this process alone may append to.
 pub(super) struct Journal {
-    name: String,
+    path: PathBuf,
     file: File,
     layout: Layout,
     /// After a failed write the last line may be torn, and nothing must be joined on to it.
     failure: Mutex<Option<io::ErrorKind>>,
 }
 
-impl Journal {
-    /// Creates the file, or hands the records in it to `schedule` and `earlier` and cuts off a torn
-    /// last line. A file that holds anything that the plan lacks is refused, and left as it is.
-    pub(super) fn open(
-        path: &Path,
-        plan: &ResolvedPlan,
-        schedule: &mut Schedule,
-        mut earlier: impl FnMut(Record) -> Result<(), String>,
-    ) -> Result<Self> {
-        let layout = Layout { format: Format::of(path)?, keys: plan.key_names() };
-        let mut journal = Self::lock(path, layout)?;
-        let length = journal.file.metadata().map_err(|cause| journal.failed(cause))?.len();
-        if length == 0 {
-            journal.write(journal.layout.header().as_bytes())?;
-            return Ok(journal);
-        }
+/// What reading a journal has found.
+pub(super) struct Contents {
+    /// The length of its whole lines.
+    whole_length: u64,
+    has_other_columns: bool,
+}
 
-        let head = journal.text_at(0)?;
+impl Journal {
+    /// Creates the file if there is none.
+    pub(super) fn lock(path: &Path, plan: &ResolvedPlan) -> Result<Self> {
+        Self::lock_as(path, Layout { format: Format::of(path)?, keys: plan.key_names() })
+    }
+
+    /// Hands each record to `take`, and changes nothing. It is an error if the file holds anything
+    /// else, but for a torn last line.
+    pub(super) fn read(
+        &mut self,
+        plan: &ResolvedPlan,
+        mut take: impl FnMut(Record, u64) -> Result<()>,
+    ) -> Result<Contents> {
+        let length = self.file.metadata().map_err(|cause| self.failed(cause))?.len();
+        if length == 0 {
+            return Ok(Contents { whole_length: 0, has_other_columns: false });
+        }
+        let head = self.text_at(0)?;
         let first_line = head.split_inclusive('\n').next().unwrap_or_default();
-        if !journal.layout.may_begin_with(first_line) {
-            return Err(Error::at(&journal.name, 1, NOT_OURS));
+        if !self.layout.may_begin_with(first_line) {
+            return Err(Error::at(self.path.display(), 1, NOT_OURS));
         }
-        let whole = journal.whole_lines(length).map_err(|cause| journal.failed(cause))?;
+        let whole_length = self.whole_lines(length).map_err(|cause| self.failed(cause))?;
         let mut last_record_line = None;
-        records::read(journal.source(whole)?, Seeds::Exact, |record, line| {
+        records::read(self.source(whole_length)?, Seeds::Exact, |record, line| {
             last_record_line = Some(line);
-            schedule.add(&record, line)?;
-            journal.layout.keys.extend(record.keys.keys().cloned());
-            earlier(record)
+            for key in record.keys.names() {
+                if !self.layout.keys.contains(key) {
+                    self.layout.keys.insert(key.to_owned());
+                }
+            }
+            take(record, line)
         })?;
-        if let Some((line, cause)) = schedule.unconfirmed_instance() {
-            return Err(Error::at(&journal.name, line, cause));
-        }
-        let is_csv = journal.layout.format == Format::Csv;
-        if whole < length && (whole > 0 || !is_csv) {
+        let is_csv = self.layout.format == Format::Csv;
+        if whole_length < length && (whole_length > 0 || !is_csv) {
             // With no whole record to vouch for the file, a torn one must name this very plan.
             let (id, line) = match last_record_line {
-                Some(line) => (ID_PREFIX, line),
-                None => (plan.id.as_str(), u64::from(is_csv)),
+                Some(line) => (ID_PREFIX.to_string(), line),
+                None => (plan.id.clone(), u64::from(is_csv)),
             };
-            let checked = journal.check_torn_record(&journal.text_at(whole)?, id);
-            checked.map_err(|cause| Error::at(&journal.name, line + 1, cause))?;
+            let checked = self.check_torn_record(&self.text_at(whole_length)?, &id);
+            checked.map_err(|cause| Error::at(self.path.display(), line + 1, cause))?;
         }
+        Ok(Contents {
+            whole_length,
+            has_other_columns: is_csv && first_line != self.layout.header(),
+        })
+    }
 
-        journal.cut(whole)?;
-        let header = journal.layout.header();
-        if whole == 0 {
-            journal.write(header.as_bytes())?;
-        } else if is_csv && first_line != header && schedule.done() < schedule.total() {
-            return journal.with_new_columns(path);
+    /// Cuts off a torn last line, and sees to the header.
+    pub(super) fn ready(self, contents: Contents, has_more_to_add: bool) -> Result<Self> {
+        if self.file.metadata().is_ok_and(|file| file.len() > 0) {
+            self.cut(contents.whole_length)?;
         }
-        Ok(journal)
+        if contents.whole_length == 0 {
+            self.write(self.layout.header().as_bytes())?;
+        } else if contents.has_other_columns && has_more_to_add {
+            return self.with_new_columns();
+        }
+        Ok(self)
     }
 
     pub(super) fn append(&self, record: &Record) -> Result<()> {
@@ -95,24 +110,24 @@ impl Journal {
         }
     }
 
-    fn lock(path: &Path, layout: Layout) -> Result<Self> {
-        let name = path.display().to_string();
+    fn lock_as(path: &Path, layout: Layout) -> Result<Self> {
         // Appending keeps lines whole where there are no locks, but Windows will not shorten a
         // file that is open for it.
         let mut options = File::options();
         options.read(true).write(true).append(!cfg!(windows)).create(true);
         let file = open_locked(path, &options).map_err(|cause| cannot_write(path, cause))?;
-        Ok(Self { name, file, layout, failure: Mutex::default() })
+        Ok(Self { path: path.to_owned(), file, layout, failure: Mutex::default() })
     }
 
     /// Replaces a CSV file by one with the same records under the present header.
-    fn with_new_columns(self, path: &Path) -> Result<Self> {
+    fn with_new_columns(self) -> Result<Self> {
+        let path = &self.path.clone();
         let rewrite = || {
             let target = fs::canonicalize(path)?;
             let Draft { file, name } = Draft::beside(&target, |out| {
                 out.write_all(self.layout.header().as_bytes())?;
                 let copy =
-                    |record, _| self.layout.write(&record, &mut *out).map_err(|it| it.to_string());
+                    |record, _| self.layout.write(&record, &mut *out).map_err(|it| self.failed(it));
                 let copied =
                     self.source(u64::MAX).and_then(|old| records::read(old, Seeds::Exact, copy));
                 copied.map_err(io::Error::other)
@@ -124,7 +139,7 @@ impl Journal {
         // Windows replaces no file that is open.
         let _held = (!cfg!(windows)).then_some(file);
         draft.persist(target).map_err(|failure| cannot_write(path, failure.error))?;
-        let journal = Self::lock(path, layout)?;
+        let journal = Self::lock_as(path, layout)?;
         (&journal.file).seek(SeekFrom::End(0)).map_err(|cause| journal.failed(cause))?;
         Ok(journal)
     }
@@ -134,13 +149,13 @@ impl Journal {
         // A power cut may leave zeros in place of the last bytes.
         let torn = torn.trim_end_matches('\0');
         let may_be_of = |id: &str| {
-            let versions = 1..=records::VERSION;
+            let versions = 1..=RECORD_VERSION;
             let mut openings = versions.flat_map(|version| {
                 (1..=ENGINE_VERSION).map(move |engine| self.layout.opening(version, engine, id))
             });
             openings.any(|opening| opening.starts_with(torn) || torn.starts_with(&opening))
         };
-        match (may_be_of(id), may_be_of(ID_PREFIX)) {
+        match (may_be_of(id), may_be_of(&ID_PREFIX.to_string())) {
             (true, _) => Ok(()),
             (false, true) => Err("this run is of another plan"),
             (false, false) => Err(NOT_OURS),
@@ -184,7 +199,7 @@ impl Journal {
     }
 
     fn source(&self, length: u64) -> Result<Source> {
-        Source::new(&self.name, self.part(0, length).map_err(|cause| self.failed(cause))?)
+        Source::new(self.path.display(), self.part(0, length).map_err(|cause| self.failed(cause))?)
     }
 
     fn part(&self, start: u64, length: u64) -> io::Result<io::Take<File>> {
@@ -194,6 +209,6 @@ impl Journal {
     }
 
     fn failed(&self, cause: io::Error) -> Error {
-        Error::writing(&self.name, cause)
+        Error::writing(self.path.display(), cause)
     }
 }

@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use crate::experiment::grid::{Grid, MOST_RUNS, RunSet};
-use crate::experiment::limits::Limits;
-use crate::experiment::records::{BatchSlot, Pairing, Record};
+use crate::experiment::plan::run_seed;
+use crate::experiment::records::{
+    BatchSlot, Pairings, Record, difference, predates_default_limits,
+};
 use crate::notation::{Counted, Grouped};
 use crate::run::Shard;
 use crate::{Error, Result};
@@ -25,15 +27,16 @@ pub(super) struct Inventory<'a> {
     /// More than one if the batch has grown.
     plans: Vec<PlanSeen<'a>>,
     cells: Vec<CellSeen<'a>>,
-    /// Each pairing's place in `cells`.
-    places: HashMap<Pairing, usize>,
-    /// The whole batch, as far as the records so far tell.
+    /// Each pair's place in `cells`.
+    places: Pairings,
+    /// As many cells, and as many runs of each, as the records so far tell of.
     grid: Grid,
+    /// The runs of the largest plan whose cells have different numbers of them.
+    ragged_total: Option<u64>,
     /// The file that holds each shard, by count and index.
     files: BTreeMap<(u64, u64), &'a Path>,
     pub engines: BTreeSet<u32>,
     pub distinct_runs: u64,
-    pub has_repeats: bool,
 }
 
 struct PlanSeen<'a> {
@@ -41,23 +44,57 @@ struct PlanSeen<'a> {
     extends: BTreeSet<String>,
     /// The place in the inventory of each cell, by its number in this plan.
     places: HashMap<u64, usize>,
+    sample: Record,
     first: Location<'a>,
 }
 
 impl PlanSeen<'_> {
+    /// Whether one grew out of the other, or two engines have given one plan different ids.
+    fn belongs_with(&self, other: &Self) -> bool {
+        let are_kin = self.ids().any(|id| other.ids().any(|theirs| id == theirs));
+        are_kin || self.renames(other) || other.renames(self)
+    }
+
     fn ids(&self) -> impl Iterator<Item = &String> {
         self.extends.iter().chain([&self.id])
+    }
+
+    /// How many of its cells are the same as another of them.
+    fn twins(&self) -> usize {
+        self.places.len() - BTreeSet::from_iter(self.places.values()).len()
+    }
+
+    fn renames(&self, earlier: &Self) -> bool {
+        let (ours, theirs) = (&self.sample, &earlier.sample);
+        let seed =
+            ours.origin.plan_seed.zip(theirs.run).map(|(it, run)| run_seed(it, theirs.n, run));
+        let is_alike = |(cell, place)| earlier.places.get(cell).is_none_or(|other| other == place);
+        ours.origin.engine > theirs.origin.engine
+            && ours.origin.plan_cells == theirs.origin.plan_cells
+            && seed == Some(theirs.seed)
+            && self.places.iter().all(is_alike)
     }
 }
 
 struct CellSeen<'a> {
-    pairing: Pairing,
     /// Its number in the plan under which it was first seen.
     number: u64,
-    limits: Limits,
-    instance_hash: Option<String>,
+    /// Its record of the latest engine.
+    sample: Record,
     runs: RunSet,
+    /// The runs that it should have, as far as its own records tell.
+    planned_runs: u64,
     first: Location<'a>,
+}
+
+impl CellSeen<'_> {
+    fn difference(&self, record: &Record) -> Option<&'static str> {
+        let may_differ = predates_default_limits(record) != predates_default_limits(&self.sample)
+            && record.origin.engine != self.sample.origin.engine;
+        let limits =
+            (record.limits != self.sample.limits && !may_differ).then_some("the limits differ");
+        difference(record, &self.sample).or(limits)
+    }
 }
 
 impl<'a> Inventory<'a> {
@@ -68,22 +105,30 @@ impl<'a> Inventory<'a> {
         record: &Record,
         location: Location<'a>,
     ) -> Result<[u64; 3], String> {
-        let slot = record.batch_slot()?;
+        let (slot, origin) = (record.batch_slot()?, &record.origin);
         let at = self.cell_of(record, slot, location)?;
-        let cells = [record.plan_cells, slot.cell.checked_add(1), Some(self.cells.len() as u64)];
+        self.add_to_plan(record, slot, at, location)?;
+        let cells = [origin.plan_cells, slot.cell.checked_add(1), Some(self.cells.len() as u64)];
         self.grid.cells = cells.into_iter().flatten().fold(self.grid.cells, u64::max);
-        let runs = record.plan_runs.unwrap_or(0).max(slot.run.saturating_add(1));
+        let runs = origin.plan_runs.unwrap_or(0).max(slot.run.saturating_add(1));
         self.grid.runs = self.grid.runs.max(runs);
         if self.grid.total().max(slot.cell) > MOST_RUNS {
             return Err("no batch has so many runs".to_owned());
         }
+        self.ragged_total = self.ragged_total.max(origin.plan_total);
         self.files.insert((slot.shard.count, slot.shard.index), location.file);
         self.engines.insert(slot.engine);
+        let cell = &mut self.cells[at];
+        cell.planned_runs = cell.planned_runs.max(runs);
+        self.distinct_runs += u64::from(cell.runs.insert(slot.run));
+        Ok([slot.run, cell.number, at as u64])
+    }
 
-        let is_new = self.cells[at].runs.insert(slot.run);
-        self.distinct_runs += u64::from(is_new);
-        self.has_repeats |= !is_new;
-        Ok([slot.run, self.cells[at].number, at as u64])
+    /// What [`add`](Self::add) gave for the same run, if its cell is there.
+    pub(super) fn order_of(&self, record: &Record) -> Option<[u64; 3]> {
+        let at = self.places.find(record)?;
+        let cell = Some(&self.cells[at]).filter(|cell| cell.difference(record).is_none())?;
+        Some([record.run?, cell.number, at as u64])
     }
 
     /// The place of the record's cell, unless the record contradicts earlier ones.
@@ -93,73 +138,90 @@ impl<'a> Inventory<'a> {
         slot: BatchSlot,
         first: Location<'a>,
     ) -> Result<usize, String> {
-        let at = *self.places.entry(record.pairing()).or_insert_with_key(|pairing| {
-            self.cells.push(CellSeen {
-                pairing: pairing.clone(),
-                number: slot.cell,
-                limits: record.limits(),
-                instance_hash: record.instance_hash.clone(),
-                runs: RunSet::default(),
-                first,
-            });
-            self.cells.len() - 1
-        });
-        let cell = &self.cells[at];
-        let hashes = cell.instance_hash.as_ref().zip(record.instance_hash.as_ref());
-        if cell.limits != record.limits() || hashes.is_some_and(|(ours, theirs)| ours != theirs) {
+        let Some(at) = self.places.find(record) else {
+            self.places.add(record, self.cells.len());
+            let (sample, runs) = (record.clone(), RunSet::default());
+            self.cells.push(CellSeen { number: slot.cell, sample, runs, planned_runs: 0, first });
+            return Ok(self.cells.len() - 1);
+        };
+        let cell = &mut self.cells[at];
+        if let Some(difference) = cell.difference(record) {
             let file = cell.first.file.display();
-            return Err(format!(
-                "this is of another plan than {file}: its limits or instance differ"
-            ));
+            return Err(format!("this is of another plan than {file}: {difference}"));
         }
+        if record.origin.engine > cell.sample.origin.engine {
+            self.places.add(record, at);
+            cell.sample = record.clone();
+        }
+        Ok(at)
+    }
 
+    fn add_to_plan(
+        &mut self,
+        record: &Record,
+        slot: BatchSlot,
+        at: usize,
+        first: Location<'a>,
+    ) -> Result<(), String> {
         let known = self.plans.iter().position(|plan| plan.id == slot.plan).unwrap_or_else(|| {
             let (id, extends, places) = (slot.plan.to_owned(), BTreeSet::new(), HashMap::new());
-            self.plans.push(PlanSeen { id, extends, places, first });
+            self.plans.push(PlanSeen { id, extends, places, sample: record.clone(), first });
             self.plans.len() - 1
         });
         let plan = &mut self.plans[known];
-        plan.extends.extend(record.extends.clone());
-        let CellSeen { pairing, first, .. } =
-            &self.cells[*plan.places.entry(slot.cell).or_insert(at)];
-        if *pairing != cell.pairing {
+        plan.extends.extend(record.origin.extends.clone());
+        let place = *plan.places.entry(slot.cell).or_insert(at);
+        if place != at {
+            let CellSeen { sample, first, .. } = &self.cells[place];
+            let (here, there) = (record.describe_pairing(), sample.describe_pairing());
             let (number, file) = (slot.cell, first.file.display());
-            return Err(format!("cell {number} is {} here, but {pairing} in {file}", cell.pairing));
+            return Err(format!("cell {number} is {here} here, but {there} in {file}"));
         }
-        Ok(at)
+        Ok(())
     }
 
     /// Names what is foreign or missing.
     pub(super) fn check(&self) -> Result<()> {
         if self.distinct_runs == 0 {
-            return Err(Error::setting("the files hold no records"));
+            return Err(Error::Mismatch("the files hold no records".to_owned()));
         }
-        if let Some(Location { file, line }) = self.foreign_plan().map(|plan| plan.first) {
-            let cause =
+        if let Some(PlanSeen { first: Location { file, line }, sample, .. }) = self.foreign_plan() {
+            let mut cause =
                 format!("this is of another plan than {}", self.plans[0].first.file.display());
-            return Err(Error::at(file.display(), line, cause));
+            let starts = self.plans[0].sample.keys.get("start").zip(sample.keys.get("start"));
+            if let Some((ours, theirs)) = starts.filter(|(ours, theirs)| ours != theirs) {
+                cause += &format!(": its start is {theirs}; make it again with --start {ours}");
+            }
+            return Err(Error::at(file.display(), *line, cause));
         }
-        if self.distinct_runs == self.grid.total() {
+        let planned = self.cells.iter().map(|cell| self.planned_runs(cell)).sum();
+        let total = self.ragged_total.map_or(self.grid.total(), |total| total.max(planned));
+        // An earlier engine took one strategy in two spellings for two cells.
+        let twins: usize = self.plans.iter().map(PlanSeen::twins).max().unwrap_or(0);
+        let total = total.saturating_sub(twins as u64 * self.grid.runs);
+        if self.distinct_runs >= total {
             return Ok(());
         }
-        let mut gaps =
-            if self.plans.len() == 1 { self.gaps_by_shard() } else { self.gaps_by_cell() };
+        let is_one_deal = self.plans.len() == 1 && self.ragged_total.is_none();
+        let mut gaps = if is_one_deal { self.gaps_by_shard() } else { self.gaps_by_cell() };
         if gaps.len() > MOST_NAMED {
             gaps.splice(MOST_NAMED.., ["and more".to_owned()]);
         }
-        let total = self.grid.total();
         let (missing, total) = (Grouped(total - self.distinct_runs), Grouped(total));
-        Err(Error::setting(format!("{missing} of {total} runs are missing: {}", gaps.join(", "))))
+        Err(Error::Mismatch(format!("{missing} of {total} runs are missing: {}", gaps.join(", "))))
     }
 
-    /// A plan that no chain of extensions links to the first.
+    fn planned_runs(&self, cell: &CellSeen) -> u64 {
+        if self.ragged_total.is_some() { cell.planned_runs } else { self.grid.runs }
+    }
+
+    /// A plan that no chain of others links to the first.
     fn foreign_plan(&self) -> Option<&PlanSeen<'a>> {
-        let mut unlinked: Vec<&PlanSeen> = self.plans.iter().collect();
-        let mut linked = BTreeSet::from([&self.plans[0].id]);
+        let (mut linked, mut unlinked) = (vec![&self.plans[0]], Vec::from_iter(&self.plans[1..]));
         while let Some(at) =
-            unlinked.iter().position(|plan| plan.ids().any(|id| linked.contains(id)))
+            unlinked.iter().position(|plan| linked.iter().any(|other| plan.belongs_with(other)))
         {
-            linked.extend(unlinked.remove(at).ids());
+            linked.push(unlinked.remove(at));
         }
         unlinked.first().copied()
     }
@@ -189,9 +251,13 @@ impl<'a> Inventory<'a> {
     fn gaps_by_cell(&self) -> Vec<String> {
         let mut gaps = vec!["not every shard has finished each plan that the batch had".to_owned()];
         for cell in &self.cells {
-            let missing = self.grid.runs - cell.runs.iter().count() as u64;
+            let missing = self.planned_runs(cell) - cell.runs.iter().count() as u64;
             if missing > 0 {
-                gaps.push(format!("{} lacks {}", cell.pairing, Counted(missing, "run")));
+                gaps.push(format!(
+                    "{} lacks {}",
+                    cell.sample.describe_pairing(),
+                    Counted(missing, "run")
+                ));
             }
         }
         gaps

@@ -1,157 +1,131 @@
 //! Joins the shards of a batch into the records that one process would have made.
-//!
-//! The records wait in a temporary file, so memory holds little more than a bit for each run.
 
 mod inventory;
-mod sorter;
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use self::inventory::{Inventory, Location};
-use self::sorter::{PART_BYTES, Sorter};
 use super::records::{self, Format, Layout, Record, Seeds};
 use crate::files::Source;
-use crate::{Error, Result, Stop};
+use crate::machine::memory;
+use crate::run::Origin;
+use crate::{Error, Result};
+
+/// Memory is asked for in pieces of this many bytes.
+const BYTES_BETWEEN_CHECKS: usize = 16 << 20;
 
 /// Every run of one batch, found to be there and to agree with its repeats.
-pub(crate) struct Merged {
-    pub runs: u64,
-    pub engines: BTreeSet<u32>,
+pub(crate) struct Merged<'a> {
+    inventory: Inventory<'a>,
     keys: BTreeSet<String>,
-    sorter: Sorter,
+    /// In order, with the repeats of a run side by side.
+    entries: Vec<Entry<'a>>,
 }
 
-impl Merged {
-    /// An error names what is missing, foreign or in conflict. `scratch` is a folder with room for
-    /// a copy of the records.
-    pub(crate) fn read(files: &[PathBuf], scratch: &Path) -> Result<Self> {
-        let no_room = |cause| Error::writing(format!("a file in {}", scratch.display()), cause);
-        let (mut inventory, mut keys) = (Inventory::default(), BTreeSet::new());
-        let mut sorter = Sorter::new(scratch, PART_BYTES);
-        for (index, file) in files.iter().enumerate() {
-            let mut stored = Ok(());
-            let read = records::read(Source::open(file)?, Seeds::Exact, |record, line| {
-                let order = inventory.add(&record, Location { file, line })?;
-                for key in record.keys.keys() {
-                    if !keys.contains(key) {
-                        keys.insert(key.clone());
-                    }
+/// A record that has been read.
+struct Entry<'a> {
+    /// The same only for records of the same run.
+    order: [u64; 3],
+    location: Location<'a>,
+    result_hash: u64,
+    json: Box<str>,
+}
+
+impl<'a> Merged<'a> {
+    /// An error names what is missing, foreign or in conflict.
+    pub(crate) fn read(files: &'a [PathBuf]) -> Result<Self> {
+        let (inventory, keys, entries) = Default::default();
+        let (mut merged, mut unchecked_bytes) = (Self { inventory, keys, entries }, 0);
+        for file in files {
+            records::read(Source::open(file)?, Seeds::Exact, |record, line| {
+                unchecked_bytes += merged.add(record, Location { file, line })?;
+                if unchecked_bytes > BYTES_BETWEEN_CHECKS {
+                    memory::available_for(std::mem::take(&mut unchecked_bytes) as u64)?;
                 }
-                stored = Entry::line(order, index, line, record).and_then(|line| sorter.push(line));
-                stored.as_ref().map_err(io::Error::to_string).copied()
-            });
-            stored.map_err(no_room).and(read)?;
+                Ok(())
+            })?;
         }
-        if inventory.has_repeats {
-            let conflict = first_conflict(&mut sorter, files).map_err(no_room)?;
-            conflict.map_or(Ok(()), Err)?;
+        merged.entries.sort_by_key(|entry| entry.order);
+        for repeats in merged.entries.chunk_by(|a, b| a.order == b.order) {
+            repeats.windows(2).try_for_each(|pair| pair[1].check_against(&pair[0]))?;
         }
-        inventory.check()?;
-        Ok(Self { runs: inventory.distinct_runs, engines: inventory.engines, keys, sorter })
+        merged.inventory.check()?;
+        Ok(merged)
+    }
+
+    /// Gives the bytes that the record takes.
+    fn add(&mut self, mut record: Record, location: Location<'a>) -> Result<usize> {
+        let order = self.inventory.add(&record, location).map_err(Error::Mismatch)?;
+        for key in record.keys.names() {
+            if !self.keys.contains(key) {
+                self.keys.insert(key.to_owned());
+            }
+        }
+        record.origin = Origin {
+            shard: None,
+            shards: None,
+            plan_cells: None,
+            plan_runs: None,
+            ..record.origin
+        };
+        let json = serde_json::to_string(&record).expect("a record is plain data").into_boxed_str();
+        let (bytes, result_hash) = (json.len(), record.result_hash());
+        memory::push(&mut self.entries, Entry { order, location, result_hash, json })?;
+        Ok(bytes)
+    }
+
+    pub(crate) fn runs(&self) -> u64 {
+        self.inventory.distinct_runs
+    }
+
+    pub(crate) fn engines(&self) -> &BTreeSet<u32> {
+        &self.inventory.engines
+    }
+
+    /// Whether this very result of a run is among the records.
+    pub(crate) fn holds(&self, record: &Record) -> bool {
+        let Some(order) = self.inventory.order_of(record) else { return false };
+        let first = self.entries.partition_point(|entry| entry.order < order);
+        let mut repeats = self.entries[first..].iter().take_while(|entry| entry.order == order);
+        repeats.any(|it| it.result_hash == record.result_hash() && it.record().seed == record.seed)
     }
 
     /// Writes each run once, in order.
-    pub(crate) fn write(mut self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn write(self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         let layout = Layout { format, keys: self.keys };
         out.write_all(layout.header().as_bytes())?;
-        let mut latest_run = Vec::new();
-        self.sorter.each_line(|line| {
-            let entry = Entry::of(line);
-            if entry.run == latest_run {
-                return Ok(());
-            }
-            entry.run.clone_into(&mut latest_run);
-            match format {
-                Format::JsonLines => out.write_all(entry.json),
-                Format::Csv => layout.write(&serde_json::from_slice(entry.json)?, &mut *out),
-            }
+        self.entries.chunk_by(|a, b| a.order == b.order).try_for_each(|repeats| match format {
+            Format::JsonLines => writeln!(out, "{}", repeats[0].json),
+            Format::Csv => layout.write(&repeats[0].record(), &mut *out),
         })
     }
 }
 
-/// A record as the sorter holds it: after numbers of a fixed width, which order it.
-struct Entry<'a> {
-    run: &'a [u8],
-    file: &'a [u8],
-    line: &'a [u8],
-    json: &'a [u8],
-}
-
-/// Enough digits for the most runs that a batch may have.
-const WIDTH: usize = 10;
-
-impl<'a> Entry<'a> {
-    fn line(order: [u64; 3], file: usize, line: u64, record: Record) -> io::Result<Vec<u8>> {
-        let mut text = Vec::with_capacity(512);
-        for number in order.into_iter().chain([file as u64, line]) {
-            write!(text, "{number:0WIDTH$x}")?;
-        }
-        let record =
-            Record { shard: None, shards: None, plan_cells: None, plan_runs: None, ..record };
-        serde_json::to_writer(&mut text, &record)?;
-        text.push(b'\n');
-        Ok(text)
+impl Entry<'_> {
+    fn record(&self) -> Record {
+        serde_json::from_str(&self.json).expect("it was written from a record")
     }
 
-    fn of(text: &'a [u8]) -> Self {
-        let (run, rest) = text.split_at(3 * WIDTH);
-        let (file, rest) = rest.split_at(WIDTH);
-        let (line, json) = rest.split_at(WIDTH);
-        Self { run, file, line, json }
-    }
-
-    fn location<'f>(&self, files: &'f [PathBuf]) -> Location<'f> {
-        let number = |digits| {
-            let number = u64::from_str_radix(&String::from_utf8_lossy(digits), 16);
-            number.expect("an entry starts with its numbers")
+    /// Refuses a repeat that cannot be of the same run.
+    fn check_against(&self, earlier: &Self) -> Result<()> {
+        let (ours, theirs) = (self.record(), earlier.record());
+        let may_differ = !ours.is_repeatable() || !theirs.is_repeatable();
+        let cause = if ours.seed != theirs.seed {
+            "it is of another plan, with another seed"
+        } else if self.result_hash == earlier.result_hash || may_differ {
+            return Ok(());
+        } else if ours.origin.engine != theirs.origin.engine {
+            "two engines gave different results; leave one of the files out"
+        } else {
+            "the results differ"
         };
-        Location { file: &files[number(self.file) as usize], line: number(self.line) }
-    }
-}
-
-fn first_conflict(sorter: &mut Sorter, files: &[PathBuf]) -> io::Result<Option<Error>> {
-    let (mut conflict, mut previous) = (None, Vec::new());
-    sorter.each_line(|line| {
-        let (earlier, later) =
-            ((!previous.is_empty()).then(|| Entry::of(&previous)), Entry::of(line));
-        if let Some(earlier) =
-            earlier.filter(|earlier| earlier.run == later.run && conflict.is_none())
-        {
-            let record = serde_json::from_slice(later.json)?;
-            if let Some(cause) = disagreement(&serde_json::from_slice(earlier.json)?, &record) {
-                let (Location { file, line }, other) =
-                    (later.location(files), earlier.location(files));
-                let (run, other_file) = (record.describe(), other.file.display());
-                let cause = format!(
-                    "{run} conflicts with the same run in {other_file}, line {}: {cause}",
-                    other.line
-                );
-                conflict = Some(Error::at(file.display(), line, cause));
-            }
-        }
-        line.clone_into(&mut previous);
-        Ok(())
-    })?;
-    Ok(conflict)
-}
-
-/// Why two records cannot be of the same run. How far a run gets before the clock or the memory
-/// runs out depends on the machine; otherwise only the time may differ.
-fn disagreement(first: &Record, second: &Record) -> Option<&'static str> {
-    let is_repeatable =
-        |record: &Record| !matches!(record.stop_reason, Stop::TimeLimit | Stop::MemoryLimit);
-    let ending = |record: &Record| (record.stop_reason, record.cost, record.start_cost);
-    let work = |record: &Record| [record.steps, record.evaluations, record.restarts];
-    let is_alike = ending(first) == ending(second) && work(first) == work(second);
-    if first.seed != second.seed {
-        Some("it is of another plan, with another seed")
-    } else if is_alike || !is_repeatable(first) || !is_repeatable(second) {
-        None
-    } else if first.engine != second.engine {
-        Some("two engines gave different results; leave one of the files out")
-    } else {
-        Some("the results differ")
+        let (run, Location { file, line }) = (ours.describe(), earlier.location);
+        let cause = format!(
+            "{run} conflicts with the same run in {}, line {line}: {cause}",
+            file.display()
+        );
+        Err(Error::at(self.location.file.display(), self.location.line, cause))
     }
 }

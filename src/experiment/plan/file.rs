@@ -1,34 +1,57 @@
 //! Plans in TOML. Keys are named and spelled as the flags are.
 
-use std::collections::HashSet;
 use std::fmt::Display;
 use std::ops::Range;
 use std::path::Path;
+use std::slice;
 
+use serde::Deserialize;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::{DeTable, DeValue, Deserializer};
 
-use super::{FromFile, Group, InstanceName, Plan, Stated, lists};
+use super::{FromFile, Group, InstanceName, Plan, Stated, Target, lists};
 use crate::experiment::grid::MOST_RUNS;
 use crate::files::Source;
-use crate::notation::{self, Quoted, parse_whole_in};
+use crate::notation::{self, Quoted, parse_bytes, parse_cost, parse_duration, parse_whole_in};
+use crate::run::Limits;
 use crate::{Error, Result};
 
 /// The format of a plan that names none.
 const VERSION: &str = "1";
-const GROUP_KEYS: [&str; 6] = ["problem", "n", "instances", "target", "strategies", "start"];
-const PLAN_KEYS: [&str; 8] = [
-    "version",
-    "runs",
-    "seed",
-    "time-limit",
-    "max-steps",
-    "max-evaluations",
-    "memory-limit",
-    "group",
-];
 
-type Value<'a> = Spanned<DeValue<'a>>;
+/// Those from `version` on belong to the plan as a whole.
+#[rustfmt::skip]
+const KEYS: [&str; 16] = [
+    "n", "instances", "strategies", "problem", "target", "targets", "start", "runs", "time-limit",
+    "max-idle", "max-steps", "max-evaluations", "memory-limit", "version", "seed", "group",
+];
+const GROUP_KEYS: usize = 13;
+/// A lone value of one of these is a list of one.
+const LISTS: [&str; 4] = ["n", "instances", "strategies", "group"];
+
+/// A value as it was typed, whether as a number or as text.
+type Text = Spanned<String>;
+
+/// The top of the file, or one `[[group]]`.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+struct Table {
+    problem: Option<Text>,
+    n: Vec<Text>,
+    instances: Vec<Text>,
+    target: Option<Text>,
+    targets: Option<Text>,
+    strategies: Vec<Text>,
+    start: Option<Text>,
+    runs: Option<Text>,
+    time_limit: Option<Text>,
+    max_idle: Option<Text>,
+    max_steps: Option<Text>,
+    max_evaluations: Option<Text>,
+    memory_limit: Option<Text>,
+    seed: Option<Text>,
+    group: Vec<Table>,
+}
 
 pub(super) fn read(path: &Path) -> Result<Plan> {
     let mut source = Source::open(path)?;
@@ -49,140 +72,107 @@ impl<'a> PlanFile<'a> {
     }
 
     fn plan(&self, folder: &Path) -> Result<Plan> {
-        let table = DeTable::parse(self.text)
-            .map_err(|error| self.error_at(error.span().unwrap_or_default(), error.message()))?;
+        let located =
+            |it: toml::de::Error| self.error_at(it.span().unwrap_or_default(), it.message());
+        let mut document = DeTable::parse(self.text).map_err(located)?;
         // Checked first, since a newer format may well have keys that are unknown here.
-        if let Some(version) = table.get_ref().get("version") {
-            let newer = || format!("this qsolve reads plans of version {VERSION}");
-            self.parsed(version, |text| (text == VERSION).then_some(()).ok_or_else(newer))?;
-        }
-        let (mut plan, mut common, mut groups) = (Plan::new(), Group::default(), Vec::new());
-        let whole = |text: &str| parse_whole_in(text, 0..=u64::MAX);
-        let limits = &mut plan.limits;
-        for (key, value) in
-            self.entries(table.get_ref(), &[&GROUP_KEYS[..], &PLAN_KEYS].concat())?
+        if let Some(version) = document.get_ref().get("version")
+            && self.text[version.span()].trim_matches(['"', '\'']) != VERSION
         {
-            match key {
-                "version" => {}
-                "runs" => {
-                    plan.runs = self.parsed(value, |text| parse_whole_in(text, 1..=MOST_RUNS))?
-                }
-                "seed" => plan.seed = self.parsed(value, whole)?,
-                "time-limit" => limits.time_limit = self.parsed(value, notation::parse_duration)?,
-                "max-steps" => limits.max_steps = self.parsed(value, whole)?,
-                "max-evaluations" => limits.max_evaluations = self.parsed(value, whole)?,
-                "memory-limit" => {
-                    limits.memory_limit = self.parsed(value, notation::parse_bytes)?
-                }
-                "group" => {
-                    groups = self
-                        .items(value)?
-                        .iter()
-                        .map(|table| self.group(table))
-                        .collect::<Result<_>>()?;
-                }
-                _ => self.extend(&mut common, key, value)?,
-            }
+            let cause = format!("this qsolve reads plans of version {VERSION}");
+            return Err(self.error_at(version.span(), cause));
         }
-        if groups.is_empty() {
-            groups.push(Group::default());
-        }
-        groups = groups.into_iter().map(|group| group.or(&common)).collect();
-        if groups.iter().any(|group| group.instances.is_empty()) {
-            return Err(self.error_at(0..0, "a plan needs n = [SIZES] or instances = [FILES]"));
-        }
-        let file = FromFile { name: self.name.to_owned(), folder: folder.to_owned(), groups };
-        Ok(Plan { file: Some(file), ..plan })
+        self.respell(document.get_mut(), &KEYS)?;
+        let top = Table::deserialize(Deserializer::from(document)).map_err(located)?;
+        let common = self.group(&top)?;
+        let tables = if top.group.is_empty() { slice::from_ref(&top) } else { &top.group };
+        let groups = tables.iter().map(|table| Ok(self.group(table)?.or(&common)));
+        let (name, folder) = (self.name.to_owned(), folder.to_owned());
+        Ok(Plan {
+            file: Some(FromFile { name, folder, groups: groups.collect::<Result<_>>()? }),
+            seed: self.parsed(&top.seed, whole)?,
+            ..Plan::new()
+        })
     }
 
-    fn group(&self, value: &Value) -> Result<Group> {
-        let table = value.get_ref().as_table();
-        let table =
-            table.ok_or_else(|| self.error_at(value.span(), "expected a [[group]] table"))?;
-        let mut group = Group::default();
-        for (key, value) in self.entries(table, &GROUP_KEYS)? {
-            self.extend(&mut group, key, value)?;
-        }
-        Ok(group)
-    }
-
-    /// Takes the value of one of [`GROUP_KEYS`].
-    fn extend(&self, group: &mut Group, key: &str, value: &Value) -> Result<()> {
-        match key {
-            "problem" => group.problem = Some(self.stated(value)?),
-            "start" => group.start = Some(self.stated(value)?),
-            "target" => group.target = self.parsed(value, notation::parse_cost)?,
-            _ => self.items(value)?.iter().try_for_each(|item| self.add_item(group, key, item))?,
-        }
-        Ok(())
-    }
-
-    fn add_item(&self, group: &mut Group, key: &str, item: &Value) -> Result<()> {
-        let Stated { value: text, line } = self.stated(item)?;
-        match key {
-            "n" => {
-                let sizes =
-                    lists::sizes(&text).map_err(|cause| self.error_at(item.span(), cause))?;
-                let sizes = sizes.into_iter().map(InstanceName::Size);
-                group.instances.extend(sizes.map(|value| Stated { value, line }));
-            }
-            "instances" => group.instances.push(Stated { value: InstanceName::File(text), line }),
-            _ => group.strategies.push(Stated { value: text, line }),
-        }
-        Ok(())
-    }
-
-    fn stated(&self, value: &Value) -> Result<Stated> {
-        Ok(Stated { value: self.scalar(value)?.to_owned(), line: Some(self.line(value.span())) })
-    }
-
-    /// A table's entries, each under the one of `known` that its key spells.
-    fn entries<'t, 'v>(
-        &self,
-        table: &'t DeTable<'v>,
-        known: &[&'static str],
-    ) -> Result<Vec<(&'static str, &'t Value<'v>)>> {
-        let mut seen = HashSet::new();
-        let mut entries = Vec::new();
-        for (key, value) in table {
+    /// Gives each key its own name, and makes each number the text that was typed for it.
+    fn respell(&self, table: &mut DeTable<'a>, known: &[&'static str]) -> Result<()> {
+        for (key, mut value) in std::mem::take(table) {
             let name = notation::by_name("key", key.get_ref(), known, |name| name);
             let name = *name.map_err(|cause| self.error_at(key.span(), cause))?;
-            if !seen.insert(name) {
+            if LISTS.contains(&name) && !value.get_ref().is_array() {
+                value = Spanned::new(value.span(), DeValue::Array([value].into_iter().collect()));
+            }
+            self.respell_value(&mut value)?;
+            if table.insert(Spanned::new(key.span(), name.into()), value).is_some() {
                 return Err(self.error_at(key.span(), format!("{name} is given twice")));
             }
-            entries.push((name, value));
         }
-        Ok(entries)
+        Ok(())
     }
 
-    /// A list's items. A lone value is a list of one.
-    fn items<'t, 'v>(&self, value: &'t Value<'v>) -> Result<&'t [Value<'v>]> {
-        match value.get_ref() {
+    fn respell_value(&self, value: &mut Spanned<DeValue<'a>>) -> Result<()> {
+        let span = value.span();
+        match value.get_mut() {
             DeValue::Array(items) if items.is_empty() => {
-                Err(self.error_at(value.span(), "the list is empty"))
+                Err(self.error_at(span, "the list is empty"))
             }
-            DeValue::Array(items) => Ok(items),
-            _ => Ok(std::slice::from_ref(value)),
+            DeValue::Array(items) => items.iter_mut().try_for_each(|item| self.respell_value(item)),
+            DeValue::Table(table) => self.respell(table, &KEYS[..GROUP_KEYS]),
+            number @ (DeValue::Integer(_) | DeValue::Float(_)) => {
+                *number = DeValue::String(self.text[span].into());
+                Ok(())
+            }
+            _ => Ok(()),
         }
+    }
+
+    fn group(&self, table: &Table) -> Result<Group> {
+        let files = table.instances.iter().map(|file| self.stated(file, InstanceName::File));
+        let mut instances = Vec::from_iter(files);
+        for list in &table.n {
+            let sizes =
+                lists::sizes(list.get_ref()).map_err(|it| self.error_at(list.span(), it))?;
+            instances
+                .extend(sizes.into_iter().map(|n| self.stated(list, |_| InstanceName::Size(n))));
+        }
+        let target = match (self.parsed(&table.target, parse_cost)?, &table.targets) {
+            (Some(_), Some(file)) => {
+                return Err(self.error_at(file.span(), "give target or targets, not both"));
+            }
+            (_, Some(file)) => Some(Target::Listed(self.stated(file, Into::into))),
+            (cost, None) => cost.map(Target::Cost),
+        };
+        let text = |text| self.stated(text, String::from);
+        Ok(Group {
+            problem: table.problem.as_ref().map(text),
+            instances,
+            target,
+            strategies: table.strategies.iter().map(text).collect(),
+            start: table.start.as_ref().map(text),
+            runs: self.parsed(&table.runs, |text| parse_whole_in(text, 1..=MOST_RUNS))?,
+            limits: Limits {
+                time_limit: self.parsed(&table.time_limit, parse_duration)?,
+                max_idle: self.parsed(&table.max_idle, parse_duration)?,
+                max_steps: self.parsed(&table.max_steps, whole)?,
+                max_evaluations: self.parsed(&table.max_evaluations, whole)?,
+                memory_limit: self.parsed(&table.memory_limit, parse_bytes)?,
+            },
+        })
+    }
+
+    fn stated<T>(&self, text: &Text, value: impl Fn(String) -> T) -> Stated<T> {
+        Stated { value: value(text.get_ref().clone()), line: Some(self.line(text.span())) }
     }
 
     fn parsed<T>(
         &self,
-        value: &Value,
-        parse: impl Fn(&str) -> Result<T, String>,
+        text: &Option<Text>,
+        parse: fn(&str) -> Result<T, String>,
     ) -> Result<Option<T>> {
-        let text = self.scalar(value)?;
-        let error = |cause| self.error_at(value.span(), format!("{cause}, not {}", Quoted(text)));
-        parse(text).map(Some).map_err(error)
-    }
-
-    /// A string's contents, or a number just as it was typed.
-    fn scalar<'t>(&'t self, value: &'t Value) -> Result<&'t str> {
-        match value.get_ref() {
-            DeValue::String(text) => Ok(text),
-            DeValue::Integer(_) | DeValue::Float(_) => Ok(&self.text[value.span()]),
-            _ => Err(self.error_at(value.span(), "expected a number, or text in quotes")),
-        }
+        let Some(text) = text else { return Ok(None) };
+        let error = |cause| format!("{cause}, not {}", Quoted(text.get_ref()));
+        parse(text.get_ref()).map(Some).map_err(|cause| self.error_at(text.span(), error(cause)))
     }
 
     fn error_at(&self, span: Range<usize>, cause: impl Display) -> Error {
@@ -192,6 +182,10 @@ impl<'a> PlanFile<'a> {
     fn line(&self, span: Range<usize>) -> u64 {
         self.endings.partition_point(|&ending| ending < span.start) as u64 + 1
     }
+}
+
+fn whole(text: &str) -> Result<u64, String> {
+    parse_whole_in(text, 0..=u64::MAX)
 }
 
 #[cfg(test)]
@@ -216,7 +210,7 @@ mod tests {
         ) {
             let text = [&PLAN[..at], &noise, &PLAN[at + cut..]].concat();
             let plan = PlanFile::new("plan", &text).plan(Path::new(""));
-            match plan.and_then(|plan| plan.resolve(&crate::Registry::standard().catalog()?)) {
+            match plan.and_then(|plan| plan.outline(&crate::Registry::standard())?.settle(None)) {
                 Ok(plan) => prop_assert!(!plan.cells.is_empty()),
                 Err(error) => prop_assert!(error.to_string().starts_with("plan, line ")),
             }

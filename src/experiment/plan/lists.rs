@@ -1,7 +1,7 @@
 //! Lists of sizes and parameter sweeps, which flags and plan files spell alike.
 
-use crate::catalog::SpecParts;
 use crate::notation::{Grouped, Quoted, parse_whole_in};
+use crate::run::SpecParts;
 use crate::{Error, Result};
 
 const MOST_VARIANTS: usize = 10_000;
@@ -34,7 +34,7 @@ pub(super) fn parameter_sweep(text: &str) -> Result<Vec<String>> {
         };
         if variants.len() * choices.len() > MOST_VARIANTS {
             let most = Grouped(MOST_VARIANTS as u64);
-            return Err(Error::setting(format!("a sweep has a limit of {most} combinations")));
+            return Err(Error::Limit(format!("a sweep has a limit of {most} combinations")));
         }
         let extended = |start: &String| -> Vec<String> {
             choices.iter().map(|choice| format!("{start}{choice},")).collect()

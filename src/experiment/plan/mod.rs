@@ -1,20 +1,23 @@
 //! What a batch is to run: instances x strategies x seeds.
+//!
+//! A [`Plan`] is what the user said. Its [`Outline`](outline::Outline) has every name looked up and every instance
+//! read, and a [`ResolvedPlan`] has the defaults settled too.
 
 mod file;
 pub(crate) mod lists;
-mod resolve;
+mod outline;
 mod resolved;
+mod settling;
 
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-pub(super) use self::resolved::ID_PREFIX;
 pub(crate) use self::resolved::{Cell, ResolvedPlan};
+pub(super) use self::resolved::{ID_PREFIX, run_seed};
 use super::Record;
-use super::batch::Batch;
-use crate::catalog::{Catalog, ProblemList, StrategyList};
-use crate::run::Shard;
-use crate::{Budget, Registry, Result};
+use super::batch::{Batch, Solutions};
+use crate::run::{Limits, Shard};
+use crate::{Budget, Interrupt, Registry, Result};
 
 /// What to run: each strategy on each instance, with many seeds.
 ///
@@ -26,16 +29,16 @@ pub struct Plan {
     /// What the methods have said, which holds for every group.
     overrides: Group,
     file: Option<FromFile>,
-    runs: Option<u64>,
     seed: Option<u64>,
-    limits: Budget,
+    interrupt: Option<Interrupt>,
+    pub(crate) solutions: Option<Solutions>,
 }
 
-/// What a plan's file says, beside the runs, the seed and the limits.
+/// What a plan's file says, beside the seed.
 #[derive(Clone, Debug)]
 struct FromFile {
     name: String,
-    /// Where its instance files lie.
+    /// Where the files that it names lie.
     folder: PathBuf,
     groups: Vec<Group>,
 }
@@ -45,15 +48,26 @@ struct FromFile {
 struct Group {
     problem: Option<Stated>,
     instances: Vec<Stated<InstanceName>>,
-    target: Option<f64>,
+    target: Option<Target>,
     strategies: Vec<Stated>,
     start: Option<Stated>,
+    runs: Option<u64>,
+    limits: Limits,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum InstanceName {
     Size(u64),
     File(String),
+    /// Of a problem that has no other.
+    Only,
+}
+
+#[derive(Clone, Debug)]
+enum Target {
+    Cost(f64),
+    /// A file with a cost for each instance.
+    Listed(Stated<PathBuf>),
 }
 
 /// A value that is not checked yet, with its line if the plan's file gave it.
@@ -75,7 +89,7 @@ impl Plan {
         Self::default()
     }
 
-    /// Reads a plan in TOML. The instance files that it names lie relative to it.
+    /// Reads a plan in TOML. The files that it names lie relative to it.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         file::read(path.as_ref())
     }
@@ -92,7 +106,7 @@ impl Plan {
         self
     }
 
-    /// Adds an instance file. Records call it by this path.
+    /// Adds an instance file. Records call it by this path, and know it by its contents.
     pub fn instance(mut self, path: &str) -> Self {
         self.overrides.instances.push(InstanceName::File(path.to_owned()).into());
         self
@@ -100,7 +114,13 @@ impl Plan {
 
     /// Ends a run as solved once its cost is this low.
     pub fn target(mut self, cost: f64) -> Self {
-        self.overrides.target = Some(cost);
+        self.overrides.target = Some(Target::Cost(cost));
+        self
+    }
+
+    /// Gives each instance its target from a file with a name and a cost on each line.
+    pub fn targets(mut self, path: impl AsRef<Path>) -> Self {
+        self.overrides.target = Some(Target::Listed(path.as_ref().to_owned().into()));
         self
     }
 
@@ -110,15 +130,17 @@ impl Plan {
         self
     }
 
-    /// Sets the key `start` of every local search that does not set it itself.
+    /// Sets the key `start` of every local search that does not set it itself. Without this, two or
+    /// more local searches on one problem start at random.
     pub fn start(mut self, start: &str) -> Self {
         self.overrides.start = Some(start.to_owned().into());
         self
     }
 
     /// Sets the number of runs of each strategy on each instance.
-    pub fn runs(self, runs: u64) -> Self {
-        Self { runs: Some(runs), ..self }
+    pub fn runs(mut self, runs: u64) -> Self {
+        self.overrides.runs = Some(runs);
+        self
     }
 
     /// Sets the seed from which each run's is derived. The default is 0.
@@ -126,60 +148,47 @@ impl Plan {
         Self { seed: Some(seed), ..self }
     }
 
-    /// Sets each limit that `budget` has, for every run. With no target and no limit, a run lasts
-    /// 10 s. The budget's [`Interrupt`](crate::Interrupt) ends the whole batch; the batch also
+    /// Sets each limit that `budget` has, for every run. With none, a run has the limit that
+    /// `qsolve` gives its problem. The budget's [`Interrupt`] ends the whole batch; the batch also
     /// raises it itself if a run ends in an error, so that the other runs stop.
-    pub fn budget(self, budget: Budget) -> Self {
-        let limits = Budget {
-            time_limit: budget.time_limit.or(self.limits.time_limit),
-            max_steps: budget.max_steps.or(self.limits.max_steps),
-            max_evaluations: budget.max_evaluations.or(self.limits.max_evaluations),
-            memory_limit: budget.memory_limit.or(self.limits.memory_limit),
-            interrupt: budget.interrupt.or(self.limits.interrupt),
-        };
-        Self { limits, ..self }
+    pub fn budget(mut self, budget: Budget) -> Self {
+        self.overrides.limits = budget.limits.or(self.overrides.limits);
+        Self { interrupt: budget.interrupt.or(self.interrupt), ..self }
+    }
+
+    /// Saves each run's best answer in this folder, in a format of `-o` such as `txt` or `npy`.
+    pub fn solutions(self, folder: impl AsRef<Path>, format: &str) -> Self {
+        let solutions = Solutions { folder: folder.as_ref().to_owned(), format: format.to_owned() };
+        Self { solutions: Some(solutions), ..self }
     }
 
     /// Makes every run, as many at once as the current rayon pool has threads, and gives their
     /// records in the order of the plan. After an interrupt these are the runs that had finished.
-    #[expect(private_bounds, reason = "every registry meets them")]
-    pub fn run<S: StrategyList, P: ProblemList>(
-        &self,
-        registry: &Registry<S, P>,
-    ) -> Result<Vec<Record>> {
-        self.run_batch(&registry.catalog()?, None)
+    pub fn run(&self, registry: &Registry) -> Result<Vec<Record>> {
+        self.run_batch(registry, None)
     }
 
     /// As [`run`](Self::run), and adds each record to a `.jsonl` or `.csv` file as its run ends.
     /// The runs that the file holds already are read, and not made again.
-    #[expect(private_bounds, reason = "every registry meets them")]
-    pub fn run_into<S: StrategyList, P: ProblemList>(
-        &self,
-        registry: &Registry<S, P>,
-        path: impl AsRef<Path>,
-    ) -> Result<Vec<Record>> {
-        self.run_batch(&registry.catalog()?, Some(path.as_ref()))
+    pub fn run_into(&self, registry: &Registry, path: impl AsRef<Path>) -> Result<Vec<Record>> {
+        self.run_batch(registry, Some(path.as_ref()))
     }
 
-    fn run_batch(&self, catalog: &Catalog, file: Option<&Path>) -> Result<Vec<Record>> {
-        let plan = self.resolve(catalog)?;
-        let mut batch = Batch::new(&plan, Shard::WHOLE, rayon::current_num_threads())?;
+    fn run_batch(&self, registry: &Registry, file: Option<&Path>) -> Result<Vec<Record>> {
+        let plan = self.outline(registry)?.settle(file)?;
+        let threads = rayon::current_num_threads();
+        let mut batch = Batch::new(&plan, Shard::WHOLE, threads, self.solutions.as_ref())?;
         let records = Mutex::new(Vec::new());
-        let keep = |record| records.lock().expect("pushing does not panic").push(record);
-        if let Some(path) = file {
-            batch.record_in(path, |record| {
-                keep(record);
-                Ok(())
-            })?;
-        }
-        let finished = |record| {
-            keep(record);
+        let keep = |record| {
+            records.lock().expect("pushing does not panic").push(record);
             Ok(())
         };
-        let interrupt = self.limits.interrupt.clone().unwrap_or_default();
-        batch.run(&interrupt, finished, || ())?;
+        if let Some(path) = file {
+            batch.record_in(path, &keep)?;
+        }
+        batch.run(&self.interrupt.clone().unwrap_or_default(), &keep, &|| ())?;
         let mut records = records.into_inner().expect("pushing does not panic");
-        records.sort_by_key(|record| (record.run, record.cell));
+        records.sort_by_key(|record| (record.run, record.origin.cell));
         Ok(records)
     }
 }
@@ -193,9 +202,11 @@ impl Group {
         Self {
             problem: self.problem.or_else(|| other.problem.clone()),
             instances: either(self.instances, &other.instances),
-            target: self.target.or(other.target),
+            target: self.target.or_else(|| other.target.clone()),
             strategies: either(self.strategies, &other.strategies),
             start: self.start.or_else(|| other.start.clone()),
+            runs: self.runs.or(other.runs),
+            limits: self.limits.or(other.limits),
         }
     }
 }

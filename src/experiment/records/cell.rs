@@ -1,23 +1,21 @@
 //! A record from named cells of text, as spreadsheets and data frames save them. The type of each
-//! of [`Record`]'s fields says how its cell is read.
-
-use std::sync::{Arc, LazyLock};
+//! of the record's [`Fields`] says how its cell is read.
 
 use serde::de::value::{Error, MapDeserializer};
 use serde::de::{Error as _, IntoDeserializer, Visitor};
 use serde::{Deserialize, Deserializer, forward_to_deserialize_any};
 use serde_json::{Value, json};
 
+use super::Seeds;
 use super::digits::{self, DecimalMark};
+use super::formula::unguarded;
 use super::spreadsheet::KEY_PREFIX;
-use super::{Number, Record, Seeds};
 use crate::notation::Quoted;
-
-/// A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
-pub(super) const FORMULA_STARTS: [char; 7] = ['=', '+', '-', '@', '\t', '\r', '\''];
+use crate::run::fields::Fields;
+use crate::run::{KeyValue, Number};
 
 /// Reads pairs of a name and a text, none of which is empty.
-pub(super) fn record(cells: &[(&str, &str)], seeds: Seeds) -> Result<Record, String> {
+pub(super) fn record(cells: &[(&str, &str)], seeds: Seeds) -> Result<Fields<'static>, String> {
     let text_of = |field| cells.iter().find(|(name, _)| *name == field).map(|&(_, text)| text);
     let rounded = text_of("seed").filter(|seed| seed.contains(['e', 'E']));
     if let Some(seed) = rounded.filter(|_| seeds == Seeds::Exact) {
@@ -26,14 +24,13 @@ pub(super) fn record(cells: &[(&str, &str)], seeds: Seeds) -> Result<Record, Str
     let mark = text_of("seconds").and_then(DecimalMark::of);
     let cells = cells.iter().map(|&(name, text)| Cell { name, text, mark });
     let fields = MapDeserializer::new(cells.clone().map(|cell| (cell.name, cell)));
-    let mut record = Record::deserialize(fields).map_err(|cause| cause.to_string())?;
-    for cell in cells {
-        if let Some(key) = cell.name.strip_prefix(KEY_PREFIX) {
-            Arc::make_mut(&mut record.keys).insert(key.to_owned(), cell.key_value());
-        }
+    let mut fields = Fields::deserialize(fields).map_err(|cause| cause.to_string())?;
+    if fields.keys.is_empty() {
+        let key =
+            |cell: Cell| Some((cell.name.strip_prefix(KEY_PREFIX)?.to_owned(), cell.key_value()));
+        fields.keys = cells.filter_map(key).collect();
     }
-    record.plan.iter_mut().for_each(|id| id.make_ascii_lowercase());
-    Ok(record)
+    Ok(fields)
 }
 
 #[derive(Clone, Copy)]
@@ -43,30 +40,16 @@ struct Cell<'a> {
     mark: Option<DecimalMark>,
 }
 
-impl<'a> Cell<'a> {
+impl Cell<'_> {
     fn is_not(self, expected: &str) -> Error {
         Error::custom(format!("{} is {}, not {expected}", self.name, Quoted(self.text)))
     }
 
-    fn label(self) -> &'a str {
-        let guarded = self.text.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA_STARTS));
-        guarded.unwrap_or(self.text)
-    }
-
-    /// Spreadsheets translate true and false.
-    fn truth(self) -> Option<bool> {
-        match self.text.to_lowercase().as_str() {
-            "true" | "wahr" | "vrai" | "verdadero" | "verdadeiro" | "vero" | "waar" => Some(true),
-            "false" | "falsch" | "faux" | "falso" | "onwaar" => Some(false),
-            _ => None,
-        }
-    }
-
-    fn key_value(self) -> Value {
-        let whole = || self.text.parse::<u64>().ok().map(Value::from);
-        let real = || digits::real(self.text, self.mark).ok().map(Value::from);
-        let typed = self.truth().map(Value::from).or_else(whole).or_else(real);
-        typed.unwrap_or_else(|| self.label().into())
+    fn key_value(self) -> KeyValue {
+        let flag = self.text.to_lowercase().parse().map(KeyValue::Flag);
+        let whole = |_| self.text.parse().map(KeyValue::Whole);
+        let real = |_| digits::real(self.text, self.mark).map(KeyValue::Real);
+        flag.or_else(whole).or_else(real).unwrap_or_else(|_| KeyValue::Word(unguarded(self.text)))
     }
 
     fn json(self, expected: &str) -> Result<Value, Error> {
@@ -78,19 +61,14 @@ impl<'de> Deserializer<'de> for Cell<'_> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        visitor.visit_str(self.label())
+        match self.name {
+            "plan_seed" => self.deserialize_u64(visitor),
+            _ => visitor.visit_string(unguarded(self.text)),
+        }
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         visitor.visit_some(self)
-    }
-
-    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        visitor.visit_bool(match self.text.to_lowercase().as_str() {
-            "1" | "yes" | "y" => true,
-            "0" | "no" | "n" => false,
-            _ => self.truth().ok_or_else(|| self.is_not("true or false"))?,
-        })
     }
 
     fn deserialize_u32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -106,7 +84,7 @@ impl<'de> Deserializer<'de> for Cell<'_> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        let expected = "a whole list of pairs";
+        let expected = "a whole list of numbers";
         with_plain_numbers(self.json(expected)?)
             .deserialize_seq(visitor)
             .map_err(|_| self.is_not(expected))
@@ -129,7 +107,7 @@ impl<'de> Deserializer<'de> for Cell<'_> {
     }
 
     forward_to_deserialize_any! {
-        i8 i16 i32 i64 u8 u16 f32 char str string bytes byte_buf unit unit_struct newtype_struct
+        bool i8 i16 i32 i64 u8 u16 f32 char str string bytes byte_buf unit unit_struct newtype_struct
         tuple tuple_struct struct identifier ignored_any
     }
 }
@@ -149,41 +127,5 @@ impl IntoDeserializer<'_> for Cell<'_> {
 
     fn into_deserializer(self) -> Self {
         self
-    }
-}
-
-/// The names of a record's fields, in order.
-pub(super) fn field_names() -> &'static [&'static str] {
-    static NAMES: LazyLock<&[&str]> = LazyLock::new(|| {
-        let mut names = &[][..];
-        drop(Record::deserialize(FieldNames(&mut names)));
-        names
-    });
-    &NAMES
-}
-
-/// Reads nothing, but notes the fields that a struct asks for.
-struct FieldNames<'a>(&'a mut &'static [&'static str]);
-
-impl<'de> Deserializer<'de> for FieldNames<'_> {
-    type Error = Error;
-
-    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Error> {
-        Err(Error::custom("there is nothing to read"))
-    }
-
-    fn deserialize_struct<V: Visitor<'de>>(
-        self,
-        _: &str,
-        fields: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, Error> {
-        *self.0 = fields;
-        self.deserialize_any(visitor)
-    }
-
-    forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
-        unit_struct newtype_struct seq tuple tuple_struct map enum identifier ignored_any
     }
 }

@@ -1,18 +1,22 @@
 //! Records in JSON: as qsolve writes them, and as jq, JavaScript or pandas save them again.
 
-use std::io::BufRead;
+use std::io::{BufRead, Read};
 
 use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::{Keys, Record, Seeds, cell, check_version};
+use super::{Record, Seeds, cell};
 use crate::files::Source;
+use crate::run::Keys;
+use crate::run::fields::{Fields, check_version};
 use crate::{Error, Result};
 
 const CUT_SHORT: &str = "the record is cut short; if its batch was stopped, run the batch again";
 
 /// Far longer than any record, even with its board and a line for each number.
-const LONGEST_OBJECT: usize = 64 << 20;
+const LONGEST_OBJECT: u64 = 64 << 20;
 
 /// Reads objects as records.
 pub(super) struct Parser {
@@ -27,34 +31,27 @@ impl Parser {
     }
 
     pub(super) fn record(&mut self, json: &str) -> Result<Record, String> {
-        match self.with_shared_keys(json) {
-            Some(record) => Ok(record),
-            None => serde_json::from_str(json).or_else(|_| resaved_record(json, self.seeds)),
-        }
+        let plain = self.with_shared_keys(json).or_else(|| serde_json::from_str(json).ok());
+        plain.map_or_else(|| resaved_record(json, self.seeds), Ok)?.outcome()
     }
 
     /// The quick way, for a record that ends with its keys, as a batch writes it.
-    fn with_shared_keys(&mut self, json: &str) -> Option<Record> {
+    fn with_shared_keys(&mut self, json: &str) -> Option<Fields<'static>> {
         let body = json.strip_suffix('}')?;
         let (before, text) = body.split_at(body.rfind('{')?);
         let other_fields = [before.strip_suffix(r#","keys":"#)?, "}"].concat();
-        let record = serde_json::from_str(&other_fields).ok()?;
+        let mut fields: Fields = serde_json::from_str(&other_fields).ok()?;
         if !self.known_keys.contains_key(text) {
             self.known_keys.insert(text.to_owned(), serde_json::from_str(text).ok()?);
         }
-        Some(Record { keys: self.known_keys[text].clone(), ..record })
+        fields.keys = self.known_keys[text].clone();
+        Some(fields)
     }
 }
 
 /// The slow way, which takes `1.0` for 1 and null for a missing field, and names a faulty field.
-fn resaved_record(json: &str, seeds: Seeds) -> Result<Record, String> {
-    let no_record = |cause: &str| format!("this is no record of a run: {cause}");
-    let object: Map<String, Value> = serde_json::from_str(json).map_err(|error| {
-        // serde_json adds a position, in which every record is line 1.
-        let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        if error.is_eof() { CUT_SHORT.to_owned() } else { no_record(cause) }
-    })?;
+fn resaved_record(json: &str, seeds: Seeds) -> Result<Fields<'static>, String> {
+    let object: Map<String, Value> = serde_json::from_str(json).map_err(explained)?;
     check_version(object.get("version").and_then(Value::as_u64).unwrap_or(0))?;
     let as_text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let present = object.iter().filter(|(_, value)| !value.is_null() && *value != "");
@@ -69,83 +66,45 @@ pub(super) fn each_object(
     mut source: Source,
     mut take: impl FnMut(&str, u64) -> Result<(), String>,
 ) -> Result<()> {
-    let name = source.name().to_owned();
-    let mut splitter = Splitter { line: 1, ..Splitter::default() };
-    loop {
-        let bytes = source.bytes().fill_buf().map_err(|cause| Error::reading(&name, cause))?;
-        if bytes.is_empty() {
-            return splitter.finish().map_err(|cause| Error::at(name, splitter.first_line, cause));
-        }
-        for &byte in bytes {
-            let pushed = splitter.push(byte, &mut take);
-            pushed.map_err(|cause| Error::at(&name, splitter.first_line, cause))?;
-        }
-        let length = bytes.len();
-        source.bytes().consume(length);
-    }
-}
-
-/// Finds where objects begin and end, without parsing them.
-#[derive(Default)]
-struct Splitter {
-    object: Vec<u8>,
-    line: u64,
-    /// Where the latest object, or what stands in its place, begins.
-    first_line: u64,
-    open_braces: u64,
-    in_array: bool,
-    in_comment: bool,
-    in_string: bool,
-    after_backslash: bool,
-}
-
-impl Splitter {
-    fn push(
-        &mut self,
-        byte: u8,
-        take: &mut impl FnMut(&str, u64) -> Result<(), String>,
-    ) -> Result<(), String> {
-        self.line += u64::from(byte == b'\n');
-        if self.open_braces == 0 {
-            return self.push_between_objects(byte);
-        } else if self.object.len() > LONGEST_OBJECT {
-            return Err("this is no record of a run: the object does not end".to_owned());
-        }
-        self.object.push(byte);
-        match byte {
-            _ if self.after_backslash => self.after_backslash = false,
-            b'\\' => self.after_backslash = true,
-            b'"' => self.in_string = !self.in_string,
-            b'{' if !self.in_string => self.open_braces += 1,
-            b'}' if !self.in_string => self.open_braces -= 1,
-            _ => {}
-        }
-        if self.open_braces == 0 {
-            take(&String::from_utf8_lossy(&self.object), self.first_line)?;
-        }
-        Ok(())
-    }
-
-    fn push_between_objects(&mut self, byte: u8) -> Result<(), String> {
-        self.in_comment = byte == b'#' || self.in_comment && byte != b'\n';
-        if self.in_comment || byte.is_ascii_whitespace() {
-            return Ok(());
-        }
-        self.first_line = self.line;
-        match (byte, self.in_array) {
-            (b'{', _) => (self.object, self.open_braces) = (vec![byte], 1),
-            (b'[', false) | (b']', true) => self.in_array = !self.in_array,
+    let (name, text) = (source.name().to_owned(), source.bytes());
+    let unreadable = |cause| Error::reading(&name, cause);
+    let (mut line, mut is_in_array) = (1, false);
+    while let Some(&byte) = text.fill_buf().map_err(unreadable)?.first() {
+        match (byte, is_in_array) {
+            (b'{', _) => {
+                let mut parser = serde_json::Deserializer::from_reader(text.take(LONGEST_OBJECT));
+                let object = Box::<RawValue>::deserialize(&mut parser).map_err(explained);
+                let taken = object.and_then(|object| take(object.get(), line).map(|()| object));
+                let object = taken.map_err(|cause| Error::at(&name, line, cause))?;
+                line += object.get().matches('\n').count() as u64;
+                continue;
+            }
+            (b'#', _) => {
+                line += 1;
+                text.skip_until(b'\n').map_err(unreadable)?;
+                continue;
+            }
+            (b'[', false) | (b']', true) => is_in_array = !is_in_array,
             (b',', true) => {}
-            _ => return Err("expected a record, as an object in JSON".to_owned()),
+            _ if byte.is_ascii_whitespace() => line += u64::from(byte == b'\n'),
+            _ => return Err(Error::at(name, line, "expected a record, as an object in JSON")),
         }
+        text.consume(1);
+    }
+    if is_in_array {
+        Err(Error::at(name, line, "the array of records is cut short"))
+    } else {
         Ok(())
     }
+}
 
-    fn finish(&self) -> Result<(), &'static str> {
-        match (self.open_braces, self.in_array) {
-            (0, false) => Ok(()),
-            (0, true) => Err("the array of records is cut short"),
-            _ => Err(CUT_SHORT),
-        }
-    }
+fn explained(error: serde_json::Error) -> String {
+    // serde_json adds a position, in which every record begins at line 1.
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    if error.is_eof() { CUT_SHORT.to_owned() } else { no_record(cause) }
+}
+
+fn no_record(cause: &str) -> String {
+    format!("this is no record of a run: {cause}")
 }

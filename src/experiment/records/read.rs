@@ -20,14 +20,27 @@ pub(crate) enum Seeds {
     MaybeRounded,
 }
 
-/// Hands `take` each record, and the line on which it begins. Its objections, like the file's own
-/// faults, get the file and the line.
+/// Hands `take` each record, and the line on which it begins. A [mismatch](Error::Mismatch) that it
+/// finds gets the file and the line, as the file's own faults do.
 pub(crate) fn read(
+    source: Source,
+    seeds: Seeds,
+    mut take: impl FnMut(Record, u64) -> Result<()>,
+) -> Result<()> {
+    let mut other_error = None;
+    let read = read_any_format(source, seeds, &mut |record, line| match take(record, line) {
+        Ok(()) => Ok(()),
+        Err(Error::Mismatch(cause)) => Err(cause),
+        Err(error) => Err(other_error.insert(error).to_string()),
+    });
+    other_error.map_or(read, Err)
+}
+
+fn read_any_format(
     mut source: Source,
     seeds: Seeds,
-    mut take: impl FnMut(Record, u64) -> Result<(), String>,
+    take: &mut dyn FnMut(Record, u64) -> Result<(), String>,
 ) -> Result<()> {
-    let mut take = |record, line| take(Record::checked(record)?, line);
     let mut parser = json::Parser::new(seeds);
     let take_json = |text: &str, line| take(parser.record(text)?, line);
     if is_spread_json(&source.peek()?) {
@@ -58,21 +71,17 @@ pub(crate) fn read(
 pub(crate) fn read_files(
     files: &[impl AsRef<Path>],
     spare_bytes: u64,
-    mut take: impl FnMut(Record) -> Result<(), String>,
+    mut take: impl FnMut(Record) -> Result<()>,
 ) -> Result<()> {
     let mut records_read = 0_u64;
     for file in files {
-        let mut room = Ok(());
-        let read = read(Source::open(file.as_ref())?, Seeds::MaybeRounded, |record, _| {
+        read(Source::open(file.as_ref())?, Seeds::MaybeRounded, |record, _| {
             records_read += 1;
             if records_read.is_multiple_of(RECORDS_PER_MEMORY_CHECK) {
-                room = memory::available_for(records_read * spare_bytes).map(drop);
+                memory::available_for(records_read * spare_bytes)?;
             }
-            room.as_ref().map_err(Error::to_string)?;
             take(record)
-        });
-        // A lack of memory is no fault of the line that was being read.
-        room.and(read)?;
+        })?;
     }
     Ok(())
 }

@@ -5,17 +5,14 @@ use std::io::{self, BufRead, Read, Write};
 use csv::{ReaderBuilder, StringRecord, WriterBuilder};
 use serde_json::Value;
 
-use super::cell::{self, FORMULA_STARTS};
+use super::cell;
+use super::formula::guarded;
 use super::read::is_aside;
 use super::{Record, Seeds};
+use crate::run::fields::COLUMNS;
 
 /// A key's column is named as `pandas.json_normalize` names it.
 pub(super) const KEY_PREFIX: &str = "keys.";
-
-/// The columns that every file has.
-pub(super) fn field_columns() -> impl Iterator<Item = &'static str> {
-    cell::field_names().iter().copied().filter(|&name| name != "keys")
-}
 
 /// Writes one row, in which null is an empty cell and text stays text.
 pub(crate) fn write_row<'a>(
@@ -24,8 +21,7 @@ pub(crate) fn write_row<'a>(
 ) -> io::Result<()> {
     let cell = |value: &Value| match value {
         Value::Null => String::new(),
-        Value::String(text) if text.starts_with(FORMULA_STARTS) => format!("'{text}"),
-        Value::String(text) => text.clone(),
+        Value::String(text) => guarded(text),
         other => other.to_string(),
     };
     out.write_all(row(values.into_iter().map(cell)).as_bytes())
@@ -51,7 +47,7 @@ impl Columns {
         let named = |title: &str| {
             let title = title.trim().to_lowercase();
             let field = title.replace([' ', '-'], "_");
-            if cell::field_names().contains(&field.as_str()) {
+            if field == "keys" || COLUMNS.contains(&field.as_str()) {
                 Some(field)
             } else {
                 title.starts_with(KEY_PREFIX).then_some(title)
@@ -117,7 +113,7 @@ impl Columns {
             "instance" if text != text.trim() && !is_padded() => (name, text),
             _ => (name, text.trim()),
         });
-        cell::record(&trimmed.collect::<Vec<_>>(), seeds)
+        cell::record(&trimmed.collect::<Vec<_>>(), seeds)?.outcome()
     }
 }
 

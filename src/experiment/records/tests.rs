@@ -1,16 +1,20 @@
+use std::collections::BTreeSet;
 use std::io::Cursor;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::*;
 use crate::files::Source;
+use crate::run::fields::COLUMNS;
 
 const JSON_LINES: &str = include_str!("../../../tests/fixtures/records-v1.jsonl");
 const CSV: &str = include_str!("../../../tests/fixtures/records-v1.csv");
 const JSON_LINES_2: &str = include_str!("../../../tests/fixtures/records-v2.jsonl");
 const CSV_2: &str = include_str!("../../../tests/fixtures/records-v2.csv");
+const JSON_LINES_3: &str = include_str!("../../../tests/fixtures/records-v3.jsonl");
+const CSV_3: &str = include_str!("../../../tests/fixtures/records-v3.csv");
 
 fn records_in(text: impl Into<Vec<u8>>) -> Result<Vec<Record>> {
     let mut records = Vec::new();
@@ -22,7 +26,7 @@ fn records_in(text: impl Into<Vec<u8>>) -> Result<Vec<Record>> {
 }
 
 fn written(records: &[Record], format: Format) -> String {
-    let keys = records.iter().flat_map(|record| record.keys.keys().cloned()).collect();
+    let keys = records.iter().flat_map(|record| record.keys.names().map(str::to_owned)).collect();
     let layout = Layout { format, keys };
     let mut text = layout.header().into_bytes();
     records.iter().for_each(|record| layout.write(record, &mut text).unwrap());
@@ -48,11 +52,43 @@ fn files_of_version_1_open_whole_as_queens() {
 }
 
 #[test]
-fn files_of_version_2_are_read_and_written_unchanged() {
+fn files_of_version_2_open_whole() {
     let records = records_in(JSON_LINES_2).unwrap();
-    assert_eq!(written(&records, Format::JsonLines), JSON_LINES_2);
-    assert_eq!(written(&records, Format::Csv), CSV_2);
     assert_eq!(records, records_in(CSV_2).unwrap());
+    for (record, line) in records.iter().zip(JSON_LINES_2.lines()) {
+        let (now, then) = (json!(record), line.parse::<Value>().unwrap());
+        for (field, value) in then.as_object().unwrap() {
+            assert!(field == "version" || now[field] == *value, "{field}");
+        }
+    }
+    let fields = CSV_2.split(",keys.").next().unwrap();
+    assert!(CSV_3.starts_with(fields), "released columns keep their places");
+}
+
+#[test]
+fn a_model_of_version_2_started_at_random_whatever_its_record_says() {
+    let text = include_str!("../../../tests/fixtures/batch-v2/qap.jsonl");
+    assert!(text.contains(r#""start":"greedy""#));
+    for record in records_in(text).unwrap() {
+        assert_eq!(json!(record)["keys"]["start"], "random");
+    }
+}
+
+#[test]
+fn files_of_version_3_are_read_and_written_unchanged() {
+    let records = records_in(JSON_LINES_3).unwrap();
+    assert_eq!(written(&records, Format::JsonLines), JSON_LINES_3);
+    assert_eq!(written(&records, Format::Csv), CSV_3);
+    assert_eq!(records, records_in(CSV_3).unwrap());
+}
+
+#[test]
+fn every_field_of_a_record_has_a_column() {
+    let objects = JSON_LINES_3.lines().map(|line| line.parse::<Value>().unwrap());
+    let names =
+        objects.flat_map(|object| Vec::from_iter(object.as_object().unwrap().keys().cloned()));
+    let columns = COLUMNS.into_iter().chain(["keys"]).map(str::to_owned);
+    assert_eq!(BTreeSet::from_iter(names), BTreeSet::from_iter(columns));
 }
 
 #[test]
@@ -73,7 +109,7 @@ fn a_data_frame_may_give_whole_numbers_a_fraction_and_gaps_a_null() {
 
 #[test]
 fn keys_are_the_same_whether_shared_or_read_with_their_record() {
-    let odd_keys = [r#""keys":{"a":"{",""#, r#""keys":{"a":{"keys":1},""#];
+    let odd_keys = [r#""keys":{"a":"{",""#, r#""keys":{"a":",\"keys\":{",""#];
     let odd_files = odd_keys.map(|keys| JSON_LINES_2.replace(r#""keys":{""#, keys));
     for file in [JSON_LINES_2, &odd_files[0], &odd_files[1]] {
         let twice = file.repeat(2);
@@ -126,8 +162,8 @@ fn a_fault_is_named_with_its_line() {
             "line 1: this is no record of a run: missing field `steps`",
         ),
         (
-            JSON_LINES.replace("\"version\":1", "\"version\":3"),
-            "line 1: the record is of version 3",
+            JSON_LINES.replace("\"version\":1", "\"version\":4"),
+            "line 1: the record is of version 4",
         ),
         (JSON_LINES.replace("\"exhausted\"", "\"solved\""), "line 2: status 'solved' contradicts"),
         (JSON_LINES[..JSON_LINES.len() - 9].to_owned(), "line 3: the record is cut short"),
@@ -139,7 +175,7 @@ fn a_fault_is_named_with_its_line() {
             JSON_LINES_2.replace("\"cost\":0", "\"cost\":5"),
             "line 1: cost 5 contradicts conflicts 0",
         ),
-        (format!("[\n{JSON_LINES}"), "line 4: the array of records is cut short"),
+        (format!("[\n{JSON_LINES}"), "line 5: the array of records is cut short"),
         (format!("[\n{JSON_LINES}7]"), "line 5: expected a record"),
         (format!("{CSV}{CSV_2}"), "line 5: this header differs from the first"),
         (format!("oops\n{JSON_LINES}"), "line 1: expected a record"),
@@ -164,11 +200,13 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
-    fn any_label_survives_csv_and_is_no_formula(label in "[!-~é]([ -~é]{0,8}[!-~])?") {
+    fn any_label_survives_csv_and_is_no_formula(label in "[!-~é＝]([ -~é;=＝']{0,8}[!-~])?") {
         let record = Record { instance: Some(label), ..records_in(CSV).unwrap().remove(0) };
         let text = written(std::slice::from_ref(&record), Format::Csv);
         let row = csv::Reader::from_reader(text.as_bytes()).records().next().unwrap().unwrap();
-        prop_assert!(!row.iter().any(|cell| cell.starts_with(['=', '+', '-', '@'])));
+        // Some spreadsheets part cells at a semicolon.
+        let mut cells = row.iter().flat_map(|cell| cell.split(';'));
+        prop_assert!(!cells.any(|cell| cell.starts_with(['=', '＝', '+', '-', '@'])));
         prop_assert_eq!(records_in(text).unwrap(), [record]);
     }
 

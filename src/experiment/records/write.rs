@@ -7,6 +7,7 @@ use std::path::Path;
 use super::Record;
 use super::spreadsheet::{self, KEY_PREFIX};
 use crate::files::extension;
+use crate::run::fields::COLUMNS;
 use crate::{Error, Result};
 
 const COLUMNS_IN_VERSION_1: usize = 29;
@@ -44,7 +45,7 @@ impl Layout {
         match self.format {
             Format::JsonLines => String::new(),
             Format::Csv => {
-                let fields = spreadsheet::field_columns().map(str::to_owned);
+                let fields = COLUMNS.into_iter().map(str::to_owned);
                 let keys = self.keys.iter().map(|key| format!("{KEY_PREFIX}{key}"));
                 spreadsheet::row(fields.chain(keys))
             }
@@ -70,7 +71,7 @@ impl Layout {
         };
         let fields = || line.split(',').filter(|title| !title.starts_with(KEY_PREFIX));
         let columns = fields().count().max(COLUMNS_IN_VERSION_1);
-        !line.ends_with('\r') && fields().eq(spreadsheet::field_columns().take(columns))
+        !line.ends_with('\r') && fields().eq(COLUMNS.into_iter().take(columns))
     }
 
     pub(crate) fn write(&self, record: &Record, mut out: impl Write) -> io::Result<()> {
@@ -81,7 +82,7 @@ impl Layout {
             }
             Format::Csv => {
                 let object = serde_json::to_value(record)?;
-                let fields = spreadsheet::field_columns().map(|name| &object[name]);
+                let fields = COLUMNS.into_iter().map(|name| &object[name]);
                 let keys = self.keys.iter().map(|key| &object["keys"][key]);
                 spreadsheet::write_row(fields.chain(keys), out)
             }

@@ -1,20 +1,21 @@
 //! From records to a report.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use super::section::{InstanceRuns, Request};
-use super::{BestKnown, Overall, Provenance, Report, Section};
+use super::{BestKnown, Overall, Provenance, Report, Roster, Section};
 use crate::Result;
 use crate::experiment::measure::{Criterion, Measure};
-use crate::experiment::records::{InstanceId, Record};
+use crate::experiment::records::Record;
 
 /// Gathers records, one at a time and in any order.
 pub(crate) struct Collector {
     most_kept: Option<usize>,
-    instances: FxHashMap<InstanceId, InstanceRuns>,
+    roster: Roster,
+    /// By their numbers in the roster.
+    instances: Vec<InstanceRuns>,
     provenance: Provenance,
 }
 
@@ -23,20 +24,26 @@ impl Collector {
     /// Counts and means are still of all runs, but quantiles and tests are of so many first runs of
     /// each strategy, and there are no curves.
     pub(crate) fn new(most_kept: Option<usize>) -> Self {
-        Self { most_kept, instances: FxHashMap::default(), provenance: Provenance::default() }
+        let (roster, provenance) = Default::default();
+        Self { most_kept, roster, instances: Vec::new(), provenance }
     }
 
     /// A run that comes again counts once.
-    pub(crate) fn add(&mut self, record: Record) -> Result<(), String> {
-        let most_kept = self.most_kept;
+    pub(crate) fn add(&mut self, record: Record) -> Result<()> {
+        let record = record.into_one_run();
+        let (instance, strategy) = self.observe(&record)?;
         self.provenance.note(&record);
-        self.observe(&record)?.add(record, most_kept)
+        self.instances[instance].add(strategy, &record, self.most_kept)
     }
 
-    /// Takes from a record only what it says of its instance, such as a cost that was reached.
-    pub(crate) fn observe(&mut self, record: &Record) -> Result<&mut InstanceRuns, String> {
-        let runs = self.instances.entry(record.instance_id()).or_default();
-        runs.observe(record).map(|()| runs)
+    /// Takes from a record only its names, and the cost that it reached.
+    pub(crate) fn observe(&mut self, record: &Record) -> Result<(usize, usize)> {
+        let (instance, strategy) = self.roster.add(record)?;
+        if instance == self.instances.len() {
+            self.instances.push(InstanceRuns::default());
+        }
+        self.instances[instance].observe(record.cost);
+        Ok((instance, strategy))
     }
 
     /// Without a criterion, runs with a target are ranked by evaluations, and the others by cost.
@@ -45,23 +52,26 @@ impl Collector {
             Some(Criterion::Length(measure)) => measure,
             Some(Criterion::Cost) | None => Measure::Evaluations,
         };
-        let mut instances = Vec::from_iter(self.instances);
+        let names = self.roster.strategy_names();
+        let mut instances = Vec::from_iter(self.roster.instances().into_iter().zip(self.instances));
         instances.retain(|(_, runs)| !runs.is_empty());
-        instances.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        instances.par_iter_mut().for_each(|(_, runs)| runs.finish());
-        instances.iter().try_for_each(|(_, runs)| runs.ensure_counted(measure))?;
-
-        let mut planned: Vec<_> = instances.iter().flat_map(|(_, runs)| runs.planned()).collect();
-        planned.sort_unstable();
-        let (mut strategies, mut indexes) = (Vec::new(), HashMap::new());
-        for (_, name) in planned {
-            if !indexes.contains_key(name) {
-                indexes.insert(name.to_owned(), strategies.len());
-                strategies.push(name.to_owned());
-            }
+        instances.sort_by(|a, b| a.0.order().cmp(&b.0.order()));
+        for (instance, runs) in &mut instances {
+            runs.finish(instance, &names)?;
+            runs.ensure_counted(measure, &names)?;
         }
 
-        let request = Request { by, measure, best_known, indexes: &indexes };
+        let planned = instances.iter().flat_map(|(_, runs)| runs.planned());
+        let planned = BTreeSet::from_iter(planned.map(|(cell, number)| (cell, &names[number])));
+        let (mut strategies, mut indexes) = (Vec::new(), HashMap::new());
+        for (_, name) in planned {
+            indexes.entry(name.clone()).or_insert_with(|| {
+                strategies.push(name.clone());
+                strategies.len() - 1
+            });
+        }
+
+        let request = Request { by, measure, best_known, names: &names, indexes: &indexes };
         let section = |(instance, runs): (_, InstanceRuns)| runs.section(instance, &request);
         let sections: Vec<Section> = instances.into_par_iter().map(section).collect();
         let overall = Overall::of(&sections, strategies.len());

@@ -41,8 +41,8 @@ impl Curves {
         if record.curve.is_empty() || is_late || self.0.contains_key(&id) {
             return;
         }
-        let (points, evaluations) = (record.improvements(), record.evaluations as f64);
-        self.0.insert(id, Curve { points, evaluations, seconds: record.seconds });
+        let (points, evaluations) = (record.improvements(), record.work.evaluations as f64);
+        self.0.insert(id, Curve { points, evaluations, seconds: record.elapsed.as_secs_f64() });
         if self.0.len() > MOST_CURVES {
             self.0.pop_last();
         }

@@ -4,6 +4,7 @@ mod best_known;
 mod collector;
 mod convergence;
 mod overall;
+mod roster;
 mod runs;
 mod section;
 mod summary;
@@ -16,12 +17,13 @@ pub(crate) use self::best_known::BestKnown;
 pub(crate) use self::collector::Collector;
 pub(crate) use self::convergence::{Band, Curves};
 pub(crate) use self::overall::{Overall, Scaling};
+pub(crate) use self::roster::{NamedInstance, Roster};
 pub use self::summary::Summary;
-use super::limits::Limits;
 use super::measure::{Criterion, Measure, PerMeasure};
-use super::records::{InstanceId, Record};
+use super::records::Record;
 use super::statistics::{self, Distribution, Endings, Estimate, Rank, Speedup, WALKERS};
-use crate::{Error, Result};
+use crate::run::{Cost, Limits};
+use crate::{Error, Outcome, Result};
 
 /// The comparison of strategies that `qsolve report` makes.
 ///
@@ -39,23 +41,26 @@ pub struct Report {
 
 impl Report {
     /// Ranks strategies by their evaluations where there is a target, and by cost elsewhere.
-    pub fn new(records: &[Record]) -> Result<Self> {
-        Self::of(records, None)
+    /// The runs may be a batch's records, or the outcomes of single searches.
+    pub fn new<C: Cost>(runs: &[Outcome<C>]) -> Result<Self> {
+        Self::of(&mut runs.iter().map(|run| run.clone().with_costs()), None)
     }
 
     /// Ranks by `cost`, `seconds`, `steps`, `evaluations`, `generated` or `expanded`.
-    pub fn by(records: &[Record], criterion: &str) -> Result<Self> {
-        Self::of(records, Some(criterion.parse().map_err(Error::setting)?))
+    pub fn by<C: Cost>(runs: &[Outcome<C>], criterion: &str) -> Result<Self> {
+        Self::of(&mut runs.iter().map(|run| run.clone().with_costs()), Some(criterion.parse()?))
     }
 
-    fn of(records: &[Record], by: Option<Criterion>) -> Result<Self> {
-        if records.is_empty() {
+    fn of(
+        records: &mut dyn ExactSizeIterator<Item = Record>,
+        by: Option<Criterion>,
+    ) -> Result<Self> {
+        if records.len() == 0 {
             return Err(Error::setting("there are no records"));
         }
         let mut collector = Collector::new(None);
         for record in records {
-            let added = record.clone().checked().and_then(|record| collector.add(record));
-            added.map_err(Error::Mismatch)?;
+            collector.add(record)?;
         }
         collector.report(by, &BestKnown::default())
     }
@@ -70,7 +75,12 @@ impl Report {
         let of_section = |section: &Section| -> Vec<String> {
             section.warnings.iter().map(|text| format!("{}: {text}", section.instance)).collect()
         };
-        self.sections.iter().flat_map(of_section).collect()
+        self.caveat().into_iter().chain(self.sections.iter().flat_map(of_section)).collect()
+    }
+
+    /// What must be said before any ranking.
+    pub(crate) fn caveat(&self) -> Option<String> {
+        warnings::of_starts(&self.sections)
     }
 
     pub(crate) fn rows(&self) -> impl Iterator<Item = (&Section, &Row)> {
@@ -118,19 +128,19 @@ pub(crate) struct Provenance {
 }
 
 impl Provenance {
-    fn note(&mut self, record: &Record) {
-        for (known, name) in [(&mut self.plans, &record.plan), (&mut self.versions, &record.qsolve)]
+    fn note(&mut self, Record { origin, .. }: &Record) {
+        for (known, name) in [(&mut self.plans, &origin.plan), (&mut self.versions, &origin.qsolve)]
         {
             known.extend(name.as_ref().filter(|name| !known.contains(*name)).cloned());
         }
-        self.seeds.extend(record.plan_seed);
-        self.engines.extend(record.engine);
+        self.seeds.extend(origin.plan_seed);
+        self.engines.extend(origin.engine);
     }
 }
 
 /// The strategies that ran on one instance, best first.
 pub(crate) struct Section {
-    pub instance: InstanceId,
+    pub instance: NamedInstance,
     pub criterion: Criterion,
     /// The cost at which a run counts as solved.
     pub target: Option<f64>,
@@ -156,6 +166,8 @@ pub(crate) struct Row {
     /// The strategy's place in [`Report::strategies`].
     pub index: usize,
     pub limits: Limits,
+    /// `None` if it is no local search.
+    pub starts_greedily: Option<bool>,
     pub rank: Rank,
     /// What the runs had reached within the section's budget, if their own was larger.
     pub within_budget: Option<WithinBudget>,
@@ -223,6 +235,12 @@ impl Section {
     /// Whether some strategy had more than the budget at which it is ranked.
     pub(crate) fn budgets_differ(&self) -> bool {
         self.rows.iter().any(|row| row.within_budget.is_some())
+    }
+
+    /// Whether it ranks several local searches, of which some started greedily.
+    pub(crate) fn compares_greedy_starts(&self) -> bool {
+        let starts = || self.rows.iter().filter_map(|row| row.starts_greedily);
+        starts().count() > 1 && starts().any(|is_greedy| is_greedy)
     }
 
     /// Whether it makes sense to ask how many runs were solved.

@@ -75,7 +75,7 @@ impl<'a> Scaling<'a> {
     /// By the index of the strategy.
     pub(crate) fn of(problem: &'a [Section]) -> BTreeMap<usize, Self> {
         let mut all = BTreeMap::new();
-        for section in problem.iter().filter(|section| section.instance.file.is_none()) {
+        for section in problem.iter().filter(|section| section.instance.is_size()) {
             for row in section.rows.iter().filter(|row| row.impossible == 0) {
                 let Self(sizes) = all.entry(row.index).or_insert(Self(Vec::new()));
                 sizes.push((section.instance.n, row));

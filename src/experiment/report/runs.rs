@@ -1,16 +1,14 @@
 //! The runs of one strategy on one instance.
 
-use std::collections::BTreeSet;
-
 use super::convergence::{Curves, MOST_CURVES};
 use super::{Costs, Lengths, Row, WithinBudget};
-use crate::Stop;
-use crate::experiment::limits::Limits;
 use crate::experiment::measure::{Criterion, Measure, PerMeasure};
 use crate::experiment::records::{Record, RunId};
 use crate::experiment::statistics::{
     self, Distribution, Ending, Endings, Rank, RankedSample, Score, Totals,
 };
+use crate::run::{Limits, SpecParts, TEXTBOOK};
+use crate::{Error, Result, Stop};
 
 struct Run {
     id: RunId,
@@ -18,6 +16,8 @@ struct Run {
     cost: f64,
     ending: Ending,
     is_impossible: bool,
+    /// `None` if it need not end the same way again.
+    result_hash: Option<u64>,
 }
 
 /// What is known of all runs, kept or not.
@@ -32,8 +32,9 @@ pub(super) struct StrategyRuns {
     /// Where the strategy stands in its plan.
     pub cell: Option<u64>,
     pub limits: Limits,
-    pub target: Option<f64>,
-    pub engines: BTreeSet<u32>,
+    pub engine: Option<u32>,
+    pub code: Option<String>,
+    starts_greedily: Option<bool>,
     /// Until [`finish`](Self::finish), only of the runs that are not kept.
     sums: Sums,
     most_kept: Option<usize>,
@@ -53,13 +54,14 @@ pub(super) struct Context {
 }
 
 impl StrategyRuns {
-    /// No runs yet, with the limits and the target of this record.
+    /// No runs yet, with the limits of this record.
     pub(super) fn empty_for(record: &Record, most_kept: Option<usize>) -> Self {
         Self {
-            cell: record.cell,
-            limits: record.limits().on_length(),
-            target: record.target,
-            engines: BTreeSet::new(),
+            cell: record.origin.cell,
+            limits: record.limits.on_length(),
+            engine: record.origin.engine,
+            code: record.code.clone(),
+            starts_greedily: starts_greedily(record),
             sums: Sums::new(),
             most_kept,
             kept: Vec::new(),
@@ -67,41 +69,49 @@ impl StrategyRuns {
         }
     }
 
-    pub(super) fn add(&mut self, record: Record) -> Result<(), String> {
-        let limits = record.limits().on_length();
+    pub(super) fn add(&mut self, record: &Record) -> Result<()> {
+        let limits = record.limits.on_length();
         if limits != self.limits {
-            return Err(format!(
+            return Err(Error::Mismatch(format!(
                 "{} had other limits ({limits}) than the runs before it ({}); report them apart",
                 record.describe(),
                 self.limits
-            ));
+            )));
         }
-        if record.target != self.target {
-            let run = record.describe();
-            return Err(format!(
-                "{run} had another target than the runs before it; report them apart"
-            ));
-        }
-        self.engines.extend(record.engine);
-        self.cell = self.cell.min(record.cell);
-        let run = Run::of(&record);
+        self.cell = self.cell.min(record.origin.cell);
+        let run = Run::of(record);
         if let Some(most) = self.most_kept {
             // A batch ends its runs nearly in order, so this moves few.
             self.kept.insert(self.kept.partition_point(|kept| kept.id < run.id), run);
             self.kept.drain(most.min(self.kept.len())..).for_each(|late| self.sums.add(&late));
         } else {
             self.kept.push(run);
-            self.curves.add(&record);
+            self.curves.add(record);
         }
         Ok(())
     }
 
     /// Call this once, after the last run. It puts the runs in order, and keeps the first record
-    /// of one that came twice.
-    pub(super) fn finish(&mut self) {
+    /// of one that came twice; or gives its seed, if the two have different results.
+    pub(super) fn finish(&mut self) -> Result<(), u64> {
+        // A single run has no number, and must come beside a batch's run of the same seed.
+        let has_single = self.kept.iter().any(|run| run.id.0.is_none());
+        self.kept.sort_by_key(|&Run { id: (number, seed), .. }| {
+            (has_single.then_some(seed), number, seed)
+        });
+        let mut contradicted = None;
+        self.kept.dedup_by(|later, earlier| {
+            // Seeds that a spreadsheet has rounded may be equal, so the runs' numbers count too.
+            let is_repeat = later.id == earlier.id || earlier.id == (None, later.id.1);
+            if is_repeat && later.result_hash.zip(earlier.result_hash).is_some_and(|(a, b)| a != b)
+            {
+                contradicted = Some(later.id.1);
+            }
+            is_repeat
+        });
         self.kept.sort_by_key(|run| run.id);
-        self.kept.dedup_by_key(|run| run.id);
         self.kept.iter().for_each(|run| self.sums.add(run));
+        contradicted.map_or(Ok(()), Err)
     }
 
     /// How many of the first runs the quantiles and tests rest on, if that is not all of them.
@@ -193,6 +203,7 @@ impl StrategyRuns {
             strategy,
             index: context.index,
             limits: self.limits,
+            starts_greedily: self.starts_greedily,
             rank: context.rank,
             within_budget: context.within_budget,
             endings: self.endings(),
@@ -210,6 +221,19 @@ impl StrategyRuns {
             lengths,
         }
     }
+}
+
+/// `None` for anything but a local search from a start of its own.
+fn starts_greedily(record: &Record) -> Option<bool> {
+    if let Some(start) = record.keys.get("start") {
+        return record.keys.get("from").is_none().then(|| start == "greedy");
+    }
+    // Version 1 recorded only the keys that were typed.
+    let pairs = SpecParts::of(&record.strategy).pairs;
+    let is_random = pairs.contains(&"start=random") || pairs.contains(&TEXTBOOK);
+    let is_local =
+        record.origin.engine == Some(1) && record.origin.is_board && record.start_cost.is_some();
+    is_local.then(|| pairs.contains(&"start=greedy") || !is_random)
 }
 
 /// How far a cost lies above the reference, in percent of it. A reference of zero gives `None`,
@@ -238,12 +262,13 @@ impl Sums {
 
 impl Run {
     fn of(record: &Record) -> Self {
-        let ending = match record.stop_reason {
+        let ending = match record.stop {
             Stop::Solved | Stop::Impossible => Ending::Success,
-            Stop::LocalMinimum | Stop::Pruned => Ending::Failure,
+            Stop::LocalMinimum | Stop::Pruned | Stop::Failed => Ending::Failure,
             Stop::StepLimit
             | Stop::EvaluationLimit
             | Stop::TimeLimit
+            | Stop::IdleLimit
             | Stop::MemoryLimit
             | Stop::Outrun
             | Stop::Interrupted => Ending::Censored,
@@ -253,7 +278,8 @@ impl Run {
             lengths: Measure::ALL.map(|measure| measure.length(record)),
             cost: record.cost.unwrap_or(f64::INFINITY),
             ending,
-            is_impossible: record.stop_reason == Stop::Impossible,
+            is_impossible: record.stop == Stop::Impossible,
+            result_hash: record.is_repeatable().then(|| record.result_hash()),
         }
     }
 }

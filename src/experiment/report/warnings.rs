@@ -14,23 +14,18 @@ const FAR_SLOWER: f64 = 3.0;
 /// Where the records differ in a way that may matter.
 pub(super) fn of_records(all: &[(String, Box<StrategyRuns>)]) -> Vec<String> {
     let mut warnings = Vec::new();
-    let engines: BTreeSet<&u32> = all.iter().flat_map(|(_, runs)| &runs.engines).collect();
+    let engines = BTreeSet::from_iter(all.iter().filter_map(|(_, runs)| runs.engine));
     if engines.len() > 1 {
-        let mixed: Vec<_> = all.iter().filter(|(_, runs)| runs.engines.len() > 1).collect();
-        let pooled = match &mixed[..] {
-            [] => String::new(),
-            _ => {
-                format!(", and those of {} are pooled", listed(mixed.iter().map(|(name, _)| name)))
-            }
-        };
         warnings.push(format!(
-            "The runs come from engine versions {}, which may search differently{pooled}.",
+            "The runs come from engine versions {}, which may search and count differently. Each \
+             engine's runs of a strategy stand apart.",
             listed(engines)
         ));
     }
-    if all.iter().any(|(_, runs)| runs.target != all[0].1.target) {
+    if BTreeSet::from_iter(all.iter().filter_map(|(_, runs)| runs.code.as_ref())).len() > 1 {
         warnings.push(
-            "The strategies had different targets, so a solved run means different things."
+            "The runs come from different code, and each version of a strategy stands apart. They \
+             compare only if the problem's cost is the same in all."
                 .to_owned(),
         );
     }
@@ -51,15 +46,40 @@ pub(super) fn of_results(section: &Section, best_known: &BestKnown) -> Vec<Strin
     warnings.into_iter().flatten().collect()
 }
 
+/// A greedy start does nearly all the work, so a ranking of local searches must say if any had one.
+pub(super) fn of_starts(sections: &[Section]) -> Option<String> {
+    let rows = || sections.iter().filter(|it| it.compares_greedy_starts()).flat_map(|it| &it.rows);
+    let greedy = rows().filter(|row| row.starts_greedily == Some(true));
+    let greedy = BTreeSet::from_iter(greedy.map(|row| &row.strategy));
+    let is_mixed = rows().any(|row| row.starts_greedily == Some(false));
+    match is_mixed {
+        _ if greedy.is_empty() => None,
+        true => Some(format!(
+            "The starts are mixed: {} had a greedy start, and others a random one. So this ranks \
+             the starts as much as the searches.",
+            listed(greedy)
+        )),
+        false => Some(
+            "The local searches had a greedy start, which does most of the work. So this ranks \
+             only how they finish; from a random start the order may be another."
+                .to_owned(),
+        ),
+    }
+}
+
 fn names<'a>(rows: impl Iterator<Item = &'a Row>) -> String {
     listed(rows.map(|row| &row.strategy))
 }
 
 fn budgets(section: &Section) -> Option<String> {
+    let idleness = match section.budget.max_idle {
+        Some(_) => " A limit on idle time cannot be applied afterwards.",
+        None => "",
+    };
     section.budgets_differ().then(|| {
         format!(
             "The budgets differ: {} had higher limits. Ranks, effect sizes and p-values compare \
-             all at the common budget of {}; the other numbers are of the whole runs.",
+             all at the common budget of {}; the other numbers are of the whole runs.{idleness}",
             names(section.rows.iter().filter(|row| row.within_budget.is_some())),
             section.budget
         )

@@ -5,6 +5,8 @@ use qsolve::local::{Key, LocalSearch, Problem, Scope, Settings, Shape, Stall, Wa
 
 const FIRST_HISTORY: u64 = 8;
 const LONGEST_HISTORY: u64 = 1 << 20;
+/// Filling in so many entries of the history counts as one evaluation.
+const ENTRIES_AN_EVALUATION: u64 = 32;
 
 pub(crate) struct LateAcceptance;
 
@@ -17,7 +19,7 @@ impl LocalSearch for LateAcceptance {
             "history",
             1..=100_000_000,
             "auto",
-            "how many tries ago; 1 is a plain descent, and auto is 8 and doubles at each restart",
+            "how many tries ago; 1 is a plain descent, and auto is 8 and doubles at each restart, up to N times the number of moves",
         )
         .or("auto")
         .textbook("1000"),
@@ -33,10 +35,13 @@ impl LocalSearch for LateAcceptance {
 
     fn search<P: Problem>(settings: &Settings, walk: &mut Walk<P>) -> Result<(), Stop> {
         let scope = Scope::of(settings);
+        let longest = walk.neighbours().saturating_mul(walk.values().len() as u64);
+        let longest = longest.clamp(FIRST_HISTORY, LONGEST_HISTORY);
         // A longer history ends lower and later, and nobody knows how long a run needs to be.
-        let auto = (FIRST_HISTORY << walk.work().restarts.min(32)).min(LONGEST_HISTORY);
+        let auto = (FIRST_HISTORY << walk.work().restarts.min(32)).min(longest);
         let length = settings.optional_whole("history").unwrap_or(auto);
         let mut stall = Stall::new(settings, 100 * (walk.choices() as u64 + length));
+        walk.charge(length / ENTRIES_AN_EVALUATION)?;
         let mut history = vec![walk.cost(); length as usize];
         loop {
             for earlier in &mut history {

@@ -19,20 +19,22 @@ mod tabu;
 
 pub(crate) use annealing::Annealing;
 
-use super::{Compiled, Problem};
+use super::{Problem, Strategy};
+use crate::run::Code;
 
-pub(crate) fn all<P: Problem>() -> Vec<Compiled<P>> {
-    vec![
-        Compiled::of::<min_conflicts::MinConflicts>(),
-        Compiled::of::<gradient::Gradient>(),
-        Compiled::of::<repair::Repair>(),
-        Compiled::of::<hill_climb::HillClimb>(),
-        Compiled::of::<Annealing>(),
-        Compiled::of::<beam::Beam>(),
-        Compiled::of::<genetic::Genetic>(),
-        Compiled::of::<tabu::Tabu>(),
-        Compiled::of::<adaptive::Adaptive>(),
-        Compiled::of::<late_acceptance::LateAcceptance>(),
-        Compiled::of::<iterated::Iterated>(),
-    ]
+pub(crate) fn all<'a, P: Problem + 'a>() -> Vec<Strategy<'a, P>> {
+    let all = [
+        Strategy::of::<min_conflicts::MinConflicts>(),
+        Strategy::of::<gradient::Gradient>(),
+        Strategy::of::<repair::Repair>(),
+        Strategy::of::<hill_climb::HillClimb>(),
+        Strategy::of::<Annealing>(),
+        Strategy::of::<beam::Beam>(),
+        Strategy::of::<genetic::Genetic>(),
+        Strategy::of::<tabu::Tabu>(),
+        Strategy::of::<adaptive::Adaptive>(),
+        Strategy::of::<late_acceptance::LateAcceptance>(),
+        Strategy::of::<iterated::Iterated>(),
+    ];
+    all.into_iter().map(|strategy| Strategy { code: Code::BuiltIn, ..strategy }).collect()
 }

@@ -3,54 +3,63 @@
 use super::Walk;
 use crate::local::best::Best;
 use crate::local::position::Position;
-use crate::local::{Problem, Setup, Start};
-use crate::run::{Event, Finish, Meter};
+use crate::local::{LazySet, Problem, Setup, SharedState, Start, Task};
+use crate::model::Random;
+use crate::run::{Event, Finish, Meter, Ran, seeds};
 use crate::{Error, Result, Stop};
+
+/// A first start that several entrants would each make for themselves.
+pub(crate) struct SharedStart {
+    state: Box<SharedState>,
+    suspects: LazySet,
+    random: Random,
+    evaluations: u64,
+}
 
 impl<'a, P: Problem> Walk<'a, P> {
     /// The memory of a walk, beside what its strategy needs.
-    pub(crate) fn bytes(problem: &P, setup: &Setup) -> u64 {
-        problem.bytes(setup).saturating_add(Position::<P>::bytes(problem.variables() as u64))
+    pub(in crate::local) fn bytes(problem: &P, setup: &Setup) -> u64 {
+        problem.bytes(setup).saturating_add(Position::<P>::bytes(setup.facts.variables as u64))
     }
 
-    pub(crate) fn new(
+    /// With a `shared` start, the walk stands on that as if it had made it itself.
+    pub(in crate::local) fn new(
         problem: &'a P,
         setup: Setup<'a>,
         seed: u64,
-        meter: Meter<'a>,
+        shared: Option<&SharedStart>,
+        mut meter: Meter<'a>,
     ) -> Result<Self> {
-        Ok(Self::at(Position::new(problem, &setup, seed)?, setup, meter))
-    }
-
-    fn at(position: Position<'a, P>, setup: Setup<'a>, meter: Meter<'a>) -> Self {
-        let best = Best::new(position.problem.variables());
-        Self {
-            position,
+        let copied = shared.and_then(|start| Some((problem.copy_shared(&*start.state)?, start)));
+        let has_unused_start = copied.is_some();
+        let (state, suspects, random) = match copied {
+            Some((state, start)) => {
+                meter.charge(start.evaluations);
+                (state, start.suspects.clone(), start.random.clone())
+            }
+            None => {
+                let suspects = LazySet::new(setup.facts.variables)?;
+                (problem.allocate(&setup)?, suspects, seeds::generator(seed))
+            }
+        };
+        Ok(Self {
+            position: Position::new(problem, &setup, state, suspects, random),
             meter,
             setup,
-            best,
+            best: Best::new(setup.facts.variables),
             start_cost: None,
-            has_unused_start: false,
-            misuse: None,
-        }
+            has_unused_start,
+            is_spare: Vec::new(),
+            failure: None,
+        })
     }
 
-    /// Makes the first start now, so that other walks can [share](Self::sharing_start) it.
-    pub(crate) fn make_first_start(&mut self) -> Result<(), Stop> {
-        self.position.start(self.setup.first_start, &mut self.meter)?;
-        self.has_unused_start = true;
-        Ok(())
-    }
-
-    /// A walk that stands on this one's [first start](Self::make_first_start), as if it had made
-    /// that itself.
-    pub(crate) fn sharing_start<'b>(&self, setup: Setup<'b>, mut meter: Meter<'b>) -> Walk<'b, P>
-    where
-        'a: 'b,
-    {
-        meter.charge(self.meter.work.evaluations);
-        let position = self.position.copy(self.position.random.clone());
-        Walk { has_unused_start: true, ..Walk::at(position, setup, meter) }
+    /// `None` if the start is stopped, and then so will the entrants be.
+    pub(in crate::local) fn into_shared_start(mut self) -> Option<SharedStart> {
+        self.position.start(self.setup.first_start, &mut self.meter).ok()?;
+        let Position { problem, state, suspects, random, .. } = self.position;
+        let evaluations = self.meter.work.evaluations;
+        Some(SharedStart { state: problem.share(state)?, suspects, random, evaluations })
     }
 
     /// How the current attempt began.
@@ -59,9 +68,13 @@ impl<'a, P: Problem> Walk<'a, P> {
     }
 
     pub(in crate::local) fn start(&mut self) -> Result<(), Stop> {
+        let mut started = Ok(());
         if !std::mem::take(&mut self.has_unused_start) {
             self.best.copy_out(&self.position)?;
-            self.position.start(self.origin(), &mut self.meter)?;
+            started = self.position.start(self.origin(), &mut self.meter);
+        }
+        if started.is_err() && !self.position.problem.is_whole(&self.position.state) {
+            return started;
         }
         let cost = self.cost();
         self.start_cost.get_or_insert(cost);
@@ -69,17 +82,25 @@ impl<'a, P: Problem> Walk<'a, P> {
             let values = &self.position.problem.answer(self.values().to_vec());
             self.meter.trace(Event::Start { values, cost });
         }
-        self.record_best()
+        self.record_best().and(started)
     }
 
     /// Ends the run, and frees all but its best state.
-    pub(crate) fn finish(self, stop: Stop) -> Result<(Finish, Meter<'a>)> {
+    pub(in crate::local) fn finish(mut self, stop: Stop, task: Task) -> Result<Ran> {
         let problem = self.position.problem;
-        if let Some(defect) = self.misuse.or_else(|| problem.defect(&self.position.state)) {
-            return Err(Error::Setting(defect));
+        if let Some(source) = problem.audit(&mut self.position.state, self.meter.work.evaluations) {
+            return Err(Error::Model { problem: task.problem.to_owned(), source });
+        }
+        let failure = self.failure.or_else(|| match stop {
+            Stop::Impossible => Some("a local search proves nothing impossible".into()),
+            Stop::Failed => Some("it failed, and did not say why".into()),
+            _ => None,
+        });
+        if let Some(source) = failure {
+            return Err(Error::Strategy { strategy: task.spec.to_string(), source });
         }
         let (values, curve) = self.best.finish(self.position);
         let best = values.map(|values| problem.answer(values));
-        Ok((Finish { stop, best, start_cost: self.start_cost, curve }, self.meter))
+        Ok(Ran::new(Finish { stop, best, start_cost: self.start_cost, curve }, &self.meter))
     }
 }

@@ -3,13 +3,14 @@
 mod choosing;
 mod lifecycle;
 
+pub(crate) use self::lifecycle::SharedStart;
 use super::best::Best;
 use super::look_ahead::Accepts;
-use super::position::{DEFECT, Position};
+use super::position::Position;
 use super::{Problem, Sampling, Setup, Sweep};
-use crate::Stop;
 use crate::model::{Move, Random};
-use crate::run::{Event, Meter, Work};
+use crate::run::{Event, Meter, Remaining, Work};
+use crate::{Failure, Stop};
 
 /// A search under way. It counts the work, keeps the best state and writes the trace, so that a
 /// strategy only chooses moves.
@@ -24,12 +25,20 @@ pub struct Walk<'a, P: Problem> {
     start_cost: Option<f64>,
     /// Whether the position holds a start that nobody has looked at yet.
     has_unused_start: bool,
-    /// What the strategy did that it must not.
-    misuse: Option<String>,
+    /// Room to check the values of [`go_to`](Self::go_to) in.
+    is_spare: Vec<bool>,
+    /// The strategy's own error, or what it did that it must not.
+    failure: Option<Failure>,
 }
 
 /// Looking at the state.
-impl<P: Problem> Walk<'_, P> {
+impl<'a, P: Problem> Walk<'a, P> {
+    /// The problem itself, for a [`Strategy`](super::Strategy) that is written for it.
+    #[inline]
+    pub fn problem(&self) -> &'a P {
+        self.position.problem
+    }
+
     /// The value of each variable: a model's ordering, or the row of each queen that is not given.
     #[inline(always)]
     pub fn values(&self) -> &[u32] {
@@ -39,7 +48,7 @@ impl<P: Problem> Walk<'_, P> {
     /// How many values a variable can take. Every value is below this.
     #[inline]
     pub fn domain(&self) -> usize {
-        self.position.problem.domain()
+        self.setup.facts.domain
     }
 
     /// The cost of the current state.
@@ -81,6 +90,24 @@ impl<P: Problem> Walk<'_, P> {
         self.meter.work
     }
 
+    /// What is left of the budget.
+    pub fn remaining(&self) -> Remaining {
+        self.meter.remaining()
+    }
+
+    /// Counts evaluations that the strategy is about to make by itself, without [`delta`](Self::delta).
+    #[inline]
+    pub fn charge(&mut self, evaluations: u64) -> Result<(), Stop> {
+        self.meter.evaluate(evaluations)
+    }
+
+    /// Gives the stop that ends the search with this error of the strategy's.
+    #[cold]
+    pub fn fail(&mut self, error: impl Into<Failure>) -> Stop {
+        self.failure.get_or_insert(error.into());
+        Stop::Failed
+    }
+
     /// Looks at the clock and the limits. Only a long loop with no evaluation or move needs it.
     pub fn check_budget(&mut self) -> Result<(), Stop> {
         self.meter.check()
@@ -102,8 +129,7 @@ impl<P: Problem> Walk<'_, P> {
 
 /// Changing the state.
 impl<'a, P: Problem> Walk<'a, P> {
-    /// How much a move would raise the cost. This counts as an evaluation, or as N of them if the
-    /// whole cost has to be worked out.
+    /// How much a move would raise the cost. This counts as an evaluation.
     #[inline(always)]
     pub fn delta(&mut self, candidate: Move) -> Result<f64, Stop> {
         self.admit(candidate)?;
@@ -114,18 +140,20 @@ impl<'a, P: Problem> Walk<'a, P> {
     #[inline]
     pub fn apply(&mut self, chosen: Move) -> Result<(), Stop> {
         self.admit(chosen)?;
-        self.step(|position| position.apply(chosen))
+        self.step(|position, _| {
+            position.apply(chosen);
+            Ok(())
+        })
     }
 
     /// Goes to a state in one step: one that was saved from [`values`](Self::values), or any other
-    /// ordering of them. This counts as N evaluations.
+    /// ordering of them. This counts as working out the whole cost.
     pub fn go_to(&mut self, values: &[u32]) -> Result<(), Stop> {
         if !self.may_hold(values) {
             return Err(self.misused("go_to needs the walk's own values, in any order"));
         }
-        self.meter.evaluate(values.len() as u64)?;
-        // The problem's own charge for the new state is part of that count.
-        self.step(|position| _ = position.go_to(values, 0..values.len()))
+        self.meter.evaluate(self.problem().recount_effort(&self.position.state))?;
+        self.step(|position, meter| position.go_to(values, meter))
     }
 
     /// Repairs a large problem quickly. While thousands of variables are in conflict, and their
@@ -158,10 +186,14 @@ impl<'a, P: Problem> Walk<'a, P> {
 
     /// Counts any change to the position as one step.
     #[inline(always)]
-    pub(super) fn step(&mut self, change: impl FnOnce(&mut Position<'a, P>)) -> Result<(), Stop> {
+    pub(super) fn step(
+        &mut self,
+        change: impl FnOnce(&mut Position<'a, P>, &mut Meter) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
         self.meter.step()?;
         let (before, unchanged) = (self.cost(), self.position.trail.len());
-        change(&mut self.position);
+        change(&mut self.position, &mut self.meter)?;
+        let has_upkeep = self.position.settle_upkeep(&mut self.meter);
         let after = self.cost();
         self.meter.work.uphill += u64::from(after > before);
         self.meter.work.sideways += u64::from(after == before);
@@ -169,6 +201,10 @@ impl<'a, P: Problem> Walk<'a, P> {
             self.trace_step(unchanged);
         }
         self.record_best()?;
+        if has_upkeep {
+            // A step may take so long that the clock is due before the next evaluation.
+            self.meter.evaluate(0)?;
+        }
         self.meter.tick()
     }
 
@@ -177,13 +213,16 @@ impl<'a, P: Problem> Walk<'a, P> {
         if other.cost() >= self.best.cost {
             self.best.copy_out(&self.position)?;
         }
-        self.step(|position| position.overwrite_with(other))
+        self.step(|position, _| {
+            position.overwrite_with(other);
+            Ok(())
+        })
     }
 
     #[inline(always)]
     fn record_best(&mut self) -> Result<(), Stop> {
         if self.cost().is_nan() {
-            return Err(DEFECT);
+            return Err(Stop::Failed);
         }
         self.best.note(&mut self.position, self.meter.work.evaluations)?;
         self.meter.best_cost = Some(self.best.cost);
@@ -213,7 +252,7 @@ impl<'a, P: Problem> Walk<'a, P> {
         }
     }
 
-    fn may_hold(&self, values: &[u32]) -> bool {
+    fn may_hold(&mut self, values: &[u32]) -> bool {
         let domain = self.domain();
         if values.len() != self.values().len() || values.iter().any(|&it| it as usize >= domain) {
             return false;
@@ -221,14 +260,15 @@ impl<'a, P: Problem> Walk<'a, P> {
         if self.position.neighbourhood.assigns() {
             return true;
         }
-        let mut is_spare = vec![false; domain];
-        self.values().iter().for_each(|&value| is_spare[value as usize] = true);
+        let is_spare = &mut self.is_spare;
+        is_spare.clear();
+        is_spare.resize(domain, false);
+        self.position.values().iter().for_each(|&value| is_spare[value as usize] = true);
         values.iter().all(|&value| std::mem::take(&mut is_spare[value as usize]))
     }
 
     #[cold]
     fn misused(&mut self, rule: &str) -> Stop {
-        self.misuse = Some(format!("the strategy broke a rule: {rule}"));
-        DEFECT
+        self.fail(format!("the strategy broke a rule: {rule}"))
     }
 }

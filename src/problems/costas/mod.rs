@@ -17,7 +17,7 @@ mod swaps;
 use std::collections::HashMap;
 use std::error::Error;
 
-use qsolve::model::{Kind, Model, Move, MoveKind};
+use qsolve::model::{Effort, Kind, Model, Move, MoveKind};
 use swaps::{CostsAfter, Swaps};
 
 /// The sum of two rows then picks one of 128 bits. Nobody knows an array of order 32 or 33.
@@ -71,6 +71,10 @@ impl Model for Costas {
         Some(0)
     }
 
+    fn is_known_solvable(&self) -> bool {
+        self.n < 32
+    }
+
     fn build(&self, rows: &[u32]) -> CostsAfter {
         let mut costs = self.swaps.room_for_costs();
         self.swaps.evaluate(rows, &mut costs);
@@ -113,6 +117,20 @@ impl Model for Costas {
             sums_from_the_ends(span(rows, column + other)).filter(|&it| it == sum).count() > 1
         };
         (0..self.n).filter(shares_midpoint).count() as f64
+    }
+
+    #[inline]
+    fn effort(&self) -> Effort {
+        let area = (self.n * self.n) as u64;
+        let all_swaps = 3 + area * area / 1500;
+        Effort {
+            cost: Some(1 + area / 50),
+            build: all_swaps,
+            update: all_swaps,
+            error: 1 + area / 100,
+            propose: 0,
+            scanned_moves: 16,
+        }
     }
 
     fn faults(&self, rows: &[u32]) -> Vec<String> {

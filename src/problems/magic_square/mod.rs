@@ -8,10 +8,12 @@ mod grid;
 
 use std::error::Error;
 
-use qsolve::model::{Kind, Model, Move, Random};
+use qsolve::Failure;
+use qsolve::model::{Effort, Kind, Meter, Model, Move, Random};
 
 /// No cost exceeds the side to the fourth power, which up to here an `f64` holds exactly.
 const LONGEST_SIDE: usize = 5000;
+const CELLS_BETWEEN_POLLS: usize = 1 << 18;
 const MOST_FAULTS: usize = 10;
 
 pub(crate) struct MagicSquare {
@@ -64,9 +66,34 @@ impl MagicSquare {
         row * side + column
     }
 
+    /// [`Sums::excess`].
+    fn excess(&self, square: &[u32]) -> Vec<i64> {
+        let side = self.side;
+        let magic_sum = side as i64 * (square.len() as i64 - 1) / 2;
+        let mut excess = vec![-magic_sum; 2 * side + 2];
+        for (row, numbers) in square.chunks(side).enumerate() {
+            excess[row] += numbers.iter().map(|&number| i64::from(number)).sum::<i64>();
+            for (of_column, &number) in excess[side..].iter_mut().zip(numbers) {
+                *of_column += i64::from(number);
+            }
+            excess[2 * side] += i64::from(numbers[row]);
+            excess[2 * side + 1] += i64::from(numbers[side - 1 - row]);
+        }
+        excess
+    }
+
     fn add(&self, sums: &mut Sums, cell: usize, amount: i64) {
         for line in self.lines_through(cell).into_iter().flatten() {
             sums.excess[line] += amount;
+        }
+    }
+}
+
+impl Sums {
+    /// Notes where the numbers from the cell `first` on stand.
+    fn locate(&mut self, first: usize, numbers: &[u32]) {
+        for (cell, &number) in (first..).zip(numbers) {
+            self.cell_of[number as usize] = cell as u32;
         }
     }
 }
@@ -82,22 +109,32 @@ impl Model for MagicSquare {
     }
 
     fn cost(&self, square: &[u32]) -> i64 {
-        self.build(square).excess.iter().map(|excess| excess.abs()).sum()
+        self.excess(square).iter().map(|excess| excess.abs()).sum()
     }
 
     fn target(&self) -> Option<i64> {
         Some(0)
     }
 
+    fn is_known_solvable(&self) -> bool {
+        true
+    }
+
     fn build(&self, square: &[u32]) -> Sums {
-        let magic_sum = self.side as i64 * (square.len() as i64 - 1) / 2;
-        let mut sums =
-            Sums { excess: vec![-magic_sum; 2 * self.side + 2], cell_of: vec![0; square.len()] };
-        for (cell, &number) in square.iter().enumerate() {
-            sums.cell_of[number as usize] = cell as u32;
-            self.add(&mut sums, cell, number.into());
-        }
+        let mut sums = Sums { excess: self.excess(square), cell_of: vec![0; square.len()] };
+        sums.locate(0, square);
         sums
+    }
+
+    fn try_build(&self, square: &[u32], meter: &mut Meter) -> Result<Sums, Failure> {
+        let mut sums = Sums { excess: self.excess(square), cell_of: vec![0; square.len()] };
+        for (index, numbers) in square.chunks(CELLS_BETWEEN_POLLS).enumerate() {
+            if index > 0 {
+                meter.spend(0)?;
+            }
+            sums.locate(index * CELLS_BETWEEN_POLLS, numbers);
+        }
+        Ok(sums)
     }
 
     #[inline]
@@ -133,7 +170,7 @@ impl Model for MagicSquare {
 
     /// Takes any cell of the worst line through the drawn one, and swaps in a number that brings
     /// that line closer. Near the end a random partner would hardly ever do so.
-    #[inline]
+    #[inline(always)]
     fn propose(&self, sums: &Sums, square: &[u32], drawn: Move, random: &mut Random) -> Move {
         let lines = self.lines_through(drawn.ends().0).into_iter().flatten();
         let Some(line) = lines.max_by_key(|&line| sums.excess[line].abs()) else { return drawn };
@@ -168,6 +205,12 @@ impl Model for MagicSquare {
     fn obstacle(&self) -> Option<String> {
         let reason = "a row and a column share a cell, so their other cells would need one number";
         (self.side == 2).then(|| reason.to_owned())
+    }
+
+    #[inline]
+    fn effort(&self) -> Effort {
+        let cells = self.size() as u64;
+        Effort { cost: Some(2 + cells / 40), build: cells / 8, update: 2, ..Effort::default() }
     }
 
     fn state_bytes(&self) -> u64 {

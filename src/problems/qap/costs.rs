@@ -1,9 +1,14 @@
 //! What each value would cost at each place, if all else stayed where it is.
 
 use fearless_simd::{Simd, SimdBase};
+use qsolve::Stop;
 
+use super::Poll;
 use super::vectors::{Block, Integer, LANES};
 use super::weights::Weights;
+
+/// Up to this size the table is built too soon to be worth a look at the clock.
+const UNSTOPPED_UP_TO: usize = 128;
 
 #[derive(Clone)]
 pub(super) struct Costs<T> {
@@ -14,12 +19,20 @@ pub(super) struct Costs<T> {
 
 impl<T: Integer> Costs<T> {
     #[inline(always)]
-    pub(super) fn new<S: Simd>(simd: S, weights: &Weights<T>, order: &[u32]) -> Self {
+    pub(super) fn new<S: Simd>(
+        simd: S,
+        weights: &Weights<T>,
+        order: &[u32],
+        poll: &mut Poll,
+    ) -> Result<Self, Stop> {
         let n = order.len();
         let mut costs = Self { n, blocks: vec![Block::default(); n * n.div_ceil(LANES)] };
         costs.add_outer_product(simd, &weights.place_diagonal, &weights.value_diagonal);
         // A strip at a time, so that it stays in the cache.
         for (index, strip) in costs.blocks.chunks_mut(n).enumerate() {
+            if n > UNSTOPPED_UP_TO {
+                poll()?;
+            }
             for term in &weights.terms {
                 for (place, &value) in order.iter().enumerate() {
                     let (u, w) = (term.places.row(place), term.values.row(value as usize));
@@ -27,7 +40,7 @@ impl<T: Integer> Costs<T> {
                 }
             }
         }
-        costs
+        Ok(costs)
     }
 
     /// Raises the cost of each value v at each place i by `u[i] * w[v]`.

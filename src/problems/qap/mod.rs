@@ -11,14 +11,16 @@ mod vectors;
 mod weights;
 
 use std::error::Error;
+use std::sync::OnceLock;
 
 use fearless_simd::Level;
-use qsolve::model::{Kind, Model, Move, MoveKind};
+use qsolve::model::{Effort, Kind, Meter, Model, Move, MoveKind};
+use qsolve::{Failure, Stop};
 
 use self::tables::Tables;
 use self::weights::Weights;
 
-/// A state is built in N^3 steps, during which no limit and no signal is looked at.
+/// A state is built in N^3 steps, which up to here takes about a second at most.
 const LARGEST_N: usize = 1000;
 /// Costs are compared as `f64`, which holds every whole number up to here.
 const LARGEST_COST: u128 = 1 << 53;
@@ -26,7 +28,11 @@ const LARGEST_COST: u128 = 1 << 53;
 pub(crate) struct Qap {
     a: Matrix,
     b: Matrix,
-    weights: ByWidth<Weights<i32>, Weights<i64>>,
+    level: Level,
+    /// Whether every delta fits in 32 bits.
+    is_narrow: bool,
+    /// Made for the first search, as verifying an answer needs none.
+    weights: OnceLock<ByWidth<Weights<i32>, Weights<i64>>>,
 }
 
 /// Vectors hold twice as many numbers of 32 bits, so those are used where every delta fits them.
@@ -35,6 +41,8 @@ pub(crate) enum ByWidth<Narrow, Wide> {
     Narrow(Narrow),
     Wide(Wide),
 }
+
+type Poll<'a> = dyn FnMut() -> Result<(), Stop> + 'a;
 
 /// A square matrix, as its rows.
 type Matrix = Vec<Vec<i64>>;
@@ -57,12 +65,24 @@ impl Qap {
             let advice = "scale the matrices down";
             return Err(format!("a cost could pass the limit of 2^{power}; {advice}").into());
         }
-        let weights = if weights::largest_delta(&a, &b) < i32::MAX as u128 {
-            ByWidth::Narrow(Weights::new(&a, &b, level))
-        } else {
-            ByWidth::Wide(Weights::new(&a, &b, level))
-        };
-        Ok(Self { a, b, weights })
+        let is_narrow = weights::largest_delta(&a, &b) < i32::MAX as u128;
+        Ok(Self { a, b, level, is_narrow, weights: OnceLock::new() })
+    }
+
+    #[inline]
+    fn weights(&self) -> &ByWidth<Weights<i32>, Weights<i64>> {
+        self.weights.get_or_init(|| match self.is_narrow {
+            true => ByWidth::Narrow(Weights::new(&self.a, &self.b, self.level)),
+            false => ByWidth::Wide(Weights::new(&self.a, &self.b, self.level)),
+        })
+    }
+
+    /// `poll` is called now and then, and may stop the work.
+    fn tables(&self, order: &[u32], poll: &mut Poll) -> Result<<Self as Model>::State, Stop> {
+        Ok(match self.weights() {
+            ByWidth::Narrow(weights) => ByWidth::Narrow(Tables::new(weights, order, poll)?),
+            ByWidth::Wide(weights) => ByWidth::Wide(Tables::new(weights, order, poll)?),
+        })
     }
 }
 
@@ -107,16 +127,17 @@ impl Model for Qap {
     }
 
     fn build(&self, order: &[u32]) -> Self::State {
-        match &self.weights {
-            ByWidth::Narrow(weights) => ByWidth::Narrow(Tables::new(weights, order)),
-            ByWidth::Wide(weights) => ByWidth::Wide(Tables::new(weights, order)),
-        }
+        self.tables(order, &mut || Ok(())).expect("nothing stops it")
+    }
+
+    fn try_build(&self, order: &[u32], meter: &mut Meter) -> Result<Self::State, Failure> {
+        Ok(self.tables(order, &mut || meter.spend(0))?)
     }
 
     #[inline]
     fn delta(&self, state: &Self::State, _: &[u32], swap: Move) -> Option<f64> {
         let (r, s) = swap.ends();
-        in_either_width!((&self.weights, state), |weights, tables| {
+        in_either_width!((self.weights(), state), |weights, tables| {
             Some(tables.delta(weights, r, s) as f64)
         })
     }
@@ -139,11 +160,23 @@ impl Model for Qap {
 
     fn update(&self, state: &mut Self::State, _: &[u32], swap: Move) {
         let (r, s) = swap.ends();
-        in_either_width!((&self.weights, state), |weights, tables| { tables.swap(weights, r, s) });
+        in_either_width!((self.weights(), state), |weights, tables| { tables.swap(weights, r, s) });
+    }
+
+    #[inline]
+    fn effort(&self) -> Effort {
+        let n = self.size() as u64;
+        Effort {
+            cost: Some(2 + n * n / 25),
+            build: 8 + n * n * n / 400,
+            update: 8 + n * n / 200,
+            scanned_moves: 64,
+            ..Effort::default()
+        }
     }
 
     fn state_bytes(&self) -> u64 {
-        let width = if matches!(self.weights, ByWidth::Narrow(_)) { 4 } else { 8 };
+        let width = if self.is_narrow { 4 } else { 8 };
         2 * width * (self.size() as u64 + 16).pow(2)
     }
 }
@@ -155,6 +188,8 @@ impl Qap {
         state: &mut <Self as Model>::State,
         offer: &mut dyn FnMut(Move, f64) -> f64,
     ) {
-        in_either_width!((&self.weights, state), |weights, tables| { tables.scan(weights, offer) });
+        in_either_width!((self.weights(), state), |weights, tables| {
+            tables.scan(weights, offer)
+        });
     }
 }

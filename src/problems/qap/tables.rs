@@ -11,6 +11,9 @@
 use fearless_simd::{Simd, SimdBase, dispatch};
 use qsolve::model::Move;
 
+use qsolve::Stop;
+
+use super::Poll;
 use super::costs::Costs;
 use super::swap_table::SwapTable;
 use super::vectors::{Integer, LANES, zeros};
@@ -35,19 +38,19 @@ pub(crate) struct Tables<T> {
 }
 
 impl<T: Integer> Tables<T> {
-    pub(super) fn new(weights: &Weights<T>, order: &[u32]) -> Self {
+    pub(super) fn new(weights: &Weights<T>, order: &[u32], poll: &mut Poll) -> Result<Self, Stop> {
         let n = order.len();
         let mut padded = zeros(n);
         padded.as_flattened_mut()[..n].copy_from_slice(order);
-        Self {
-            costs: dispatch!(weights.level, simd => Costs::new(simd, weights, order)),
+        Ok(Self {
+            costs: dispatch!(weights.level, simd => Costs::new(simd, weights, order, poll))?,
             swaps: SwapTable::new(n),
             swaps_kept_for: None,
             order: padded,
             u: zeros(n),
             w: zeros(n),
             by_place: zeros(n),
-        }
+        })
     }
 
     #[inline(always)]

@@ -82,7 +82,7 @@ proptest! {
 fn the_width_follows_the_largest_delta() {
     for (x, is_narrow) in [(11_000, true), (16_384, false), (40_000_000, false)] {
         let qap = read_instance(&format!("2\n0 {x} -{x} 0\n0 {x} -{x} 0")).unwrap();
-        assert_eq!(matches!(qap.weights, ByWidth::Narrow(_)), is_narrow);
+        assert_eq!(matches!(qap.weights(), ByWidth::Narrow(_)), is_narrow);
         check_state(&qap, &mut qap.build(&[0, 1]), &[0, 1]);
         check_state(&qap, &mut qap.build(&[1, 0]), &[1, 0]);
     }

@@ -54,7 +54,7 @@ impl Counters {
 
     /// The bits of sparse counters, for placing queens that conflict with none.
     pub(super) fn bits(&mut self) -> &mut [u64] {
-        debug_assert_eq!(self.density, Density::Sparse);
+        assert_eq!(self.density, Density::Sparse);
         &mut self.words
     }
 

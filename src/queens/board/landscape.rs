@@ -4,17 +4,15 @@ use super::counters::{Density, WINDOW};
 use super::layout::Layout;
 use super::placement::{COMPLETED_UP_TO, Placer};
 use super::{Board, stripes};
-use crate::local::{Answers, Claims, Landscape, LazySet, Problem, Proposals, Setup, Start};
+use crate::local::{Landscape, LazySet, Problem, Proposals, Setup, SharedState, Start};
 use crate::machine::prefetch;
-use crate::model::{Move, MoveKind, Random};
-use crate::queens::{Queens, Square, bits};
+use crate::model::{Move, Random};
+use crate::queens::{Queens, Square};
 use crate::run::Meter;
-use crate::{Error, Result, Stop};
+use crate::{Result, Stop};
 
 /// On a board up to this size every partner is soon tried, and none is favoured.
 const PARTNERS_DRAWN_EVENLY_UP_TO: usize = 128;
-/// Beyond this size a user would have to wait while the attacks on a board are counted.
-const QUICKLY_RECOUNTED_UP_TO: usize = 1 << 16;
 
 impl Problem for Queens {
     type Cost = u64;
@@ -38,20 +36,6 @@ impl Queens {
 
 impl Landscape for Queens {
     type State = Board;
-
-    const HAS_GREEDY_START: bool = true;
-
-    fn variables(&self) -> usize {
-        self.n().saturating_sub(self.given().len())
-    }
-
-    fn domain(&self) -> usize {
-        self.n()
-    }
-
-    fn move_kinds(&self) -> &'static [MoveKind] {
-        &[MoveKind::Swap, MoveKind::Assign]
-    }
 
     fn bytes(&self, setup: &Setup) -> u64 {
         let (n, lines) = (self.n() as u64, Layout::diagonal_count(self.n()));
@@ -112,9 +96,49 @@ impl Landscape for Queens {
         }
     }
 
-    fn assign(&self, board: &mut Board, rows: &[u32], at: impl Iterator<Item = usize>) -> u64 {
+    #[inline]
+    fn assign(&self, board: &mut Board, rows: &[u32], at: impl Iterator<Item = usize>) {
         at.for_each(|variable| board.set(variable, rows[variable]));
-        0
+    }
+
+    #[inline]
+    fn claims(&self, board: &Board, variable: usize, row: u32) -> Option<[u64; 3]> {
+        let square = Square { column: board.layout.column(variable) as u32, row };
+        let given = board
+            .layout
+            .given_lines
+            .get_or_init(|| self.given().iter().flat_map(|&it| self.lines_through(it)).collect());
+        let is_allowed = |lines: &[u64; 3]| {
+            !self.is_blocked(square) && !lines.iter().any(|line| given.contains(line))
+        };
+        Some(self.lines_through(square)).filter(is_allowed)
+    }
+
+    fn place_of(&self, board: &Board, variable: usize) -> usize {
+        board.layout.column(variable)
+    }
+
+    fn answer(&self, values: Vec<u32>) -> Vec<u32> {
+        if self.given().is_empty() {
+            return values;
+        }
+        let (mut given, mut placed) = (self.given().iter().peekable(), values.into_iter());
+        let row_of = |column| {
+            given.next_if(|it| it.column == column).map(|it| it.row).or_else(|| placed.next())
+        };
+        (0..self.n() as u32).filter_map(row_of).collect()
+    }
+
+    fn take_values(&self, board: Board) -> Vec<u32> {
+        board.rows
+    }
+
+    fn share(&self, board: Board) -> Option<Box<SharedState>> {
+        Some(Box::new(board))
+    }
+
+    fn copy_shared(&self, board: &SharedState) -> Option<Board> {
+        board.downcast_ref().cloned()
     }
 }
 
@@ -166,65 +190,5 @@ impl Proposals for Queens {
         let (used, row) = (board.row_use.as_ref()?, board.rows[variable] as usize);
         let other = (used.occupants[row] ^ variable as u32) as usize;
         (used.queens.count(row) == 2 && other < board.rows.len()).then_some(other)
-    }
-}
-
-impl Claims for Queens {
-    const HAS_CLAIMS: bool = true;
-
-    fn claims(&self, board: &Board, variable: usize, row: u32) -> Option<[u64; 3]> {
-        let square = Square { column: board.layout.column(variable) as u32, row };
-        let given = board
-            .layout
-            .given_lines
-            .get_or_init(|| self.given().iter().flat_map(|&it| self.lines_through(it)).collect());
-        let is_allowed = |lines: &[u64; 3]| {
-            !self.is_blocked(square) && !lines.iter().any(|line| given.contains(line))
-        };
-        Some(self.lines_through(square)).filter(is_allowed)
-    }
-}
-
-impl Answers for Queens {
-    type Measure = u64;
-
-    fn target(&self) -> Option<f64> {
-        Some(0.0)
-    }
-
-    fn check_start(&self, rows: &[u32]) -> Result<bool> {
-        self.check_shape(rows)?;
-        if let Some(square) = self.given().iter().find(|it| rows[it.column as usize] != it.row) {
-            return Err(Error::Malformed(format!("the start lacks the given queen on {square}")));
-        }
-        let mut seen = vec![0; rows.len().div_ceil(64)];
-        Ok(!rows.iter().all(|&row| bits::insert(&mut seen, row as usize)))
-    }
-
-    fn take_values(&self, board: Board) -> Vec<u32> {
-        board.rows
-    }
-
-    fn is_slow_to_recount(&self) -> bool {
-        self.n() > QUICKLY_RECOUNTED_UP_TO
-    }
-
-    fn place_of(&self, board: &Board, variable: usize) -> usize {
-        board.layout.column(variable)
-    }
-
-    fn answer(&self, values: Vec<u32>) -> Vec<u32> {
-        if self.given().is_empty() {
-            return values;
-        }
-        let (mut given, mut placed) = (self.given().iter().peekable(), values.into_iter());
-        let row_of = |column| {
-            given.next_if(|it| it.column == column).map(|it| it.row).or_else(|| placed.next())
-        };
-        (0..self.n() as u32).filter_map(row_of).collect()
-    }
-
-    fn recount(&self, rows: &[u32]) -> Result<u64> {
-        self.count_faults(rows)
     }
 }

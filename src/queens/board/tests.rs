@@ -3,7 +3,7 @@ use proptest::test_runner::RngSeed;
 
 use super::counters::{Counters, Density};
 use super::*;
-use crate::local::{Answers, Landscape, Setup, Start};
+use crate::local::{Landscape, Setup, Start, Subject};
 use crate::model::{MoveKind, Random};
 use crate::queens::{Queens, Square};
 use crate::run::{Meter, seeds};
@@ -17,6 +17,7 @@ fn started(
     budget: &Budget,
 ) -> (Board, LazySet) {
     let setup = Setup {
+        facts: queens.facts(),
         moves: if moves == MoveKind::Swap { &[MoveKind::Swap] } else { &[MoveKind::Assign] },
         first_start: start,
         later_starts: start,
@@ -25,14 +26,14 @@ fn started(
         checks_deltas: false,
     };
     let mut board = queens.allocate(&setup).unwrap();
-    let mut suspects = LazySet::new(queens.variables()).unwrap();
+    let mut suspects = LazySet::new(queens.facts().variables).unwrap();
     let (random, meter) = (&mut seeds::generator(seed), &mut Meter::new(budget));
     queens.start(&mut board, start, &mut suspects, random, meter).unwrap();
     (board, suspects)
 }
 
 fn recount(queens: &Queens, board: &Board) -> u64 {
-    queens.recount(&queens.answer(board.rows.clone())).unwrap()
+    queens.recount(&queens.answer(board.rows.clone())).unwrap() as u64
 }
 
 fn random_squares(n: usize, count: usize, random: &mut Random) -> Vec<Square> {
@@ -60,10 +61,10 @@ fn assert_deltas_match_recounts(
     moves: MoveKind,
     random: &mut Random,
 ) {
-    let choices = if moves == MoveKind::Swap { queens.variables() } else { queens.n() };
+    let choices = if moves == MoveKind::Swap { queens.facts().variables } else { queens.n() };
     assert_eq!(board.cost, recount(queens, board));
     for _ in 0..40 {
-        let (variable, choice) = (random.below(queens.variables()), random.below(choices));
+        let (variable, choice) = (random.below(queens.facts().variables), random.below(choices));
         if choice != if moves == MoveKind::Swap { variable } else { board.rows[variable] as usize }
         {
             let candidate = moves.of(variable, choice);

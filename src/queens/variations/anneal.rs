@@ -6,21 +6,16 @@ use super::Variation;
 use super::grid::Grid;
 use crate::local::strategies::Annealing;
 use crate::local::{
-    Answers, Claims, Compiled, Landscape, LazySet, Problem, Proposals, Setup, Solvable, Start,
-    Walk, drive,
+    Defaults, Driver, Facts, Identity, Landscape, LazySet, Problem, Proposals, Runner, Setup,
+    Solvable, Start, Strategy, Subject, Task,
 };
 use crate::model::{Move, MoveKind, Random};
-use crate::run::Meter;
-use crate::{Result, Stop};
+use crate::run::{Code, Limits, Meter};
+use crate::{Result, Spec, Stop};
 
+const NAME: &str = "placement";
 /// One steady temperature does well for both variations, and needs no restarts.
-const SETTINGS: [(&str, Option<&str>); 5] = [
-    ("moves", Some("assign")),
-    ("temperature", Some("0.22")),
-    ("cooling", Some("1")),
-    ("scope", Some("all")),
-    ("patience", Some("1e18")),
-];
+const STRATEGY: &str = "annealing:moves=assign,temperature=0.22,cooling=1,scope=all,patience=1e18";
 
 pub(super) struct FixedCountProblem<'a> {
     pub variation: Variation,
@@ -49,17 +44,18 @@ impl FixedCountProblem<'_> {
         seed: u64,
         meter: &mut Meter,
     ) -> Result<Vec<usize>, Stop> {
-        let annealing = Compiled::of::<Annealing>();
-        let settings = annealing.declaration.resolve(&SETTINGS).expect("it takes these keys");
-        let setup = Setup::new(self, &settings, true).expect("it takes assignments");
+        let spec = &mut STRATEGY.parse().expect("annealing takes these keys");
+        let setup = Setup::new(self.facts(), spec, None).expect("it takes assignments");
+        let runner = self.runner(spec).expect("annealing applies");
         let mut share = meter.clone();
         share.allow_evaluations(moves);
-        let mut walk = Walk::new(self, setup, seed, share).map_err(|_| Stop::MemoryLimit)?;
-        let stop = drive(&mut walk, &|walk| (annealing.search)(&settings, walk));
-        let queens = walk.values().iter().map(|&square| square as usize).collect();
-        let (_, share) = walk.finish(stop).expect("this problem reports no defects");
-        meter.work = share.work;
-        if stop == Stop::Solved { Ok(queens) } else { Err(stop) }
+        let ran = runner.run(Task { problem: NAME, spec, setup: Some(setup) }, seed, None, share);
+        let ran = ran.map_err(|_| Stop::MemoryLimit)?;
+        meter.work = ran.work;
+        match (ran.finish.stop, ran.finish.best) {
+            (Stop::Solved, Some(queens)) => Ok(queens.into_iter().map(|it| it as usize).collect()),
+            (stop, _) => Err(stop),
+        }
     }
 }
 
@@ -111,18 +107,6 @@ impl Problem for FixedCountProblem<'_> {
 impl Landscape for FixedCountProblem<'_> {
     type State = State;
 
-    fn variables(&self) -> usize {
-        self.queens
-    }
-
-    fn domain(&self) -> usize {
-        self.grid.squares()
-    }
-
-    fn move_kinds(&self) -> &'static [MoveKind] {
-        &[MoveKind::Assign]
-    }
-
     fn bytes(&self, _: &Setup) -> u64 {
         4 * (self.queens + 2 * self.grid.squares()) as u64
     }
@@ -142,7 +126,7 @@ impl Landscape for FixedCountProblem<'_> {
     ) -> Result<(), Stop> {
         let mut queens = Vec::from_iter(self.near.iter().map(|&square| square as u32));
         random.shuffle(&mut queens);
-        queens.resize_with(self.queens, || random.below(self.domain()) as u32);
+        queens.resize_with(self.queens, || random.below(self.grid.squares()) as u32);
         state.clear();
         queens.iter().for_each(|&queen| state.add(self.grid, queen));
         state.queens = queens;
@@ -179,9 +163,12 @@ impl Landscape for FixedCountProblem<'_> {
         Some(delta as f64)
     }
 
-    fn assign(&self, state: &mut State, squares: &[u32], at: impl Iterator<Item = usize>) -> u64 {
+    fn assign(&self, state: &mut State, squares: &[u32], at: impl Iterator<Item = usize>) {
         at.for_each(|queen| state.shift(self.grid, queen, squares[queen]));
-        0
+    }
+
+    fn take_values(&self, state: State) -> Vec<u32> {
+        state.queens
     }
 
     fn apply(&self, state: &mut State, chosen: Move) {
@@ -194,24 +181,37 @@ impl Landscape for FixedCountProblem<'_> {
 
 impl Proposals for FixedCountProblem<'_> {}
 
-impl Claims for FixedCountProblem<'_> {}
-
-impl Solvable for FixedCountProblem<'_> {}
-
-impl Answers for FixedCountProblem<'_> {
-    type Measure = u64;
-
-    fn target(&self) -> Option<f64> {
-        Some(0.0)
+impl Subject for FixedCountProblem<'_> {
+    fn facts(&self) -> Facts {
+        Facts {
+            variables: self.queens,
+            domain: self.grid.squares(),
+            moves: &[MoveKind::Assign],
+            target: Some(0.0),
+            has_greedy_start: false,
+            shares_starts: false,
+            has_claims: false,
+            is_slow_to_recount: false,
+        }
     }
 
-    fn take_values(&self, state: State) -> Vec<u32> {
-        state.queens
+    fn identity(&self) -> Result<Identity> {
+        Ok(Identity::of_size(NAME, self.queens, Code::BuiltIn))
     }
 
-    fn recount(&self, queens: &[u32]) -> Result<u64> {
+    fn defaults(&self, _: bool) -> Defaults {
+        Defaults { strategy: STRATEGY, complete: None, limits: Limits::default() }
+    }
+
+    fn recount(&self, queens: &[u32]) -> Result<f64> {
         let mut state = State::empty(self.grid);
         queens.iter().for_each(|&queen| state.add(self.grid, queen));
-        Ok(state.cost(self.variation))
+        Ok(state.cost(self.variation) as f64)
+    }
+}
+
+impl Solvable for FixedCountProblem<'_> {
+    fn runner(&self, spec: &Spec) -> Option<Box<dyn Runner + '_>> {
+        Driver::built_in(self, vec![Strategy::of::<Annealing>()], spec)
     }
 }

@@ -39,6 +39,7 @@ impl Grid {
         }
     }
 
+    #[inline]
     pub(super) fn are_in_line(self, a: usize, b: usize) -> bool {
         let gaps = std::iter::zip(self.point(a), self.point(b)).map(|(a, b)| a.abs_diff(b));
         let mut moved = gaps.filter(|&gap| gap > 0);

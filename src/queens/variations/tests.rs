@@ -1,7 +1,7 @@
 use super::anneal::{FixedCountProblem, State};
 use super::grid::Grid;
 use super::{Variation, lattice, proof, verify};
-use crate::local::{Answers, Landscape, LazySet, Move, Start};
+use crate::local::{Landscape, LazySet, Move, Start, Subject};
 use crate::run::Meter;
 use crate::run::seeds;
 use crate::{Budget, Stop};
@@ -71,12 +71,12 @@ fn a_moves_delta_matches_a_full_recount() {
             .start(&mut state, Start::Greedy, &mut suspects, &mut random, &mut Meter::new(&budget))
             .unwrap();
         for _ in 0..2000 {
-            let (queen, square) = (random.below(4), random.below(problem.domain()) as u32);
+            let (queen, square) = (random.below(4), random.below(problem.facts().domain) as u32);
             let candidate = Move::Assign(queen, square);
             let delta = problem.quick_delta(&state, candidate).unwrap();
             let expected = problem.cost(&state) + delta;
             problem.apply(&mut state, candidate);
-            assert_eq!(problem.recount(problem.values(&state)).unwrap() as f64, expected);
+            assert_eq!(problem.recount(problem.values(&state)).unwrap(), expected);
         }
     }
 }

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
 
 use super::svg::CROWN;
+use crate::Outcome;
 use crate::queens::{Queens, Square};
 use crate::render::player::Scene;
-use crate::run::Event;
+use crate::run::{Event, Observer, Snapshot};
 
 const SCENE: Scene = Scene {
     style: include_str!("replay.css"),
@@ -68,11 +71,11 @@ impl Replay {
     }
 
     /// Whether it has had to leave a step out, and takes no more.
-    pub(crate) fn is_full(&self) -> bool {
+    fn is_full(&self) -> bool {
         self.is_cut
     }
 
-    pub(crate) fn record(&mut self, event: Event) {
+    fn record(&mut self, event: Event) {
         match event {
             Event::Note(_) => {}
             _ if self.frames.len() >= MOST_FRAMES => self.is_cut = true,
@@ -182,5 +185,42 @@ impl Replay {
             "frames": replay.frames,
         }))?;
         out.write_all(page.as_bytes())
+    }
+}
+
+/// Follows a search, and keeps a replay of each entrant.
+#[derive(Default)]
+pub(crate) struct Recorder {
+    replays: Vec<Mutex<Replay>>,
+    /// Once all replays are full, the search may run at its own speed.
+    full: AtomicUsize,
+}
+
+impl Recorder {
+    pub(crate) fn new(empty: &Replay, entrants: usize) -> Self {
+        Self { replays: (0..entrants).map(|_| empty.clone().into()).collect(), full: 0.into() }
+    }
+
+    /// The replay of the run that `outcome` tells of.
+    pub(crate) fn finish(self, outcome: &Outcome) -> Replay {
+        let replay = self.replays.into_iter().nth(outcome.leader().unwrap_or(0));
+        replay.and_then(|replay| replay.into_inner().ok()).unwrap_or_default()
+    }
+}
+
+impl Observer for Recorder {
+    fn progress(&self, _: usize, _: Snapshot) {}
+
+    fn traces(&self) -> bool {
+        self.full.load(Relaxed) < self.replays.len()
+    }
+
+    fn event(&self, entrant: usize, event: Event) {
+        let Some(replay) = self.replays.get(entrant) else { return };
+        let mut replay = replay.lock().unwrap_or_else(PoisonError::into_inner);
+        if !replay.is_full() {
+            replay.record(event);
+            self.full.fetch_add(replay.is_full().into(), Relaxed);
+        }
     }
 }

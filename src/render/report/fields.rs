@@ -41,7 +41,7 @@ fn in_one_cell(value: Value) -> Value {
 fn objects(report: &Report) -> impl Iterator<Item = Fields> {
     let is_counted = |&measure: &Measure| report.rows().any(|(_, row)| row.counts(measure));
     let measures: Vec<Measure> = Measure::ALL.into_iter().filter(is_counted).collect();
-    let growths = report.growths();
+    let (growths, caveat) = (report.growths(), report.caveat());
     // The fields are also the columns of a CSV file, so new ones go last.
     report.rows().map(move |(section, row)| {
         let mut fields = Fields::of(section, row);
@@ -51,7 +51,10 @@ fn objects(report: &Report) -> impl Iterator<Item = Fields> {
         fields.add("problem", section.instance.problem.as_str());
         fields.add_costs(section, row);
         fields.add_comparisons(report, row);
-        fields.add("warnings", section.warnings.clone());
+        let caveat = caveat.iter().filter(|_| section.compares_greedy_starts());
+        fields.add("warnings", Vec::from_iter(caveat.chain(&section.warnings).cloned()));
+        fields.add("target", section.target);
+        fields.add("instance_hash", section.instance.hash.as_deref());
         fields
     })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::names::{Names, cost_name, printable};
+use super::names::{Names, printable};
 use super::numbers::{self, cost, length, length_in_words, percent, small};
 use super::statistic::Statistic;
 use super::tables::Detail;
@@ -114,7 +114,7 @@ fn first_place(section: &Section, firsts: usize, names: &Names) -> String {
     let best = name(&rows[0]);
     let criterion = match section.criterion {
         Criterion::Length(measure) if section.has_successes() => measure.to_string(),
-        _ => cost_name(&section.instance).to_owned(),
+        _ => section.instance.cost_name.to_owned(),
     };
     // The weakest of all its leads: the runner-up need not be the hardest to beat.
     let tests = rows.iter().filter_map(|row| row.rank.against_best);

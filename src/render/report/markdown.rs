@@ -1,13 +1,14 @@
 //! The tables and findings in Markdown.
 
 use super::findings;
-use super::names::Names;
+use super::names::{Names, printable};
 use super::tables::{self, Detail, Table};
 use crate::experiment::report::Report;
 
 pub(crate) fn markdown(report: &Report) -> String {
     let names = Names::full(report);
-    let mut blocks: Vec<_> = tables::all(report, &names, Detail::Full).iter().map(block).collect();
+    let mut blocks = Vec::from_iter(report.caveat().map(|caveat| escape(&printable(&caveat))));
+    blocks.extend(tables::all(report, &names, Detail::Full).iter().map(block));
     let findings = findings::all(report, &names, Detail::Full);
     if !findings.is_empty() {
         let items = findings.iter().map(|finding| format!("\n- {}", escape(finding)));

@@ -2,19 +2,13 @@
 
 use std::collections::HashSet;
 
-use crate::experiment::records::{InstanceId, QUEENS};
-use crate::experiment::report::{Report, Row};
+use crate::experiment::report::{NamedInstance, Report, Row};
 use crate::render::html::well_formed;
 use crate::render::short_names::shortened;
 
 /// A user's text, without anything that would move a terminal's cursor or break a row.
 pub(super) fn printable(text: &str) -> String {
     well_formed(&text.replace(char::is_control, "\u{fffd}"))
-}
-
-/// What the problem calls its cost.
-pub(super) fn cost_name(instance: &InstanceId) -> &'static str {
-    if instance.problem == QUEENS { "conflicts" } else { "cost" }
 }
 
 pub(super) struct Names {
@@ -56,11 +50,9 @@ impl Names {
     }
 
     /// With its problem, where the report has several.
-    pub(super) fn instance(&self, instance: &InstanceId) -> String {
-        let name = match &instance.file {
-            Some(path) => path[self.folder..].to_owned(),
-            None => instance.to_string(),
-        };
+    pub(super) fn instance(&self, instance: &NamedInstance) -> String {
+        let folder = if instance.file.is_some() { self.folder } else { 0 };
+        let name = instance.to_string().split_off(folder);
         printable(&if self.has_one_problem { name } else { format!("{} {name}", instance.problem) })
     }
 }

@@ -50,9 +50,8 @@ impl Page<'_> {
             [only] => Some(findings::of_section(only, &self.full, &self.short)),
             _ => findings::of_report(report, &self.full),
         };
-        let mut html = finding
-            .map(|it| format!("<p class=\"verdict\">{}</p>\n", it.html()))
-            .unwrap_or_default();
+        let mut html = warnings(report.caveat().map(|caveat| printable(&caveat)).as_slice());
+        html.extend(finding.map(|it| format!("<p class=\"verdict\">{}</p>\n", it.html())));
         html += &warnings(&findings::warnings(report, &self.full));
         if report.sections.len() > 1 {
             let mut winners = tables::winners(report, &self.short);

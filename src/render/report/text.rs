@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::findings;
-use super::names::Names;
+use super::names::{Names, printable};
 use super::tables::{self, Detail, Table};
 use crate::experiment::report::Report;
 use crate::render::table::table;
@@ -22,7 +22,8 @@ pub(crate) fn brief_text(report: &Report) -> String {
 
 fn text(report: &Report, detail: Detail) -> String {
     let names = Names::short(report);
-    let mut blocks = vec![paragraph(&names.shared)];
+    let caveat = printable(&report.caveat().unwrap_or_default());
+    let mut blocks = vec![paragraph(&caveat), paragraph(&names.shared)];
     blocks.extend(tables::all(report, &names, detail).into_iter().map(block));
     blocks.extend(findings::all(report, &names, detail).iter().map(|finding| paragraph(finding)));
     blocks.retain(|block| !block.is_empty());

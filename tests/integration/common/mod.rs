@@ -8,6 +8,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
+use qsolve::Instance;
+use qsolve::model::Model;
 use serde_json::Value;
 
 pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_qsolve");
@@ -141,4 +143,9 @@ pub(crate) fn page_in_browser(folder: &Path, page: &str) -> String {
     std::fs::write(folder.join("page.html"), page).unwrap();
     let line = format!("{CHROMIUM} --virtual-time-budget=10000 --dump-dom page.html");
     shell(folder, &line).exits(0).stdout
+}
+
+/// A model for which no strategy has to be compiled, which keeps the tests quick to build.
+pub(crate) fn erased(model: impl Model + Send + 'static) -> Instance {
+    Instance::of(model).unwrap()
 }

@@ -1,7 +1,9 @@
 //! Problems and strategies of a user's own, through the public API alone.
 
+mod failures;
 mod models;
 mod permutations;
+mod registry;
 mod strategies;
 
 /// The local searches that apply to any problem. `repair` needs conflicts between pairs.

@@ -1,11 +1,12 @@
 //! Models with a state, errors and every kind of move.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use qsolve::model::{Model, Move, MoveKind, Random};
-use qsolve::{Budget, Outcome, Search, Stop};
+use qsolve::{Budget, Instance, Outcome, Search, Stop};
 
 use super::applicable;
+use crate::common::erased;
 
 /// The cost is the number of neighbours that do not count up, so the best ordering is known.
 #[derive(Default)]
@@ -14,7 +15,7 @@ struct Sequence {
     mistake: Option<(MoveKind, f64)>,
     error: Option<f64>,
     disowns_solutions: bool,
-    kinds_made: Mutex<Vec<MoveKind>>,
+    kinds_made: Arc<Mutex<Vec<MoveKind>>>,
 }
 
 fn breaks(order: &[u32]) -> Vec<bool> {
@@ -75,7 +76,7 @@ impl Model for Sequence {
     }
 }
 
-fn search<'a, M: Model>(model: &'a M, spec: &str) -> Search<'a, M> {
+fn search<'a>(model: &'a Instance, spec: &str) -> Search<'a, Instance> {
     Search::new(model)
         .strategy(&spec.parse().unwrap())
         .budget(Budget::new().max_evaluations(20_000_000))
@@ -85,8 +86,9 @@ fn search<'a, M: Model>(model: &'a M, spec: &str) -> Search<'a, M> {
 fn every_strategy_solves_a_model_with_each_kind_of_move() {
     for name in applicable() {
         for moves in ["auto", "swap", "reverse", "insert"] {
-            let outcome =
-                search(&Sequence::default(), &format!("{name}:moves={moves}")).check_deltas().run();
+            let outcome = search(&erased(Sequence::default()), &format!("{name}:moves={moves}"))
+                .check_deltas()
+                .run();
             assert_eq!(outcome.unwrap().best, Some((0..8).collect()), "{name}, {moves}");
         }
     }
@@ -96,13 +98,14 @@ fn every_strategy_solves_a_model_with_each_kind_of_move() {
 fn the_key_moves_picks_among_the_kinds_that_are_offered() {
     let made = |moves| {
         let model = Sequence::default();
-        search(&model, &format!("annealing:temperature=1,moves={moves}")).run().unwrap();
-        let made = model.kinds_made.into_inner().unwrap();
+        let made = Arc::clone(&model.kinds_made);
+        search(&erased(model), &format!("annealing:temperature=1,moves={moves}")).run().unwrap();
+        let made = made.lock().unwrap();
         Vec::from_iter(Sequence::MOVES.iter().copied().filter(|kind| made.contains(kind)))
     };
     assert_eq!(made("auto"), Sequence::MOVES);
     assert_eq!(made("insert"), [MoveKind::Insert]);
-    let refusal = search(&Sequence::default(), "tabu:moves=assign").run().unwrap_err();
+    let refusal = search(&erased(Sequence::default()), "tabu:moves=assign").run().unwrap_err();
     assert!(refusal.to_string().contains("moves=swap or moves=reverse or moves=insert"));
 }
 
@@ -110,7 +113,7 @@ fn the_key_moves_picks_among_the_kinds_that_are_offered() {
 fn checking_names_a_wrong_delta_of_any_kind() {
     for &kind in Sequence::MOVES {
         let model = Sequence { mistake: Some((kind, 1.0)), ..Sequence::default() };
-        let error = search(&model, "annealing").check_deltas().run().unwrap_err();
+        let error = search(&erased(model), "annealing").check_deltas().run().unwrap_err();
         assert!(error.to_string().contains(&format!("the delta of '{kind}' is")), "{error}");
     }
 }
@@ -126,7 +129,10 @@ fn a_model_that_misbehaves_is_an_error_even_without_checking() {
             (Sequence { error: Some(f64::NAN), ..Sequence::default() }, "the error of place"),
             (Sequence { disowns_solutions: true, ..Sequence::default() }, "it is too tidy"),
         ] {
-            let error = search(&model, &format!("{name}:moves=reverse")).run().unwrap_err();
+            let error = search(&erased(model), &format!("{name}:moves=reverse"))
+                .budget(Budget::new().max_evaluations(500_000))
+                .run()
+                .unwrap_err();
             assert!(error.to_string().contains(cause), "{name}: {error}");
         }
     }
@@ -175,7 +181,7 @@ impl Model for Parity {
 
 #[test]
 fn a_large_model_with_independent_moves_is_swept_alike_on_any_number_of_threads() {
-    let model = Parity { size: 150_000, has_target: false };
+    let model = erased(Parity { size: 150_000, has_target: false });
     for name in ["min-conflicts", "annealing", "beam", "genetic"] {
         let on = |threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
@@ -222,7 +228,7 @@ impl Model for Plateau {
 #[test]
 fn a_sweep_shows_a_model_only_moves_of_two_different_places() {
     let budget = Budget::new().max_evaluations(1_000_000);
-    let outcome = search(&Plateau, "beam").budget(budget).run().unwrap();
+    let outcome = search(&erased(Plateau), "beam").budget(budget).run().unwrap();
     assert_eq!(outcome.stop, Stop::EvaluationLimit);
 }
 
@@ -230,11 +236,16 @@ fn a_sweep_shows_a_model_only_moves_of_two_different_places() {
 fn a_target_only_ends_the_run() {
     let run = |has_target| -> Outcome<f64> {
         let budget = Budget::new().max_steps(300);
-        search(&Parity { size: 1000, has_target }, "annealing").budget(budget).run().unwrap()
+        search(&erased(Parity { size: 1000, has_target }), "annealing")
+            .budget(budget)
+            .run()
+            .unwrap()
     };
     let (with, without) = (run(true), run(false));
     assert_eq!((with.stop, with.work, with.best), (Stop::StepLimit, without.work, without.best));
-    let refusal =
-        search(&Parity { size: 10, has_target: true }, "tabu").target(3.0).run().unwrap_err();
+    let refusal = search(&erased(Parity { size: 10, has_target: true }), "tabu")
+        .target(3.0)
+        .run()
+        .unwrap_err();
     assert!(refusal.to_string().contains("takes no other target"));
 }

@@ -1,9 +1,13 @@
-//! Problems that are only a cost, and strategies that have no keys.
+//! Problems that are only a cost, and strategies that are closures.
 
-use qsolve::local::{Permutation, Problem, Progress, Strategy, Walk};
-use qsolve::{Budget, Interrupt, Search, Spec, Status, Stop};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use qsolve::local::{Permutation, Strategy, Walk};
+use qsolve::{Budget, Error, Interrupt, Search, Spec, Stop};
 
 use super::applicable;
+use crate::common::erased;
 
 fn spec(text: &str) -> Spec {
     text.parse().unwrap()
@@ -101,18 +105,20 @@ fn checking_names_the_first_move_whose_delta_is_wrong() {
 }
 
 #[test]
-fn a_wrong_delta_cannot_fake_a_solution() {
-    let problem = Sorting { delta_error: Some(-50.0), ..SORTING };
-    let outcome = Search::permutation(&problem).budget(Budget::new().max_steps(50)).run().unwrap();
-    assert_eq!(outcome.status(), Status::Exhausted);
-    assert_eq!(outcome.cost, outcome.best.map(|order| problem.cost(&order)));
+fn a_wrong_delta_is_an_error_whether_it_lures_the_search_or_puts_it_off() {
+    for (name, error) in applicable().flat_map(|name| [(name, -50.0), (name, 50.0)]) {
+        let problem = Sorting { size: 5, has_target: false, delta_error: Some(error) };
+        let search = Search::permutation(&problem).strategy(&spec(name));
+        let error = search.budget(Budget::new().max_evaluations(5000)).run().unwrap_err();
+        assert!(matches!(error, Error::Model { .. }), "{name}: {error}");
+    }
 }
 
 #[test]
 fn a_flat_landscape_ends_by_itself_or_by_the_step_limit() {
     for name in applicable() {
         let run = |keys, budget| {
-            Search::permutation(&Flat(1.0))
+            Search::new(&erased(Flat(1.0)))
                 .strategy(&spec(&format!("{name}{keys}")))
                 .budget(budget)
                 .run()
@@ -128,7 +134,7 @@ fn a_flat_landscape_ends_by_itself_or_by_the_step_limit() {
 #[test]
 fn a_cost_that_is_no_number_is_an_error() {
     let error =
-        Search::permutation(&Flat(f64::NAN)).budget(Budget::new().max_steps(9)).run().unwrap_err();
+        Search::new(&erased(Flat(f64::NAN))).budget(Budget::new().max_steps(9)).run().unwrap_err();
     assert!(error.to_string().contains("NaN"));
 }
 
@@ -154,35 +160,70 @@ fn what_does_not_apply_is_refused_with_the_reason() {
     assert!(Search::permutation(&SORTING).walkers(0).run().is_err());
 }
 
-struct Idle;
-
-impl<P: Problem> Strategy<P> for Idle {
-    fn advance(&mut self, _: &mut Walk<P>) -> Result<Progress, Stop> {
-        Ok(Progress::Going)
-    }
-}
-
-struct Claims(Stop);
-
-impl<P: Problem> Strategy<P> for Claims {
-    fn advance(&mut self, _: &mut Walk<P>) -> Result<Progress, Stop> {
-        Err(self.0)
-    }
-}
-
 #[test]
 fn a_strategy_that_does_nothing_is_outrun() {
-    let outcome = Search::permutation(&SORTING)
-        .custom("idle", || Idle)
-        .strategy(&spec("tabu"))
-        .run()
-        .unwrap();
+    let idle = Strategy::new("idle", "", |_, walk: &mut Walk<Sorting>| {
+        loop {
+            walk.check_budget()?;
+        }
+    });
+    let search = Search::permutation(&SORTING).enter(idle, "").strategy(&spec("tabu"));
+    let outcome = search.run().unwrap();
     assert_eq!((outcome.strategy.as_str(), outcome.entrants[0].stop), ("tabu", Stop::Outrun));
 }
 
 #[test]
 fn a_strategy_cannot_declare_a_verdict() {
-    for verdict in [Stop::Solved, Stop::Impossible] {
-        assert!(Search::permutation(&SORTING).custom("boaster", || Claims(verdict)).run().is_err());
+    for verdict in [Stop::Solved, Stop::Impossible, Stop::Failed] {
+        let boaster = Strategy::new("boaster", "", move |_, _| Err(verdict));
+        let error = Search::permutation(&SORTING).enter(boaster, "").run().unwrap_err();
+        assert!(matches!(error, Error::Strategy { .. }), "{error}");
     }
+}
+
+#[test]
+fn an_instance_gives_the_run_that_its_model_does() {
+    for (name, delta_error) in applicable().flat_map(|name| [(name, None), (name, Some(0.0))]) {
+        let problem = || Sorting { delta_error, ..SORTING };
+        let typed = Search::new(&problem()).strategy(&spec(name)).run().unwrap();
+        let erased = Search::new(&erased(problem())).strategy(&spec(name)).run().unwrap();
+        assert_eq!((typed.work, typed.curve), (erased.work, erased.curve), "{name}");
+    }
+}
+
+/// Counts the calls of its cost.
+struct Counted(Arc<AtomicU64>);
+
+impl Permutation for Counted {
+    type Cost = f64;
+
+    fn size(&self) -> usize {
+        50
+    }
+
+    fn cost(&self, order: &[u32]) -> f64 {
+        self.0.fetch_add(1, Relaxed);
+        SORTING.cost(order)
+    }
+}
+
+#[test]
+fn a_call_of_a_plain_cost_counts_one_evaluation() {
+    for name in applicable() {
+        let calls = Arc::default();
+        let (problem, budget) = (erased(Counted(Arc::clone(&calls))), Budget::new());
+        let search = Search::new(&problem).strategy(&spec(name));
+        let work = search.budget(budget.max_evaluations(10_000)).run().unwrap().work;
+        // Genetic search also counts its children and their genes.
+        let least = if name == "genetic" { 7000 } else { 9900 };
+        assert!((least..10_020).contains(&calls.load(Relaxed)), "{name}: {calls:?} calls");
+        assert!(work.steps > 0, "{name}");
+    }
+}
+
+#[test]
+fn a_model_without_a_greedy_start_records_a_random_one() {
+    let search = Search::new(&SORTING).strategy(&spec("tabu:textbook,start=greedy"));
+    let keys = search.run().unwrap().keys;
+    assert_eq!([keys.get("start").unwrap(), keys.get("moves").unwrap()], ["random", "auto"]);
 }

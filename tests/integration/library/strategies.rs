@@ -83,7 +83,7 @@ impl LocalSearch for Kicking {
 fn it_can_make_any_kind_of_move_and_go_back_to_a_saved_state() {
     for n in [6, 10, 40, 200] {
         let outcome = own::<Kicking>(n, "start=random,reach=2").unwrap();
-        assert_eq!((outcome.stop, outcome.keys.whole("reach")), (Stop::Solved, 2));
+        assert_eq!((outcome.stop, outcome.keys.get("reach")), (Stop::Solved, Some("2".into())));
     }
 }
 

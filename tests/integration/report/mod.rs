@@ -32,7 +32,7 @@ fn par10_charges_ten_times_the_limit_where_there_is_one() {
     let limited = runs.replace('{', "{\"max_evaluations\":1000,");
     assert_eq!(report(&limited, "--json").json()["par10_evaluations"], 5005.0);
     let mixed = limited + &solved(8, "a", 1);
-    report(&mixed, "").exits(2).says("line 3: a run of a on N = 8 had other limits");
+    report(&mixed, "").exits(2).says("line 3: the run with seed 0 of a on N = 8 had other limits");
 }
 
 #[test]
@@ -42,9 +42,8 @@ fn growth_is_the_power_of_n() {
 }
 
 #[test]
-fn a_run_given_twice_counts_once_as_it_first_came() {
-    let differing = report(&(solved(8, "a", 1) + &solved(8, "a", 500)), "--json");
-    assert_eq!(differing.json()["ert_evaluations"], 10.5);
+fn a_run_given_twice_counts_once_if_it_agrees() {
+    report(&(solved(8, "a", 1) + &solved(8, "a", 500)), "").exits(2).says("different results");
     let twice = report(&solved(8, "a", 1).repeat(2), "--json").says("left out: 20");
     assert_eq!(twice.json()["runs"], 20);
 }
@@ -114,13 +113,13 @@ fn only_keeps_the_strategies_that_it_names() {
 }
 
 #[test]
-fn runs_of_two_engines_are_pooled_with_a_warning() {
+fn runs_of_two_engines_stand_apart_with_a_warning() {
     let of_engine = |engine: u32| {
         solved(8, "a", 1).replace('{', &format!("{{\"engine\":{engine},\"run\":{engine},"))
     };
-    let row = report(&(of_engine(1) + &of_engine(2)), "--json").exits(0).json();
-    assert_eq!(row["runs"], 40);
-    assert!(row["warnings"][0].as_str().unwrap().contains("engine versions 1 and 2"));
+    let rows = report(&(of_engine(1) + &of_engine(2)), "--json").exits(0).json_lines();
+    assert_eq!([&rows[0]["runs"], &rows[1]["runs"]], [20, 20]);
+    assert!(rows[0]["warnings"][0].as_str().unwrap().contains("engine versions 1 and 2"));
     assert_eq!(report(&of_engine(1), "--json").json()["warnings"], json!([]));
 }
 

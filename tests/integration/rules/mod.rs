@@ -4,18 +4,21 @@ mod adaptive;
 mod late_acceptance;
 mod tabu_and_iterated;
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use qsolve::model::{Model, Move};
 use qsolve::queens::Queens;
 use qsolve::{Budget, Search, Status};
 
+use crate::common::erased;
+
 const SIZE: usize = 12;
+const SPOT_CHECKS: usize = 8;
 
 /// An assignment problem with no target, so that a search goes on until its budget ends.
 #[derive(Default)]
 struct Witness {
-    asked: Mutex<Vec<Asked>>,
+    asked: Arc<Mutex<Vec<Asked>>>,
 }
 
 /// A move whose delta was asked for.
@@ -74,8 +77,11 @@ impl Model for Witness {
 fn watch(strategy: &str) -> Vec<Asked> {
     let (witness, budget) = (Witness::default(), Budget::new().max_evaluations(80_000));
     let spec = format!("{strategy},patience=1e9").parse().unwrap();
-    Search::new(&witness).strategy(&spec).seed(1).budget(budget).run().unwrap();
-    witness.asked.into_inner().unwrap()
+    let asked = Arc::clone(&witness.asked);
+    Search::new(&erased(witness)).strategy(&spec).seed(1).budget(budget).run().unwrap();
+    let asked = asked.lock().unwrap();
+    // The walk itself first asks whether there is a delta, and last checks a few.
+    asked[1..asked.len() - SPOT_CHECKS].to_vec()
 }
 
 fn assert_solves_queens(name: &str) {

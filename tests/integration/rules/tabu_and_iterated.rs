@@ -1,7 +1,7 @@
 //! `tabu` and `iterated` do what their names say, by the states that they go through.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use qsolve::model::{Model, Move};
 use qsolve::queens::Queens;
@@ -12,7 +12,7 @@ type Order = Vec<u32>;
 /// Each value has an arbitrary price at each place. The model writes down every state.
 struct Prices {
     n: usize,
-    visited: Mutex<Vec<Order>>,
+    visited: Arc<Mutex<Vec<Order>>>,
 }
 
 fn price(place: usize, value: u32) -> i64 {
@@ -51,12 +51,13 @@ impl Model for Prices {
 
 /// The start, and the state after each step.
 fn states(n: usize, strategy: &str, steps: u64, seed: u64) -> Vec<Order> {
-    let prices = Prices { n, visited: Mutex::default() };
+    let prices = Prices { n, visited: Arc::default() };
+    let (visited, prices) = (Arc::clone(&prices.visited), crate::common::erased(prices));
     let search = Search::new(&prices).strategy(&strategy.parse().unwrap()).seed(seed);
     let outcome = search.budget(Budget::new().max_steps(steps)).run().unwrap();
     assert_eq!((outcome.work.steps, outcome.work.restarts), (steps, 0));
-    let mut visited = prices.visited.into_inner().unwrap();
-    visited.split_off(visited.len() - 1 - steps as usize)
+    let visited = visited.lock().unwrap();
+    visited[visited.len() - 1 - steps as usize..].to_vec()
 }
 
 fn swaps(n: usize) -> impl Iterator<Item = (usize, usize)> {

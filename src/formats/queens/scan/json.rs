@@ -15,10 +15,13 @@ use crate::formats::queens::BOARD_VERSION;
 use crate::formats::queens::block::Block;
 use crate::formats::tokens::{as_whole, first_json_field};
 use crate::machine::memory;
+use crate::run::fields::RECORD_VERSION;
 use crate::{Error, Result};
 
 /// Where other programs put a board, if their object holds several lists.
 const LIKELY_FIELDS: [&str; 6] = ["solution", "solutions", "queens", "boards", "rows", "q"];
+/// The lists in the result of a run that are not its answer.
+const OTHER_LISTS: [&str; 2] = ["curve", "entrants"];
 
 #[derive(Deserialize)]
 struct Object {
@@ -147,8 +150,9 @@ impl Object {
     fn into_list(self) -> Result<List, String> {
         let n = self.stated_n();
         let format = self.others.get("format").and_then(Value::as_str);
+        let is_run = self.others.contains_key("stop_reason");
         if let Some(version) = self.version.and_then(|version| version.as_u64())
-            && version > BOARD_VERSION.into()
+            && version > if is_run { RECORD_VERSION } else { BOARD_VERSION }.into()
             && format.is_none_or(|format| format.starts_with("qsolve-"))
         {
             return Err(format!("format version {version} needs a newer qsolve"));
@@ -166,7 +170,7 @@ impl Object {
 
 fn only_list(mut fields: Map<String, Value>) -> Result<Value, String> {
     let is_likely = |name: &String| LIKELY_FIELDS.contains(&name.as_str());
-    fields.retain(|name, value| value.is_array() && name != "entrants");
+    fields.retain(|name, value| value.is_array() && !OTHER_LISTS.contains(&name.as_str()));
     if fields.keys().any(is_likely) {
         fields.retain(|name, _| is_likely(name));
     }

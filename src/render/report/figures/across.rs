@@ -18,7 +18,7 @@ impl Plotter<'_> {
         for problem in self.report.problems() {
             let (by_cost, by_length): (Vec<&Section>, Vec<&Section>) =
                 problem.iter().partition(|section| section.criterion == Criterion::Cost);
-            let sizes = by_length.iter().filter(|section| section.instance.file.is_none()).count();
+            let sizes = by_length.iter().filter(|section| section.instance.is_size()).count();
             let has_profile = by_length.len() > 1 && (sizes < 2 || by_length.len() > sizes + 1);
             for measure in self.measures() {
                 figures.extend((sizes > 1).then(|| self.scaling(problem, measure)).flatten());

@@ -11,11 +11,11 @@ use rayon::prelude::*;
 use super::names::{Names, printable};
 use super::numbers::{count, estimate, length, time};
 use super::svg::{Axis, Chart, DISTINCT_PENS, Mark, Pen, Scale, Series};
-use crate::experiment::limits::Limits;
 use crate::experiment::measure::Measure;
 use crate::experiment::report::{Report, Row, Section};
 use crate::notation::{Counted, Grouped};
 use crate::render::slug::slug;
+use crate::run::Limits;
 
 /// Only so many instances get figures of their own, or a large study's page would not open.
 pub(crate) const MOST_DRAWN: usize = 60;
@@ -57,7 +57,7 @@ impl Figures {
             let mut figures = plotter.sweeps(section);
             figures.extend(plotter.of_runs(section));
             let instance = &section.instance;
-            let place = instance.file_name().map_or_else(|| instance.n.to_string(), str::to_owned);
+            let place = instance.short_name();
             for figure in &mut figures {
                 figure.name =
                     format!("{}-{}-{}", slug(&instance.problem), slug(&place), figure.name);

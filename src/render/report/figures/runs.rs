@@ -5,7 +5,6 @@ use super::{
 };
 use crate::experiment::measure::{Criterion, Measure};
 use crate::experiment::report::{Band, Row, Section};
-use crate::render::report::names::cost_name;
 use crate::render::report::numbers::{cost, covering, gap, small, solved_of};
 use crate::render::report::svg::{Axis, Chart, DISTINCT_PENS, Scale, Series};
 
@@ -40,7 +39,7 @@ impl CostScale {
     fn axis(self, section: &Section) -> Axis {
         let scale = Scale::LogFromZero;
         match self.floor {
-            0.0 => Axis { title: cost_name(&section.instance).to_owned(), scale, spell: small },
+            0.0 => Axis { title: section.instance.cost_name.to_owned(), scale, spell: small },
             floor => Axis { title: format!("gap to a cost of {}", cost(floor)), scale, spell: gap },
         }
     }
@@ -111,7 +110,7 @@ impl Plotter<'_> {
     }
 
     fn anytime(&self, section: &Section, scale: CostScale, clock: Measure) -> Figure {
-        let title = match cost_name(&section.instance) {
+        let title = match section.instance.cost_name {
             "cost" => format!("Least cost so far, by {clock}"),
             counted => format!("Fewest {counted} so far, by {clock}"),
         };

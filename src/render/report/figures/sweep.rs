@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, HashMap};
 use super::{
     ERT_NOTE, Figure, Plotter, chart, ert_mark, finish, length_axis, slug, subtitle, through,
 };
-use crate::catalog::SpecParts;
 use crate::experiment::measure::Criterion;
 use crate::experiment::report::{Row, Section};
 use crate::notation::parse_cost;
-use crate::render::report::names::{cost_name, printable};
+use crate::render::report::names::printable;
 use crate::render::report::numbers::{cost, estimate, small};
 use crate::render::report::svg::{Axis, Cell, HeatMap, Mark, Pen, Scale, Series};
+use crate::run::SpecParts;
 
 /// More values of a key than this make the cells of a heat map too small to see.
 const MOST_CELLS_ALONG: usize = 40;
@@ -141,7 +141,7 @@ impl Response {
             let text = format!("median {value} ({interval})");
             Mark { x: 0.0, y: row.costs.median, is_hollow: false, text }
         };
-        let name = cost_name(&section.instance);
+        let name = section.instance.cost_name;
         Self {
             title: format!("Median {name}"),
             axis: Axis { title: name.to_owned(), scale: Scale::Linear, spell: cost },

@@ -5,7 +5,7 @@ use crate::experiment::measure::{Criterion, Measure};
 use crate::experiment::report::{Report, Row, Section};
 use crate::experiment::statistics::{Speedup, WALKERS};
 use crate::notation::Grouped;
-use crate::render::report::names::{Names, cost_name};
+use crate::render::report::names::Names;
 use crate::render::report::numbers::{
     self, UNKNOWN, cost, count, estimate, gap, length, p_value, percent, solved_of,
 };
@@ -29,7 +29,7 @@ impl<'a> Sections<'a> {
 
     /// The tables, with what each row was run on in front of it.
     pub(super) fn with_instances(&self) -> Vec<Table> {
-        let is_size = |section: &&Section| section.instance.file.is_none();
+        let is_size = |section: &&Section| section.instance.is_size();
         let are_sizes = self.report.has_one_problem() && self.all.iter().all(is_size);
         let name = |section: &Section| match are_sizes {
             true => Grouped(section.instance.n).to_string(),
@@ -176,7 +176,7 @@ impl<'a> Sections<'a> {
 
     fn costs(&self, rows: &[&Row]) -> Table {
         let what =
-            if self.report.has_one_problem() { cost_name(&self.all[0].instance) } else { "cost" };
+            if self.report.has_one_problem() { self.all[0].instance.cost_name } else { "cost" };
         let mut table = self.listing(format!("Final {what}"), rows);
         self.add_costs(&mut table, rows);
         table
