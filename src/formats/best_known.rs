@@ -53,9 +53,22 @@ fn entry(text: &str) -> Result<(&str, f64), String> {
         {
             Err(format!("{} may be two columns or the cost {cost}; give one cost", Quoted(number)))
         }
+        // Where semicolons separate, a point often marks thousands.
+        Some(cost) if text.contains(';') && may_hold_thousands(number) => Err(format!(
+            "{} may be {cost} or {}; write thousands without a point, or a fourth decimal",
+            Quoted(number),
+            number.replace('.', "")
+        )),
         Some(cost) if !name.trim().is_empty() => Ok((name.trim(), cost)),
         _ => Err(format!("expected a name and a cost, such as 'nug12 578', not {}", Quoted(text))),
     }
+}
+
+fn may_hold_thousands(number: &str) -> bool {
+    number.trim_start_matches('-').split_once('.').is_some_and(|(whole, rest)| {
+        let is_digits = rest.len() == 3 && rest.bytes().all(|byte| byte.is_ascii_digit());
+        is_digits && (1..=3).contains(&whole.len()) && !whole.starts_with('0')
+    })
 }
 
 #[cfg(test)]
@@ -87,6 +100,14 @@ mod tests {
         let read = |text: &'static str| read_best_known(Source::new("best", text.as_bytes())?);
         assert_eq!(read("sep=,\nBest costs\n\nname,cost\nNug12,578").unwrap()["nug12"], 578.0);
         assert!(read("nug12,578\noffices,unknown").is_err());
+    }
+
+    #[test]
+    fn after_a_semicolon_a_point_that_may_mark_thousands_is_refused() {
+        assert!(entry("nug30;6.124").unwrap_err().contains("may be 6.124 or 6124"));
+        for (line, cost) in [("a;6.1240", 6.124), ("a;0.124", 0.124), ("a,6.124", 6.124)] {
+            assert_eq!(entry(line), Ok(("a", cost)));
+        }
     }
 
     #[test]

@@ -221,13 +221,17 @@ pub(crate) fn check_ordering(order: &[u32], size: usize) -> Result<(), String> {
     if order.len() != size {
         return Err(format!("it has {} numbers, not {size}", order.len()));
     }
-    let mut seen = vec![false; size];
+    // Bits stay in the cache where bytes would not.
+    let mut seen = vec![0_u64; size.div_ceil(64)];
     for &value in order {
-        match seen.get_mut(value as usize) {
-            None => return Err(format!("{value} is not below {size}")),
-            Some(true) => return Err(format!("{value} is there twice")),
-            Some(is_seen) => *is_seen = true,
+        if value as usize >= size {
+            return Err(format!("{value} is not below {size}"));
         }
+        let (word, bit) = (&mut seen[value as usize / 64], 1 << (value % 64));
+        if *word & bit != 0 {
+            return Err(format!("{value} is there twice"));
+        }
+        *word |= bit;
     }
     Ok(())
 }

@@ -136,7 +136,7 @@ impl<S> Tracked<S> {
 impl<S: Clone> Clone for Tracked<S> {
     fn clone(&self) -> Self {
         Self {
-            order: self.order.clone(),
+            order: memory::copy(&self.order),
             model_state: self.model_state.clone(),
             account: self.account,
             upkeep: 0.into(),
