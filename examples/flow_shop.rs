@@ -31,11 +31,11 @@ impl FlowShop {
     /// The numbers of jobs and of machines, and then a row of times for each machine, as in
     /// Taillard's instances. A `#` begins a comment.
     pub(crate) fn read(text: &str) -> Result<Self, Box<dyn Error>> {
-        let contents = text.lines().map(|line| line.split('#').next().unwrap_or_default());
-        let number = |word: &str| word.parse().map_err(|_| format!("{word:?} is no whole number"));
-        let numbers = contents.flat_map(str::split_whitespace).map(number);
+        let whole = |&time: &f64| Some(time as u32).filter(|&whole| f64::from(whole) == time);
+        let numbers: Option<Vec<u32>> =
+            qsolve::read_numbers(text)?.concat().iter().map(whole).collect();
         let [jobs @ (1..), machines @ (1..), ref rows @ ..] =
-            numbers.collect::<Result<Vec<u32>, _>>()?[..]
+            numbers.ok_or("a time must be whole")?[..]
         else {
             return Err("expected the numbers of jobs and of machines".into());
         };

@@ -45,7 +45,7 @@ pub enum Error {
     #[error("{0}")]
     Malformed(String),
     /// A file is missing, or does not hold what it should.
-    #[error("{file}{}: {cause}", line.map(|line| format!(", line {line}")).unwrap_or_default())]
+    #[error("{}{cause}", place(file, *line))]
     #[non_exhaustive]
     Input {
         /// The file's name.
@@ -99,6 +99,16 @@ pub enum Error {
     },
 }
 
+/// A text that came from no file has only its lines.
+fn place(file: &str, line: Option<u64>) -> String {
+    match (file, line) {
+        ("", None) => String::new(),
+        ("", Some(line)) => format!("line {line}: "),
+        (file, None) => format!("{file}: "),
+        (file, Some(line)) => format!("{file}, line {line}: "),
+    }
+}
+
 impl Error {
     pub(crate) fn setting(cause: impl Display) -> Self {
         Self::Setting(cause.to_string())
@@ -116,6 +126,16 @@ impl Error {
     /// A fault on one line of a user's text.
     pub(crate) fn at(file: impl Display, line: u64, cause: impl Display) -> Self {
         Self::Input { file: file.to_string(), line: Some(line), cause: cause.to_string() }
+    }
+
+    /// Names the file of a fault that was found in its text.
+    pub(crate) fn within(self, file: &str) -> Self {
+        match self {
+            Self::Input { file: unnamed, line, cause } if unnamed.is_empty() => {
+                Self::Input { file: file.to_owned(), line, cause }
+            }
+            other => other,
+        }
     }
 
     /// A missing or garbled input is the user's to mend; a forbidden one is the machine's refusal.

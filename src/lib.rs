@@ -60,6 +60,8 @@ pub mod tiles;
 
 pub use error::{Error, Failure, Result};
 #[cfg(feature = "experiment")]
+pub use formats::read_numbers;
+#[cfg(feature = "experiment")]
 pub use registry::{Builder, ProblemInfo, Registry, StrategyInfo};
 pub use run::{Budget, Cost, Interrupt, Keys, Outcome, Snapshot, Spec, Status, Stop, Work};
 pub use search::{Instance, Search};

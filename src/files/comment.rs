@@ -1,18 +1,18 @@
 //! Where a `#` begins a comment.
 
 /// These look like comments, but stand where a value was lost, and must not vanish with it.
-const SPREADSHEET_ERRORS: [&str; 7] = ["N/A", "DIV/0!", "REF!", "VALUE!", "NAME?", "NUM!", "NULL!"];
+const SPREADSHEET_ERRORS: [&str; 7] =
+    ["#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"];
 
-/// The spreadsheet error, such as `#N/A`, that this text after a `#` begins with.
-pub(crate) fn spreadsheet_error(after_hash: &str) -> Option<String> {
-    let error = SPREADSHEET_ERRORS.iter().find(|error| after_hash.starts_with(**error));
-    error.map(|error| format!("#{error}"))
+pub(crate) fn is_spreadsheet_error(text: &str) -> bool {
+    SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error))
 }
 
-/// A line without its comment.
+/// A line without its comment. The `#` of `Solution #1:` begins none.
 pub(crate) fn uncommented(line: &str) -> &str {
-    match memchr::memchr(b'#', line.as_bytes()) {
-        Some(at) if spreadsheet_error(&line[at + 1..]).is_none() => &line[..at],
-        _ => line,
-    }
+    let Some(at) = memchr::memchr(b'#', line.as_bytes()) else { return line };
+    let (text, comment) = line.split_at(at);
+    let is_number = text.trim_end().ends_with(char::is_alphabetic)
+        && comment[1..].starts_with(|next: char| next.is_ascii_digit());
+    if is_number || is_spreadsheet_error(comment) { line } else { text }
 }

@@ -10,7 +10,7 @@ mod source;
 use std::path::Path;
 
 pub(crate) use claimed::ClaimedFile;
-pub(crate) use comment::spreadsheet_error;
+pub(crate) use comment::{is_spreadsheet_error, uncommented};
 pub(crate) use draft::{Draft, write_buffered, write_whole};
 pub(crate) use lock::{cannot_write, open_locked};
 pub(crate) use source::{Line, Source};

@@ -61,33 +61,21 @@ impl Source {
         self.is_numpy
     }
 
-    /// The next few pages of text, which are still to be read afterwards.
-    pub(crate) fn peek(&mut self) -> Result<String> {
-        Ok(String::from_utf8_lossy(&self.peek_bytes()?).into_owned())
+    /// Whether its name ends in `.csv`.
+    pub(crate) fn is_csv(&self) -> bool {
+        super::extension(Path::new(&self.name)) == "csv"
     }
 
-    pub(crate) fn peek_bytes(&mut self) -> Result<Vec<u8>> {
-        self.peek_up_to(BUFFER as u64)
+    /// The next few pages of text, which are still to be read afterwards.
+    pub(crate) fn peek(&mut self) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.peek_up_to(BUFFER as u64)?).into_owned())
     }
 
     /// As [`read_all`](Self::read_all), but leaves the text to be read. `None` if it is too long.
     pub(crate) fn peek_all(&mut self) -> Result<Option<String>> {
-        self.peek_within(LONGEST_TEXT)
-    }
-
-    /// As [`peek_all`](Self::peek_all), with no limit but the memory.
-    pub(crate) fn peek_large(&mut self) -> Result<String> {
-        /// The text is held several times over, and then its numbers.
-        const BYTES_FOR_EACH: u64 = 8;
-        let available = crate::machine::memory::available();
-        self.peek_within(available / BYTES_FOR_EACH)?.ok_or_else(|| {
-            Error::Limit(format!("{} is too large to read in {}", self.name, Bytes(available)))
-        })
-    }
-
-    fn peek_within(&mut self, most: u64) -> Result<Option<String>> {
-        let bytes = self.peek_up_to(most + 1)?;
-        Ok((bytes.len() as u64 <= most).then(|| String::from_utf8_lossy(&bytes).into_owned()))
+        let bytes = self.peek_up_to(LONGEST_TEXT + 1)?;
+        Ok((bytes.len() as u64 <= LONGEST_TEXT)
+            .then(|| String::from_utf8_lossy(&bytes).into_owned()))
     }
 
     fn peek_up_to(&mut self, bytes: u64) -> Result<Vec<u8>> {

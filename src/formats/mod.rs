@@ -1,22 +1,47 @@
 //! Readers and writers of users' files.
 //!
-//! A reader accounts for every line: each is part of a board, or prose. A line that could be data
-//! and is not used gets an error or a note.
+//! One neutral reader makes [`table`]s, and each problem has a small interpreter of them. Nothing is
+//! guessed: data in no known spelling is an error, and so is a text with two readings.
 
+mod answers;
 mod best_known;
-mod error;
-mod lines;
+pub(crate) mod digits;
+mod lists;
 mod notes;
+mod numbers;
+mod orderings;
+mod puzzles;
 mod queens;
-mod tiles;
-mod tokens;
+mod table;
+#[cfg(test)]
+mod tests;
+pub(crate) mod write;
 
-pub(crate) use queens::instance::read_instance;
-pub(crate) use {
+use std::fmt::Display;
+
+pub use self::numbers::read_numbers;
+pub(crate) use self::{
     best_known::read_best_known,
+    lists::UNORIENTED,
     notes::Notes,
-    queens::boards::{Placement, ReadBoard, read_boards, read_lists},
-    queens::squares::read_squares,
-    queens::write as write_board,
-    tiles::{Puzzles, read_puzzles},
+    orderings::{ReadOrdering, read_orderings},
+    puzzles::{Puzzles, read_puzzles},
+    queens::{Placement, ReadBoard, read_boards, read_instance, read_squares},
 };
+use crate::files::Source;
+use crate::{Error, Result};
+
+/// A fault on a line of the text that is being read, whose name [`naming_file`] adds.
+fn at(line: u64, cause: impl Display) -> Error {
+    Error::at("", line, cause)
+}
+
+/// The fault of a text that can be read in two ways.
+fn ambiguous(line: u64, one: impl Display, other: impl Display, remedy: impl Display) -> Error {
+    at(line, format!("this could be {one}, or {other}; {remedy}"))
+}
+
+fn naming_file<T>(source: Source, read: impl FnOnce(Source) -> Result<T>) -> Result<T> {
+    let name = source.name().to_owned();
+    read(source).map_err(|error| error.within(&name))
+}

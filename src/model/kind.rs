@@ -85,7 +85,8 @@ impl<M> Kind<M> {
     }
 
     /// A problem whose instances are files, chosen with `--instance`. `read` is given a file's
-    /// text, whatever its encoding, with `\n` between its lines.
+    /// text, whatever its encoding, with `\n` between its lines. `qsolve::read_numbers` finds
+    /// the numbers in it.
     pub const fn of_file(
         name: &'static str,
         summary: &'static str,
@@ -118,7 +119,7 @@ impl<M> Kind<M> {
 
     /// Gives answers a file format of their own, which `-o` writes under this lower-case extension.
     /// `verify` and `--from` show every text to `read` first, whatever its name; if that gives
-    /// `None`, the text is read as a plain list.
+    /// `None`, the text is read as a list or a square of numbers.
     pub const fn saved_as(
         mut self,
         extension: &'static str,

@@ -19,7 +19,7 @@ pub struct Square {
 }
 
 impl Square {
-    pub(super) fn transposed(self) -> Self {
+    pub(crate) fn transposed(self) -> Self {
         Self { column: self.row, row: self.column }
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::Opened;
-use crate::formats::write_board;
+use crate::formats::write;
 use crate::notation::{self, Grouped, Seconds};
 use crate::render::board::replay::Replay;
 use crate::{Error, Outcome, Result, Status};
@@ -70,7 +70,7 @@ impl Format {
 type WriteList = fn(&[u32], &mut dyn Write) -> io::Result<()>;
 
 const LISTS: [(&str, WriteList); 3] =
-    [("txt", write_board::txt), ("csv", write_board::csv), ("npy", write_board::npy)];
+    [("txt", write::txt), ("csv", write::csv), ("npy", write::npy)];
 
 impl Opened {
     /// It is an error if the instance cannot be saved so.

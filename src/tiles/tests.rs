@@ -6,12 +6,12 @@ use super::puzzle::Puzzle;
 use super::*;
 use crate::Budget;
 use crate::files::Source;
-use crate::formats::{Notes, read_puzzles};
+use crate::formats::read_puzzles;
 use crate::run::{Meter, seeds};
 use crate::space::{Duplicates, Order, Search, Space};
 
 fn board(text: &str) -> Board {
-    read_puzzles(Source::new("test", Cursor::new(text.to_owned())).unwrap(), &mut Notes::default())
+    read_puzzles(Source::new("test", Cursor::new(text.to_owned())).unwrap())
         .unwrap()
         .boards
         .remove(0)

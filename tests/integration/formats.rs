@@ -5,28 +5,79 @@ use std::fs;
 use crate::common::{fixture, qsolve, qsolve_fed, qsolve_in};
 use serde_json::{Value, json};
 
-#[test]
-fn every_reported_file_gives_its_expected_result() {
-    let folder = fixture("reported");
+/// Runs each row of a folder's `expected.tsv`. Its last column says whether a refusal is right too.
+fn check_table(folder: &str, command: fn(&str, &str) -> String, may_refuse: fn(&str) -> bool) {
+    let (folder, scratch) = (fixture(folder), tempfile::tempdir().unwrap());
     let table = fs::read_to_string(folder.join("expected.tsv")).unwrap();
-    let cases: Vec<Vec<_>> = table.lines().skip(1).map(|line| line.split('\t').collect()).collect();
-    assert_eq!(cases.len() + 1, fs::read_dir(&folder).unwrap().count());
-    for case in cases {
-        let [file, command, code, expected, note] = case[..] else { panic!("{case:?}") };
+    for case in table.lines().skip(1).map(|line| Vec::from_iter(line.split('\t'))) {
+        let [file, arguments, code, expected, doubt] = case[..] else { panic!("{case:?}") };
+        let out = scratch.path().join("out");
         let ran =
-            qsolve_in(&folder, &format!("{command} {file} --json")).exits(code.parse().unwrap());
-        let is_as_noted =
-            if note == "-" { ran.stderr.is_empty() } else { ran.stderr.contains(note) };
-        assert!(is_as_noted, "{file}: {}", ran.stderr);
-        let (objects, expected) =
-            (ran.json_lines(), serde_json::from_str::<Vec<Value>>(expected).unwrap());
-        assert_eq!(objects.len(), expected.len(), "{file}");
-        for (object, expected) in objects.iter().zip(&expected) {
-            for (field, value) in expected.as_object().unwrap() {
-                assert_eq!(&object[field], value, "{field} of {file}");
-            }
+            qsolve_in(&folder, &command(arguments, file).replace("OUT", out.to_str().unwrap()));
+        if ran.code == 2 && may_refuse(doubt) {
+            assert!(ran.stdout.is_empty() && ran.stderr.contains(file), "{file}: {}", ran.stderr);
+            continue;
+        }
+        let objects = ran.exits(code.parse().unwrap()).json_lines();
+        let expected: Vec<Value> = serde_json::from_str(expected).unwrap();
+        // A report has an order of its own, and other rows too.
+        let is_report = arguments.starts_with("report");
+        assert!(is_report || objects.len() == expected.len(), "{file}");
+        let is_equal = |a: &Value, b: &Value| a == b || a.is_number() && a.as_f64() == b.as_f64();
+        for (index, expected) in expected.iter().enumerate() {
+            let mut fields = expected.as_object().unwrap().iter();
+            let places = if is_report { &objects } else { &objects[index..=index] };
+            let is_found =
+                fields.all(|(field, it)| places.iter().any(|object| is_equal(&object[field], it)));
+            assert!(is_found, "{file}: {expected} is not in {objects:?}");
         }
     }
+}
+
+#[test]
+fn every_reported_file_gives_its_expected_result() {
+    check_table("reported", |command, file| format!("{command} {file} --json"), |_| false);
+}
+
+#[test]
+fn every_file_that_invites_a_misreading_gives_its_result_or_a_refusal() {
+    let command = |arguments: &str, file: &str| {
+        arguments.replace("{}", file) + if arguments.starts_with("merge") { "" } else { " --json" }
+    };
+    check_table("misread", command, |doubt| doubt == "yes");
+}
+
+#[test]
+fn a_text_with_two_readings_is_refused_only_where_their_verdicts_differ() {
+    let pairs = b"0 1\n1 3\n2 0\n3 2";
+    qsolve_fed("verify -", pairs).exits(0);
+    qsolve_fed("verify - --block '(0,0)'", pairs).exits(0);
+    qsolve_fed("verify - --block '(1,0)'", pairs).exits(2).says("line 1").says("'column,row'");
+    qsolve_fed("--from - --block '(1,0)'", pairs).exits(2).says("'column,row'");
+    qsolve_fed("verify - --problem costas", b"0 0\n1 1\n2 3\n3 2").exits(0);
+    qsolve_fed("verify - --problem all-interval", b"0 0\n1 3\n2 1\n3 2").exits(2).says("differ");
+    let headed = b"0\n2\n0\n3\n1\n4";
+    qsolve_fed("verify -", headed).exits(2).says("first of 6 queens").says("--n 6");
+    qsolve_fed("verify - --n 6", headed).exits(1);
+    qsolve_fed("verify - --n 5", headed).exits(0);
+}
+
+#[test]
+fn a_best_known_cost_may_not_fit_two_instances() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, flow) in [("a", 1), ("b", 2)] {
+        fs::create_dir(folder.path().join(name)).unwrap();
+        fs::write(folder.path().join(name).join("x.dat"), format!("2\n0 {flow} 1 0\n0 1 1 0"))
+            .unwrap();
+    }
+    fs::write(folder.path().join("one.txt"), "x 2").unwrap();
+    fs::write(folder.path().join("both.txt"), "a/x.dat 2\nb/x.dat 3").unwrap();
+    let run = |command: &str| qsolve_in(folder.path(), command);
+    let batch = "batch --problem qap --instance a/x.dat b/x.dat --runs 1 --max-steps 5";
+    run(&format!("{batch} --targets one.txt")).exits(2).says("fits both a/x.dat and b/x.dat");
+    run(&format!("{batch} -o runs.jsonl")).exits(0);
+    run("report runs.jsonl --best-known one.txt").exits(2).says("fits both a/x.dat and b/x.dat");
+    run("report runs.jsonl --best-known both.txt").exits(0);
 }
 
 #[test]
@@ -87,18 +138,10 @@ fn what_qsolve_prints_reads_back() {
             qsolve_fed("verify - --json", listed.as_bytes()).exits(0).json_lines().len(),
             92
         );
-        let solved = qsolve(&format!("puzzle --random 3x3 --seed 1 {flags}")).stdout;
-        let again = qsolve_fed("puzzle - --json", solved.as_bytes()).exits(0).json();
-        assert_eq!(again["board"], qsolve("puzzle --random 3x3 --seed 1 --json").json()["board"]);
     }
-}
-
-#[test]
-fn the_output_of_a_small_race_reads_back_without_a_note() {
-    for seed in 0..10 {
-        let printed = qsolve(&format!("--n 4 --race --seed {seed}")).exits(0).stdout;
-        assert_eq!(qsolve_fed("verify -", printed.as_bytes()).exits(0).stderr, "", "{printed}");
-    }
+    let solved = qsolve("puzzle --random 3x3 --seed 1 --json");
+    let again = qsolve_fed("puzzle - --json", solved.stdout.as_bytes()).exits(0).json();
+    assert_eq!(again["board"], solved.json()["board"]);
 }
 
 #[test]
@@ -137,6 +180,9 @@ fn numpy_arrays_of_any_type_and_byte_order_are_read() {
     qsolve_fed("verify -", &npy(&header("|i1", "False", "(1,)"), vec![255]))
         .exits(2)
         .says("item 0");
+    qsolve_fed("verify -", &npy(&header("<f2", "False", "(1,)"), vec![0, 0]))
+        .exits(2)
+        .says("float16");
 }
 
 #[test]

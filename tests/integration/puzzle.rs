@@ -100,7 +100,7 @@ fn boards_as_people_save_them_give_the_same_answer() {
 fn wrong_input_is_named_with_exit_2() {
     let cases = [
         ("'1 2 3/4 5 5/7 8 0'", "tile 5 is repeated, and tile 6 is missing"),
-        ("'1 2 3/4 5/6 7 8 0'", "row 2 has 2 cells"),
+        ("'1 2 3/4 5/6 7 8 0'", "this row has 4 cells, but the one before it has 2"),
         ("missing.txt", "missing.txt: cannot read"),
         ("--random 17x3", "2x2 to 16x16"),
         ("1230 --goal snale", "did you mean 'snail'"),

@@ -158,8 +158,7 @@ fn a_drawn_board_reads_back_with_its_coordinates_and_marks() {
     for search in searches {
         let drawn = in_window(80, &format!("{search} --seed 1")).stdout;
         let read = qsolve_fed("--from - --max-steps 0 --json", drawn.as_bytes());
-        // The small numbers in a race's table could be a board too, which a note says.
-        assert!(read.stderr.is_empty() || drawn.contains("entrant"), "{drawn}{read:#?}");
+        assert!(read.stderr.is_empty(), "{drawn}{read:#?}");
         let found = qsolve(&format!("{search} --seed 1 --json")).json();
         assert_eq!(read.json()["board"], found["board"], "{drawn}");
     }

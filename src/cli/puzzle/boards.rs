@@ -6,6 +6,7 @@ use super::Args;
 use super::size::Size;
 use crate::cli::Console;
 use crate::cli::input;
+use crate::files::Source;
 use crate::formats::{Puzzles, read_puzzles};
 use crate::notation::unknown;
 use crate::tiles::{Board, Goal};
@@ -16,9 +17,8 @@ pub(super) fn boards_and_goal(
     seed: Option<u64>,
     console: &Console,
 ) -> Result<(Vec<Board>, Goal)> {
-    let asked = args.goal.as_deref().map(|text| parse_goal(text, console)).transpose()?;
-    let (boards, stated) =
-        if args.random.is_some() { (Vec::new(), None) } else { read(args, console)? };
+    let asked = args.goal.as_deref().map(parse_goal).transpose()?;
+    let (boards, stated) = if args.random.is_some() { (Vec::new(), None) } else { read(args)? };
     if stated.is_some() {
         console.note(match asked {
             Some(_) => "note: --goal overrides the goal that comes with the board",
@@ -45,7 +45,7 @@ pub(super) fn boards_and_goal(
 }
 
 /// The boards of all files, and the goal that they state.
-fn read(args: &Args, console: &Console) -> Result<(Vec<Board>, Option<Board>)> {
+fn read(args: &Args) -> Result<(Vec<Board>, Option<Board>)> {
     if args.board.is_empty() {
         return Err(Error::setting(
             "say which puzzle: a board such as \"1 2 3/4 0 5/7 8 6\", a file, or --random 3x3",
@@ -53,7 +53,7 @@ fn read(args: &Args, console: &Console) -> Result<(Vec<Board>, Option<Board>)> {
     }
     let (mut all, mut stated) = (Vec::new(), None);
     for (index, input) in input::inputs(&args.board).iter().enumerate() {
-        let Puzzles { boards, goal } = input::read(input, console, read_puzzles)?;
+        let Puzzles { boards, goal } = read_puzzles(Source::argument(input)?)?;
         if index > 0 && goal != stated && args.goal.is_none() {
             let advice = "solve it by itself, or give one --goal for all";
             return Err(Error::setting(format!(
@@ -66,7 +66,7 @@ fn read(args: &Args, console: &Console) -> Result<(Vec<Board>, Option<Board>)> {
     Ok((all, stated))
 }
 
-fn parse_goal(text: &str, console: &Console) -> Result<Goal> {
+fn parse_goal(text: &str) -> Result<Goal> {
     if let Some((_, goal)) =
         Goal::NAMED.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text))
     {
@@ -75,7 +75,7 @@ fn parse_goal(text: &str, console: &Console) -> Result<Goal> {
     if text.chars().all(char::is_alphabetic) && !Path::new(text).exists() {
         return Err(Error::setting(unknown("goal", text, &Goal::NAMED.map(|(name, _)| name))));
     }
-    let Puzzles { boards, goal } = input::read(text, console, read_puzzles)?;
+    let Puzzles { boards, goal } = read_puzzles(Source::argument(text)?)?;
     match goal.map_or_else(|| <[Board; 1]>::try_from(boards), |goal| Ok([goal])) {
         Ok([board]) => Ok(Goal::Given(board)),
         Err(boards) => {

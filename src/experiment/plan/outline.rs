@@ -106,6 +106,7 @@ impl Reader<'_> {
             }
             _ => BestKnown::default(),
         };
+        let first_wish = wishes.len();
         for name in if group.instances.is_empty() { &only[..] } else { &group.instances } {
             let opened = self.open(info.name, name).map_err(|error| plan.locate(name, error))?;
             let target =
@@ -125,7 +126,12 @@ impl Reader<'_> {
                 )));
             }
         }
-        Ok(())
+        let identities = wishes[first_wish..].iter().map(|wish| &wish.opened.instance.identity);
+        listed.check_names(
+            identities.map(|it| {
+                (&*it.problem, it.n, it.instance.as_deref(), it.instance_hash.as_deref())
+            }),
+        )
     }
 
     fn strategies(&self, group: &Group) -> Result<Vec<Option<Spec>>> {

@@ -7,9 +7,9 @@ use serde::{Deserialize, Deserializer, forward_to_deserialize_any};
 use serde_json::{Value, json};
 
 use super::Seeds;
-use super::digits::{self, DecimalMark};
 use super::formula::unguarded;
 use super::spreadsheet::KEY_PREFIX;
+use crate::formats::digits::{self, DecimalMark};
 use crate::notation::Quoted;
 use crate::run::fields::Fields;
 use crate::run::{KeyValue, Number};

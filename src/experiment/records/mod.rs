@@ -1,7 +1,6 @@
 //! One record a run, stored as JSON Lines or CSV.
 
 mod cell;
-mod digits;
 mod formula;
 mod json;
 mod pairings;

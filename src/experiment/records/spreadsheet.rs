@@ -108,7 +108,8 @@ impl Columns {
         // Spaces around a file's name belong to it, unless other cells of the row have them too.
         let is_padded =
             || cells.clone().any(|(name, text)| name != "instance" && text != text.trim());
-        let filled = cells.clone().filter(|(_, text)| !text.trim().is_empty());
+        // R writes NA for an empty cell.
+        let filled = cells.clone().filter(|(_, text)| !matches!(text.trim(), "" | "NA"));
         let trimmed = filled.map(|(name, text)| match name {
             "instance" if text != text.trim() && !is_padded() => (name, text),
             _ => (name, text.trim()),

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::roster::file_name;
-use crate::Result;
 use crate::files::Source;
 use crate::formats::read_best_known;
+use crate::notation::Quoted;
+use crate::{Error, Result};
 
 /// Costs by name, in lower case.
 #[derive(Default)]
@@ -21,9 +22,33 @@ impl BestKnown {
         self.0.is_empty()
     }
 
+    pub(crate) fn of(&self, problem: &str, n: u64, file: Option<&str>) -> Option<f64> {
+        self.entry(problem, n, file).map(|(_, &cost)| cost)
+    }
+
+    /// Refuses a name that fits two instances, each given as its problem, size, file and hash.
+    pub(crate) fn check_names<'a>(
+        &self,
+        instances: impl Iterator<Item = (&'a str, u64, Option<&'a str>, Option<&'a str>)>,
+    ) -> Result<()> {
+        let mut named = HashMap::new();
+        for (problem, n, file, hash) in instances {
+            let Some((name, _)) = self.entry(problem, n, file) else { continue };
+            let this = file.map_or_else(|| format!("{problem}-{n}"), str::to_owned);
+            let (identity, first) = named.entry(name).or_insert(((problem, hash), this.clone()));
+            if *identity != (problem, hash) {
+                return Err(Error::Mismatch(format!(
+                    "the best known cost of {} fits both {first} and {this}, which differ; name each in full",
+                    Quoted(name)
+                )));
+            }
+        }
+        Ok(())
+    }
+
     /// A file goes by its path, its name or that without the extension; a size by its number, with
     /// or without the problem in front.
-    pub(crate) fn of(&self, problem: &str, n: u64, file: Option<&str>) -> Option<f64> {
+    fn entry(&self, problem: &str, n: u64, file: Option<&str>) -> Option<(&String, &f64)> {
         let names = match file {
             Some(path) => {
                 let name = file_name(path);
@@ -32,6 +57,6 @@ impl BestKnown {
             }
             None => vec![format!("{problem}-{n}"), n.to_string()],
         };
-        names.iter().find_map(|name| self.0.get(&name.to_lowercase()).copied())
+        names.iter().find_map(|name| self.0.get_key_value(&name.to_lowercase()))
     }
 }

@@ -61,6 +61,11 @@ impl Collector {
             runs.ensure_counted(measure, &names)?;
         }
 
+        let named = instances.iter().map(|(instance, _)| instance);
+        best_known.check_names(
+            named.map(|it| (&*it.problem, it.n, it.file.as_deref(), it.hash.as_deref())),
+        )?;
+
         let planned = instances.iter().flat_map(|(_, runs)| runs.planned());
         let planned = BTreeSet::from_iter(planned.map(|(cell, number)| (cell, &names[number])));
         let (mut strategies, mut indexes) = (Vec::new(), HashMap::new());

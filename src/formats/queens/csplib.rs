@@ -1,10 +1,13 @@
 //! CSPLib's parameter files: problem 079 (completion, excluded diagonals) and 080 (blocked queens).
 
-use crate::formats::error::{NEVER_CLOSED, ParseError, ReadError};
-use crate::formats::lines::Lines;
-use crate::formats::tokens::{Kind, Token, tokens};
+use crate::Result;
+use crate::files::Source;
+use crate::formats::at;
+use crate::formats::table::lines::Lines;
+use crate::formats::table::tokens::{Kind, Token, tokens};
+use crate::formats::table::{Dialect, NEVER_CLOSED};
 use crate::machine::memory;
-use crate::notation::{self, Grouped};
+use crate::notation::{self, Grouped, Quoted};
 use crate::queens::{Diagonal, LARGEST_N, Queens, Square};
 
 const NAMES: [&str; 5] = ["n", "numdiags", "init", "blocks", "diags"];
@@ -12,7 +15,7 @@ const LIST_NAMES: &[&str] = NAMES.split_at(2).1;
 
 /// Whether some line begins a statement. Its first word alone could begin the title of a grid.
 pub(super) fn recognises(head: &str) -> bool {
-    head.lines().any(|line| match &tokens(line)[..] {
+    head.lines().any(|line| match &tokens(line, &Dialect::NUMBERS)[..] {
         [first, name, ..] if first.is_one_of(&["language"]) => name.is_one_of(&["essence"]),
         [first, rest @ ..] if first.is_one_of(&["letting"]) => {
             rest.first().is_none_or(|name| name.is_one_of(&NAMES))
@@ -66,27 +69,24 @@ struct Pair {
 }
 
 impl Pair {
-    fn square(&self, n: usize) -> Result<Square, ParseError> {
+    fn square(&self, n: usize) -> Result<Square> {
         let (name, base) = if self.list == List::Init { ("init", 0) } else { ("blocks", 1) };
         let ([row, column], last) = (self.numbers, n as u32 - 1 + base);
         if row.min(column) < base || row.max(column) > last {
             let range = format!("'{name}' counts from {base} to {last}");
-            return Err(ParseError::at(
-                self.line,
-                format!("[{row},{column}] is off the board: {range}"),
-            ));
+            return Err(at(self.line, format!("[{row},{column}] is off the board: {range}")));
         }
         Ok(Square { column: column - base, row: row - base })
     }
 
-    fn diagonal(&self, n: usize) -> Result<Diagonal, ParseError> {
+    fn diagonal(&self, n: usize) -> Result<Diagonal> {
         let ([number, kind], last) = (self.numbers, 2 * n - 2);
         match kind {
             0 if number as usize <= last => Ok(Diagonal::Difference(number.into())),
             1 if number as usize <= last => Ok(Diagonal::Sum(number.into())),
             _ => {
                 let range = format!("they count from 0 to {last}, and their kind is 0 or 1");
-                Err(ParseError::at(self.line, format!("[{number},{kind}] is no diagonal: {range}")))
+                Err(at(self.line, format!("[{number},{kind}] is no diagonal: {range}")))
             }
         }
     }
@@ -106,12 +106,12 @@ struct Parser {
     opened_on: u64,
 }
 
-pub(super) fn read(mut lines: Lines) -> Result<Queens, ReadError> {
-    let (mut parser, mut is_comment) = (Parser::default(), false);
+pub(super) fn read(source: Source) -> Result<Queens> {
+    let (mut lines, mut parser, mut is_comment) = (Lines::new(source)?, Parser::default(), false);
     while let Some(piece) = lines.next_piece()? {
         let comment = memchr::memchr3(b'$', b'#', b'%', piece.text.as_bytes());
         let text = &piece.text[..comment.unwrap_or(piece.text.len())];
-        let tokens = if is_comment { Vec::new() } else { tokens(text) };
+        let tokens = if is_comment { Vec::new() } else { tokens(text, &Dialect::NUMBERS) };
         // Files of excluded diagonals have no `letting`. A title may well begin with `N = 8`.
         if let [name, sign, ..] = tokens[..]
             && (NAMES.contains(&name.text) && sign.text == "=")
@@ -121,15 +121,17 @@ pub(super) fn read(mut lines: Lines) -> Result<Queens, ReadError> {
         }
         for token in tokens.iter().filter(|token| token.kind != Kind::Delimiter) {
             parser.line = piece.line;
-            if let Some(pair) =
-                parser.take(token).map_err(|cause| ParseError::at(piece.line, cause))?
-            {
+            if let Some(pair) = parser.take(token).map_err(|cause| at(piece.line, cause))? {
                 memory::push(&mut parser.pairs, pair)?;
             }
         }
         is_comment = !piece.ends_line && (is_comment || comment.is_some());
     }
     parser.finish()
+}
+
+fn is_not(token: &Token, expected: &str) -> String {
+    format!("expected {expected}, but found {}", Quoted(token.text))
 }
 
 impl Parser {
@@ -139,20 +141,20 @@ impl Parser {
         self.expecting = match (self.expecting, token.kind) {
             (FirstStatement | Statement, _) if token.is_one_of(&["letting"]) => Name,
             (FirstStatement, _) => FirstStatement,
-            (Statement, _) if !token.is_one_of(&NAMES) => return Err(token.is_not("'letting'")),
+            (Statement, _) if !token.is_one_of(&NAMES) => return Err(is_not(token, "'letting'")),
             (Statement | Name, _) => self.begin(token.text)?,
             (same, kind)
                 if self.depth == 0 && (kind == Kind::Label || token.is_one_of(&["be"])) =>
             {
                 same
             }
-            (Size, Kind::Number(n @ 1..)) => {
+            (Size, _) if let Some(n @ 1..) = token.whole() => {
                 self.n = Some(n as usize);
                 Statement
             }
-            (Size, _) => return Err(token.is_not(&format!("n from 1 to {}", Grouped(LARGEST_N)))),
+            (Size, _) => return Err(is_not(token, &format!("n from 1 to {}", Grouped(LARGEST_N)))),
             (DiagonalCount, _) => {
-                let count = token.number().ok_or_else(|| token.is_not("a number of diagonals"))?;
+                let count = token.whole().ok_or_else(|| is_not(token, "a number of diagonals"))?;
                 self.diagonal_count = Some(count as usize);
                 Statement
             }
@@ -190,27 +192,27 @@ impl Parser {
         match (token.kind, self.depth, &self.numbers[..]) {
             (Kind::Open, 0, _) => (self.depth, self.opened_on) = (1, self.line),
             (Kind::Open, 1, _) => self.depth = 2,
-            (Kind::Number(number), 2, [] | [_]) => self.numbers.push(number),
+            (_, 2, [] | [_]) if let Some(number) = token.whole() => self.numbers.push(number),
             (Kind::Close, 2, &[first, second]) => {
                 self.numbers.clear();
                 self.depth = 1;
                 return Ok(Some(Pair { list, numbers: [first, second], line: self.line }));
             }
-            _ => return Err(token.is_not(list.item())),
+            _ => return Err(is_not(token, list.item())),
         }
         Ok(None)
     }
 
-    fn finish(self) -> Result<Queens, ReadError> {
+    fn finish(self) -> Result<Queens> {
         if self.depth > 0 {
-            return Err(ParseError::at(self.opened_on, NEVER_CLOSED).into());
+            return Err(at(self.opened_on, NEVER_CLOSED));
         }
-        let at_end = |cause: &str| ParseError::at(self.line.max(1), cause);
+        let at_end = |cause: &str| at(self.line.max(1), cause);
         let n = self.n.ok_or_else(|| at_end("the file ends without 'letting n = ...'"))?;
         let has_list = self.named.iter().any(|name| LIST_NAMES.contains(&name.as_str()));
         if self.expecting != Expecting::Statement || !has_list {
             let cause = "the file ends without a whole list of 'blocks', 'init' or 'diags'";
-            return Err(at_end(cause).into());
+            return Err(at_end(cause));
         }
         let pairs = |list| self.pairs.iter().filter(move |pair| pair.list == list);
         let squares = |list| pairs(list).map(|it| it.square(n)).collect::<Result<Vec<_>, _>>();

@@ -1,170 +1,210 @@
-//! A board drawn square by square. A grid must be square, so a row that is lost or made up shows.
+//! A drawn square of cells, without the labels along its edges.
 
-use super::block::{Block, Row, Spelling};
-use super::marks::{self, Cell, EMPTY, mark};
+use super::marks::{KEY, Mark, mark};
 use crate::Result;
-use crate::formats::error::ParseError;
-use crate::formats::lines::Gap;
-use crate::formats::tokens::side_of_square;
+use crate::formats::answers::FEWEST_VALUES;
+use crate::formats::table::cell::{self, Cell, EMPTY, Words};
+use crate::formats::table::{Table, VALUES};
+use crate::formats::{ambiguous, at};
 use crate::machine::memory;
-use crate::notation::Counted;
+use crate::notation::{Counted, Quoted};
 use crate::queens::Square;
 
-/// The rows of these blocks, without the rulers that label their columns.
-pub(super) fn rows(blocks: &[Block]) -> Vec<Row<'_>> {
-    let (mut rows, mut gap) = (Vec::new(), Gap::None);
-    for block in blocks {
-        if block.form.spelling == Spelling::Ruler {
-            gap = gap.max(block.gap).max(Gap::Blank);
-            continue;
-        }
-        for mut row in block.rows() {
-            row.gap = row.gap.max(std::mem::take(&mut gap));
-            // A matrix marks its free squares, so its empty cells are none.
-            if block.form.spelling == Spelling::Bits {
-                (row.indent, row.padding) = (0, 0);
-            }
-            rows.push(row);
-        }
-    }
-    rows
-}
-
-/// The error of a row that does not fit a grid of `n` rows.
-pub(super) fn misfit(row: &Row, n: usize) -> ParseError {
-    let (squares, rows) = (Counted(row.full_width() as u64, "square"), Counted(n as u64, "row"));
-    ParseError::at(row.line, format!("this row has {squares}, but the grid has {rows}"))
-}
-
-/// A test that tells the rules among these rows from rows of free squares. Dashes are free squares
-/// where the other rows are as wide, and have dashes too.
-pub(super) fn rule_test(rows: &[Row]) -> impl Fn(&Row) -> bool + use<> {
-    let drawn = || rows.iter().filter(|row| !row.is_filler);
-    let width = drawn().next().map(Row::full_width);
-    let mut used: Vec<Cell> = Vec::new();
-    for row in drawn() {
-        let empty = (row.full_width() > row.cells.len()).then_some(&EMPTY);
-        for &cell in row.cells.iter().chain(empty) {
-            if mark(cell).is_some() && !used.contains(&cell) {
-                used.push(cell);
-            }
-        }
-    }
-    move |row| {
-        let is_like =
-            |width| row.full_width() == width && row.cells.iter().all(|it| used.contains(it));
-        row.is_filler && !width.is_none_or(is_like)
-    }
-}
-
-pub(super) fn without_rules<'a>(rows: &[Row<'a>]) -> Vec<Row<'a>> {
-    let is_rule = rule_test(rows);
-    rows.iter().copied().filter(|row| !is_rule(row)).collect()
-}
-
-/// Whether the cells at one `end` of the rows go up or down by one, as labels do.
-pub(super) fn has_labels(rows: &[Row], end: fn(&[Cell]) -> Option<&Cell>) -> bool {
-    let cells = rows.iter().map(|row| end(row.cells).copied());
-    let Some(cells) = cells.collect::<Option<Vec<_>>>() else { return false };
-    let steps_by = |step| cells.array_windows().all(|&[a, b]| i64::from(b) - i64::from(a) == step);
-    let is_label = |&cell: &Cell| marks::character(cell).is_none_or(char::is_alphabetic);
-    match cells[..] {
-        [only] => only <= 1,
-        _ => (steps_by(1) || steps_by(-1)) && cells.iter().all(is_label),
-    }
-}
-
-fn drop_labels(rows: &mut [Row]) {
-    let is_too_wide = |rows: &[Row]| rows.iter().all(|row| row.full_width() > rows.len());
-    if is_too_wide(rows) && has_labels(rows, <[Cell]>::first) {
-        for row in &mut *rows {
-            row.cells.split_off_first();
-            row.indent = 0;
-        }
-    }
-    if is_too_wide(rows) && has_labels(rows, <[Cell]>::last) {
-        for row in rows {
-            row.cells.split_off_last();
-            row.padding = 0;
-        }
-    }
-}
-
-/// In a spreadsheet a grid may stand anywhere, if its first and last columns show where.
-fn drop_margins(rows: &mut [Row]) {
-    let n = rows.len();
-    let marked = || rows.iter().filter(|row| !row.is_empty());
-    let left = marked().map(|row| row.indent).min().unwrap_or(0);
-    let right = marked().map(|row| row.indent + row.cells.len()).max().unwrap_or(0);
-    if right - left == n {
-        for row in rows.iter_mut().filter(|row| !row.is_empty() && row.full_width() >= right) {
-            row.indent -= left;
-            row.padding = n - row.indent - row.cells.len();
-        }
-    }
-}
-
-/// The rows of a whole grid, of 4x4 or more, that stands on one line. It may have no empty cells at
-/// its ends, since those are not kept.
-fn unflattened(flat: Row<'_>) -> Option<Vec<Row<'_>>> {
-    let n = side_of_square(flat.cells.len()).filter(|&n| n >= 4)?;
-    let has_all_cells = flat.cells.len() == flat.full_width();
-    has_all_cells.then(|| flat.cells.chunks(n).map(|cells| Row { cells, ..flat }).collect())
-}
-
-/// Rows of equal width, as many as they are wide.
+#[derive(Clone)]
 pub(super) struct Grid<'a> {
-    pub rows: Vec<Row<'a>>,
+    /// Each with its line.
+    rows: Vec<(u64, &'a [Cell])>,
+    /// Whether its rows were numbered from the bottom, as in chess.
+    pub has_ranks: bool,
+}
+
+/// Whether a table has a mark in about each row, or is mostly marks or a matrix of zeros and ones.
+pub(super) fn is_drawn(table: &Table) -> bool {
+    let filled = || table.cells.iter().rev().filter(|&&cell| cell != EMPTY).take(1 << 12);
+    let marks = || filled().filter(|&&cell| mark(cell).is_some());
+    let characters = marks().filter(|&&cell| !cell::is_whole(cell)).count();
+    let is_matrix = table.width > 2 && table.height() > 1 && table.column_named(&VALUES).is_none();
+    is_matrix && characters >= (table.height() - 1).max(2)
+        || (is_matrix || characters > 0) && 3 * marks().count() > 2 * filled().count()
+}
+
+/// Whether cells are enough numbers or letters in order, up or down.
+pub(super) fn is_ruler(cells: impl Iterator<Item = Cell>, fewest: usize) -> bool {
+    let cells: Vec<_> = cells.filter(|&cell| cell != EMPTY).collect();
+    let steps = || cells.array_windows().map(|[a, b]| b.wrapping_sub(*a));
+    let is_label = |&cell: &Cell| cell::is_whole(cell) || cell::character(cell).is_some();
+    // qsolve labels only every fifth column of a large board.
+    let is_even = [1, Cell::MAX, 5].into_iter().any(|step| steps().all(|other| other == step));
+    cells.len() >= fewest && cells.iter().all(is_label) && is_even
+}
+
+/// Spells a row such as `0010`, and a cell such as `1.000`, as plain cells.
+pub(super) fn spell_bits(table: &mut Table, words: &Words) {
+    if table.width > 2 {
+        table.drop_index();
+        table.cells.iter_mut().for_each(|cell| *cell = words.whole(*cell).unwrap_or(*cell));
+    }
+    let width = words.text(table.cells[table.cells.len() - 1]).len();
+    let is_bits = |&cell: &Cell| {
+        let text = words.text(cell);
+        text.len() == width && text.bytes().all(|byte| b"01".contains(&byte))
+    };
+    // The size may stand above the rows.
+    let first_row = usize::from(table.cells[0] as usize == width);
+    if table.width == 1
+        && table.height() > 2
+        && width > 2
+        && table.cells[first_row..].iter().all(is_bits)
+    {
+        (0..first_row).for_each(|_| table.drop_first_row());
+        table.split_words(words);
+    }
+}
+
+/// The grids of a table: one, or several below each other. `size` settles a doubt.
+pub(super) fn grids<'a>(table: &'a Table, size: Option<usize>) -> Result<Vec<Grid<'a>>> {
+    let mut rows: Vec<_> =
+        table.rows().enumerate().map(|(index, row)| (table.line_of(index), row)).collect();
+    rows.retain(|(_, row)| !is_ruler(row.iter().copied(), 3));
+    let bare = Grid { rows, has_ranks: false };
+    if let Some(grid) = bare.clone().squared() {
+        return Ok(vec![grid]);
+    }
+    let mut readings = Vec::from_iter(bare.with_fillers(table).squared());
+    readings
+        .extend(bare.clone().without_margins().squared().filter(|grid| grid.n() >= FEWEST_VALUES));
+    if readings.len() > 1 {
+        readings.retain(|grid| size.is_none_or(|n| grid.n() == n));
+    }
+    let (height, width) = (bare.n(), table.width);
+    match &readings[..] {
+        [grid] => Ok(vec![grid.clone()]),
+        [outer, inner] => {
+            let [outer, inner] =
+                [outer, inner].map(|grid| format!("a grid of {0} by {0}", grid.n()));
+            Err(ambiguous(
+                table.line(),
+                outer,
+                format!("{inner} with empty margins"),
+                "draw the free squares as dots",
+            ))
+        }
+        _ if height > width && width >= FEWEST_VALUES && height.is_multiple_of(width) => Ok(bare
+            .rows
+            .chunks(width)
+            .map(|rows| Grid { rows: rows.to_vec(), has_ranks: false })
+            .collect()),
+        _ => {
+            let rows = Counted(bare.with_fillers(table).n() as u64, "row");
+            Err(at(
+                table.line(),
+                format!(
+                    "the grid has {rows} of {}, and so is no square",
+                    Counted(width as u64, "cell")
+                ),
+            ))
+        }
+    }
 }
 
 impl<'a> Grid<'a> {
-    pub(super) fn new(mut rows: Vec<Row<'a>>) -> Result<Self, ParseError> {
-        if let [only] = rows[..] {
-            rows = unflattened(only).unwrap_or(rows);
-        }
-        drop_labels(&mut rows);
-        drop_margins(&mut rows);
-        let grid = Self { rows };
-        grid.refuse(|cell| marks::character(cell).is_some() && mark(cell).is_none())?;
-        match grid.rows.iter().find(|row| row.full_width() != grid.n()) {
-            Some(row) => Err(misfit(row, grid.n())),
-            None => Ok(grid),
-        }
+    /// So many cells, row by row, if they fill a square.
+    pub(super) fn of_flat(line: u64, cells: &'a [Cell]) -> Option<Self> {
+        let n = Some(cells.len().isqrt()).filter(|n| n * n == cells.len())?;
+        Some(Self { rows: cells.chunks(n).map(|row| (line, row)).collect(), has_ranks: false })
     }
 
     pub(super) fn n(&self) -> usize {
         self.rows.len()
     }
 
-    /// Refuses a number above 1. Before the grid is whole, it could be a label.
-    pub(super) fn check_marks(&self) -> Result<(), ParseError> {
-        self.refuse(|cell| mark(cell).is_none())
+    pub(super) fn line(&self) -> u64 {
+        self.rows[0].0
     }
 
-    fn refuse(&self, is_wrong: impl Fn(Cell) -> bool) -> Result<(), ParseError> {
-        match self.find(is_wrong) {
-            Some((line, text)) => Err(ParseError::at(line, marks::no_square(&text))),
+    fn column(&self, index: usize) -> impl Iterator<Item = Cell> {
+        self.rows.iter().map(move |(_, row)| row[index])
+    }
+
+    fn narrowed(mut self, left: usize, right: usize) -> Self {
+        self.rows.iter_mut().for_each(|(_, row)| *row = &row[left..row.len() - right]);
+        self
+    }
+
+    /// Itself if it is a square, once a column of labels is left out at either edge or at both.
+    fn squared(self) -> Option<Self> {
+        let (n, width) = (self.n(), self.rows.first()?.1.len());
+        let are_labels = |index| {
+            is_ruler(self.column(index), n)
+                && self.column(index).any(|it| mark(it).is_none() || it <= 1)
+        };
+        let (left, right) = match width.checked_sub(n)? {
+            0 => (0, 0),
+            1 if are_labels(0) => (1, 0),
+            1 if are_labels(n) => (0, 1),
+            2 if are_labels(0) && are_labels(n + 1) => (1, 1),
+            _ => return None,
+        };
+        let has_ranks = left == 1 && self.column(0).eq((1..=n as u32).rev());
+        Some(Self { has_ranks, ..self.narrowed(left, right) })
+    }
+
+    fn without_margins(self) -> Self {
+        let width = self.rows.first().map_or(0, |(_, row)| row.len());
+        let is_empty = |&index: &usize| self.column(index).all(|cell| cell == EMPTY);
+        let left = (0..width).take_while(is_empty).count();
+        let right = (left..width).rev().take_while(is_empty).count();
+        self.narrowed(left, right)
+    }
+
+    /// A line of dashes or of empty cells is a row without a queen, where other rows are drawn so.
+    fn with_fillers(&self, table: &'a Table) -> Self {
+        let mut rows = self.rows.clone();
+        let is_used = |cell: &Cell| table.cells.contains(cell);
+        let fillers = table.fillers.iter().filter(|(_, cells)| is_used(&cells[0]));
+        for (above, cells) in fillers.rev() {
+            let below =
+                rows.partition_point(|&(line, _)| *above > 0 && line <= table.line_of(above - 1));
+            rows.insert(below, (table.line_of(above.saturating_sub(1)), cells));
+        }
+        Self { rows, has_ranks: false }
+    }
+
+    pub(super) fn check_marks(&self, words: &Words) -> Result<()> {
+        match self.find(|cell| mark(cell).is_none()) {
+            Some((line, cell)) => {
+                Err(at(line, format!("{} is no square; {KEY}", Quoted(&words.text(cell)))))
+            }
             None => Ok(()),
         }
     }
 
-    /// The line and the text of the first cell that is wanted.
-    pub(super) fn find(&self, is_wanted: impl Fn(Cell) -> bool) -> Option<(u64, String)> {
-        self.rows.iter().find_map(|row| {
-            let &cell = row.cells.iter().find(|&&cell| is_wanted(cell))?;
-            Some((row.line, marks::text(cell)))
-        })
+    pub(super) fn find(&self, is_wanted: impl Fn(Cell) -> bool) -> Option<(u64, Cell)> {
+        self.rows
+            .iter()
+            .find_map(|&(line, row)| Some((line, *row.iter().find(|&&it| is_wanted(it))?)))
     }
 
     pub(super) fn squares(&self, is_wanted: impl Fn(Cell) -> bool) -> Result<Vec<Square>> {
         let mut squares = Vec::new();
-        for (row, Row { indent, cells, .. }) in (0..).zip(&self.rows) {
-            for (column, &cell) in (*indent as u32..).zip(*cells) {
-                if is_wanted(cell) {
-                    memory::push(&mut squares, Square { column, row })?;
-                }
+        for (row, (_, cells)) in (0..).zip(&self.rows) {
+            for (column, _) in (0..).zip(*cells).filter(|&(_, &cell)| is_wanted(cell)) {
+                memory::push(&mut squares, Square { column, row })?;
             }
         }
         Ok(squares)
+    }
+
+    /// Its queens. Where it has no `Q`, other programs draw them with what is elsewhere a blocked
+    /// or a shaded square.
+    pub(super) fn queens(&self) -> Result<Vec<Square>> {
+        let queens = self.squares(|cell| mark(cell) == Some(Mark::Queen))?;
+        for other in "Xx*#@Oo●■".chars().map(cell::of_character).filter(|_| queens.is_empty()) {
+            let marked = self.squares(|cell| cell == other)?;
+            if marked.len() == self.n() && self.n() >= FEWEST_VALUES {
+                return Ok(marked);
+            }
+        }
+        Ok(queens)
     }
 }

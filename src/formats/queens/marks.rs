@@ -1,37 +1,28 @@
-//! The characters that draw a square, and how a cell holds one.
+//! The characters that draw a square, and the words that name one.
 
-use crate::formats::tokens::{Token, contents, is_bits};
-use crate::notation::Quoted;
-use crate::queens::LARGEST_N;
+use std::borrow::Cow;
+
+use crate::formats::table::Dialect;
+use crate::formats::table::cell::{self, Cell, EMPTY};
+use crate::queens::Square;
 
 pub(super) const KEY: &str = "use Q, x (blocked) or . (free)";
 
-/// A number, or a character above [`FIRST_CHARACTER`]. A list of numbers is then a board as it is.
-pub(super) type Cell = u32;
+/// What `True` draws. Unlike a `Q`, it is no board when it stands alone.
+pub(super) const TRUE: char = '✓';
 
-/// Characters take the highest values, which no number on a board reaches.
-const FIRST_CHARACTER: Cell = Cell::MAX - char::MAX as Cell;
-const _: () = assert!(FIRST_CHARACTER as u64 > LARGEST_N);
-
-/// A spreadsheet's empty cell.
-pub(super) const EMPTY: Cell = cell(' ');
-
-pub(super) const fn cell(character: char) -> Cell {
-    match character {
-        '0' => 0,
-        '1' => 1,
-        _ => FIRST_CHARACTER + character as u32,
-    }
-}
-
-pub(super) fn character(cell: Cell) -> Option<char> {
-    char::from_u32(cell.checked_sub(FIRST_CHARACTER)?)
-}
-
-/// A cell as it was typed.
-pub(super) fn text(cell: Cell) -> String {
-    character(cell).map_or_else(|| cell.to_string(), String::from)
-}
+pub(super) const DIALECT: Dialect = Dialect {
+    marks: drawn,
+    // A square such as `hl` has a slip in its rank.
+    is_value: |word| {
+        chess_square(&word.replace(['l', 'O', '?'], "1")).is_some() || fen(word).is_some()
+    },
+    draws_hash,
+    has_names: false,
+    fields: &["board", "solution", "solutions", "queens", "boards", "q"],
+    side_field: None,
+    forms: "a list of rows, (row, column) pairs, chess squares or a grid",
+};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Mark {
@@ -44,100 +35,51 @@ pub(super) enum Mark {
 
 pub(super) fn mark(cell: Cell) -> Option<Mark> {
     match cell {
-        0 | EMPTY => return Some(Mark::Free),
-        1 => return Some(Mark::Queen),
-        _ => {}
-    }
-    match character(cell)?.to_ascii_uppercase() {
-        'Q' | 'G' | '♛' | '♕' | '👑' | '👸' => Some(Mark::Queen),
-        'X' => Some(Mark::Blocked),
-        '.' | '-' | '_' | '–' | '·' | '•' | '⋅' | '□' | '☐' | '◻' | '⬜' => {
-            Some(Mark::Free)
-        }
-        '*' | '#' | '+' | '@' | 'O' | '■' | '◼' | '⬛' | '●' | '░' | '▒' | '▓' | '█' => {
-            Some(Mark::Shaded)
-        }
-        _ => None,
-    }
-}
-
-pub(super) fn mark_of(character: char) -> Option<Mark> {
-    mark(cell(character))
-}
-
-/// The cause of an error, where `text` stands among the squares of a grid.
-pub(super) fn no_square(text: &str) -> String {
-    format!("{} is no square; {KEY}", Quoted(text))
-}
-
-/// The characters that a word draws. A matrix of truth values is a drawing too.
-pub(super) fn drawn<'a>(word: &Token<'a>) -> &'a str {
-    match word.text {
-        _ if word.is_one_of(&["true"]) => "Q",
-        _ if word.is_one_of(&["false"]) => ".",
-        text => text,
+        0 | EMPTY => Some(Mark::Free),
+        1 => Some(Mark::Queen),
+        _ => match cell::character(cell)?.to_ascii_uppercase() {
+            'Q' | 'G' | '♛' | '♕' | '👑' | '👸' | TRUE => Some(Mark::Queen),
+            'X' => Some(Mark::Blocked),
+            '.' | '-' | '_' | '–' | '·' | '•' | '⋅' | '□' | '☐' | '◻' | '⬜' => {
+                Some(Mark::Free)
+            }
+            '*' | '#' | '+' | '@' | 'O' | '■' | '◼' | '⬛' | '●' | '░' | '▒' | '▓' | '█' => {
+                Some(Mark::Shaded)
+            }
+            _ => None,
+        },
     }
 }
 
-fn draws_one_square(token: &Token) -> bool {
-    drawn(token).chars().nth(1).is_none()
+/// A row of dots with one slip in it is drawn too, so that the slip can be named.
+fn drawn(word: &str) -> Option<Cow<'_, str>> {
+    let is_mark = |character: char| mark(cell::of_character(character)).is_some();
+    if word.starts_with(|first: char| first.is_ascii_digit()) && word.parse::<f64>().is_ok() {
+        return None;
+    } else if word.eq_ignore_ascii_case("true") || word.eq_ignore_ascii_case("false") {
+        return Some(if word.len() == 4 { TRUE.to_string().into() } else { ".".into() });
+    }
+    // qsolve draws a `!` after a queen that is attacked.
+    let marks: Cow<str> = if word.contains('!') {
+        word.replace("Q!", "Q").replace("G!", "G").into()
+    } else {
+        word.into()
+    };
+    let slips = marks.chars().filter(|&character| !is_mark(character)).count();
+    let has_slip = slips == 1
+        && marks.matches(['.', '#']).count() > 1
+        && !marks.contains(['/', ' ', ','])
+        && !marks.contains(char::is_numeric);
+    let is_name = marks.ends_with(['0', '1']) && (marks.len() < 4 || marks.parse::<f64>().is_ok());
+    (!marks.is_empty() && !is_name && (slips == 0 || has_slip)).then_some(marks)
 }
 
-/// Whether these tokens draw rows of squares, which may have labels at their ends, or a typo.
-pub(super) fn is_drawing(tokens: &[Token]) -> bool {
-    let content: Vec<_> = contents(tokens).collect();
-    if only_looks_drawn(&content) {
-        return false;
-    }
-    let (mut squares, mut unknown) = (Vec::new(), 0);
-    for (index, token) in content.iter().enumerate() {
-        let is_at_end = index == 0 || index + 1 == content.len();
-        match token.number() {
-            Some(number) if is_at_end || number <= 1 || is_bits(token.text) => continue,
-            None if !is_numeric(token.text) => {}
-            _ => return false,
-        }
-        let is_label = is_at_end && content.len() > 3 && draws_one_square(token);
-        for square in drawn(token).chars().filter(|&character| character != '/') {
-            squares.push(square);
-            unknown += usize::from(!is_label && mark_of(square).is_none());
-        }
-    }
-    if unknown == 0 || squares.len() < 4 {
-        return unknown == 0 && !squares.is_empty();
-    }
-    let has_typo = unknown <= 1 + squares.len() / 16
-        && squares.contains(&'.')
-        && !squares.iter().any(char::is_ascii_digit);
-    has_typo || content.iter().copied().all(draws_one_square) && has_marks_of_its_own(squares)
-}
-
-/// A lone `True`, the size `8 x 8` and the title `--- 1 ---` are no rows.
-fn only_looks_drawn(content: &[&Token]) -> bool {
-    match content {
-        [answer] => answer.is_truth_value(),
-        [left, middle, right] if middle.is_one_of(&["x"]) => {
-            left.number() > Some(1) && right.number().is_some()
-        }
-        [left, middle, right] if middle.number().is_some() => {
-            left.is_word() && !draws_one_square(left) && !draws_one_square(right)
-        }
-        _ => false,
-    }
-}
-
-/// Whether a word is a number of some kind, such as `-1`, `0.5s` or `x2`, and so no drawing.
-fn is_numeric(word: &str) -> bool {
-    word.parse::<f64>().is_ok() && !is_bits(word)
-        || word.contains(|character| matches!(character, '2'..='9'))
-        || word.starts_with("0.")
-}
-
-/// Whether a row has a queen, and at most two other characters for the light and dark squares.
-fn has_marks_of_its_own(mut squares: Vec<char>) -> bool {
-    squares.sort_unstable();
-    squares.dedup();
-    squares.len() <= 3 && squares.into_iter().any(|square| mark_of(square) == Some(Mark::Queen))
+/// A `#` is a square in a line that draws several, beside at most two labels or a slip.
+fn draws_hash(line: &str) -> bool {
+    let words = line.split([' ', '\t', ',', ';', '|']).filter(|word| !word.is_empty());
+    let (marks, others): (Vec<_>, Vec<_>) = words.partition(|word| drawn(word).is_some());
+    let is_label = |word: &&str| word.len() <= 3;
+    marks.concat().chars().count() > 2 && others.len() <= 2 && others.iter().all(is_label)
 }
 
 /// The column and the rank of `b4`, `Qb4` or `♛b4`.
@@ -149,4 +91,27 @@ pub(super) fn chess_square(word: &str) -> Option<(u32, u32)> {
         return None;
     }
     Some((file as u32 - 'a' as u32, word[letters.len()..].parse().ok()?))
+}
+
+/// The size and the queens of a position in Forsyth-Edwards notation, which counts the free
+/// squares: `1Q2/3Q/Q3/2Q1`.
+pub(super) fn fen(word: &str) -> Option<(usize, Vec<Square>)> {
+    if !word.contains('/') || !word.contains(['Q', 'q']) {
+        return None;
+    }
+    let (n, mut queens) = (word.split('/').count(), Vec::new());
+    for (row, rank) in (0..).zip(word.split('/')) {
+        let mut column = 0_u32;
+        for (index, free) in rank.split(['Q', 'q']).enumerate() {
+            if index > 0 {
+                queens.push(Square { column, row });
+                column += 1;
+            }
+            column += if free.is_empty() { 0 } else { free.parse::<u8>().ok()?.into() };
+        }
+        if column as usize != n {
+            return None;
+        }
+    }
+    Some((n, queens))
 }

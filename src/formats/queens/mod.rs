@@ -1,25 +1,11 @@
-//! Boards, squares and instances as people and programs write them.
-//!
-//! A text is read in three stages:
-//!
-//! 1. [`scan`] goes through it once. It tells values from prose, and gathers rows of values that
-//!    are spelled alike into [blocks](block::Block).
-//! 2. [`groups`] finds the blocks that belong together, such as a grid with its rules and labels.
-//! 3. `boards`, `squares` or [`instance`] makes of them what was asked for, and gives an error or
-//!    a note for each that is left over.
+//! Boards, squares and instances of queens.
 
-mod block;
-pub(super) mod boards;
+mod boards;
 mod csplib;
 mod grid;
-mod groups;
-pub(super) mod instance;
+mod instance;
 mod marks;
-mod scan;
-pub(super) mod squares;
-#[cfg(test)]
-mod tests;
-pub(crate) mod write;
+mod svg;
 
-/// The version of qsolve's own JSON board.
-const BOARD_VERSION: u32 = 1;
+pub(crate) use self::boards::{Placement, ReadBoard, read_boards};
+pub(crate) use self::instance::{read_instance, read_squares};

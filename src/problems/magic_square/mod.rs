@@ -35,7 +35,8 @@ impl MagicSquare {
         Self::new,
     )
     .shown(grid::show)
-    .saved_as("grid", grid::write, grid::read);
+    // A square of numbers needs no reader of its own.
+    .saved_as("grid", grid::write, |_, _| Ok(None));
 
     pub(super) fn new(side: usize) -> Result<Self, Box<dyn Error>> {
         if !(1..=LONGEST_SIDE).contains(&side) {

@@ -4,7 +4,7 @@ use fearless_simd::{Simd, SimdBase};
 use qsolve::Stop;
 
 use super::Poll;
-use super::vectors::{Block, Integer, LANES};
+use super::vectors::{Block, LANES, Lane};
 use super::weights::Weights;
 
 /// Up to this size the table is built too soon to be worth a look at the clock.
@@ -17,7 +17,7 @@ pub(super) struct Costs<T> {
     blocks: Vec<Block<T>>,
 }
 
-impl<T: Integer> Costs<T> {
+impl<T: Lane> Costs<T> {
     #[inline(always)]
     pub(super) fn new<S: Simd>(
         simd: S,
@@ -65,12 +65,12 @@ impl<T: Integer> Costs<T> {
     #[inline(always)]
     pub(super) fn delta(&self, weights: &Weights<T>, [r, s]: [usize; 2], [x, y]: [usize; 2]) -> T {
         let cost = |place: usize, value: usize| {
-            self.blocks[place / LANES * self.n + value].0[place % LANES].widened()
+            self.blocks[place / LANES * self.n + value].0[place % LANES]
         };
         // Each cost takes the other place to stay as it is, which this product puts right.
-        let between = weights.both_ways.places.row(r).as_flattened()[s].widened()
-            * weights.both_ways.values.row(x).as_flattened()[y].widened();
-        T::wrapped((cost(r, y) + cost(s, x) - cost(r, x) - cost(s, y) + between).0)
+        let between = weights.both_ways.places.row(r).as_flattened()[s]
+            .times(weights.both_ways.values.row(x).as_flattened()[y]);
+        cost(r, y).plus(cost(s, x)).minus(cost(r, x)).minus(cost(s, y)).plus(between)
     }
 
     /// The same for r and each s, as far as `deltas` reaches.
@@ -104,7 +104,7 @@ impl<T: Integer> Costs<T> {
 }
 
 #[inline(always)]
-fn add_products<S: Simd, T: Integer>(
+fn add_products<S: Simd, T: Lane>(
     simd: S,
     strip: &mut [Block<T>],
     u: &[T; LANES],

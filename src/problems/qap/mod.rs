@@ -23,29 +23,31 @@ use self::weights::Weights;
 /// A state is built in N^3 steps, which up to here takes about a second at most.
 const LARGEST_N: usize = 1000;
 /// Costs are compared as `f64`, which holds every whole number up to here.
-const LARGEST_COST: u128 = 1 << 53;
+const LARGEST_COST: f64 = (1_u64 << 53) as f64;
 
 pub(crate) struct Qap {
     a: Matrix,
     b: Matrix,
     level: Level,
-    /// Whether every delta fits in 32 bits.
-    is_narrow: bool,
+    lanes: ByLane<(), (), ()>,
     /// Made for the first search, as verifying an answer needs none.
-    weights: OnceLock<ByWidth<Weights<i32>, Weights<i64>>>,
+    weights: OnceLock<AnyWeights>,
 }
 
 /// Vectors hold twice as many numbers of 32 bits, so those are used where every delta fits them.
 #[derive(Clone)]
-pub(crate) enum ByWidth<Narrow, Wide> {
+pub(crate) enum ByLane<Narrow, Wide, Real> {
     Narrow(Narrow),
     Wide(Wide),
+    Real(Real),
 }
+
+type AnyWeights = ByLane<Weights<i32>, Weights<i64>, Weights<f64>>;
 
 type Poll<'a> = dyn FnMut() -> Result<(), Stop> + 'a;
 
 /// A square matrix, as its rows.
-type Matrix = Vec<Vec<i64>>;
+type Matrix = Vec<Vec<f64>>;
 
 impl Qap {
     pub(crate) const KIND: Kind<Self> = Kind::of_file(
@@ -57,57 +59,64 @@ impl Qap {
     .saved_as("sln", qaplib::write_solution, qaplib::read_solution);
 
     fn new(a: Matrix, b: Matrix, level: Level) -> Result<Self, Box<dyn Error>> {
-        let bound = |x, y| magnitudes(x).sum::<u128>().saturating_mul(largest(y));
+        let bound = |x, y| magnitudes(x).sum::<f64>() * largest(y);
+        let entries = || a.iter().chain(&b).flatten();
         // With both signs, two costs can lie twice as far apart as either lies from 0.
-        let signs = if a.iter().chain(&b).flatten().any(|&entry| entry < 0) { 2 } else { 1 };
-        if bound(&a, &b).min(bound(&b, &a)) > LARGEST_COST / signs {
-            let power = (LARGEST_COST / signs).ilog2();
-            let advice = "scale the matrices down";
+        let limit = LARGEST_COST / if entries().any(|&entry| entry < 0.0) { 2.0 } else { 1.0 };
+        if bound(&a, &b).min(bound(&b, &a)) > limit {
+            let (power, advice) = (limit.log2(), "scale the matrices down");
             return Err(format!("a cost could pass the limit of 2^{power}; {advice}").into());
         }
-        let is_narrow = weights::largest_delta(&a, &b) < i32::MAX as u128;
-        Ok(Self { a, b, level, is_narrow, weights: OnceLock::new() })
+        let lanes = match weights::largest_delta(&a, &b) {
+            _ if entries().any(|entry| entry.fract() != 0.0) => ByLane::Real(()),
+            delta if delta < i32::MAX.into() => ByLane::Narrow(()),
+            _ => ByLane::Wide(()),
+        };
+        Ok(Self { a, b, level, lanes, weights: OnceLock::new() })
     }
 
     #[inline]
-    fn weights(&self) -> &ByWidth<Weights<i32>, Weights<i64>> {
-        self.weights.get_or_init(|| match self.is_narrow {
-            true => ByWidth::Narrow(Weights::new(&self.a, &self.b, self.level)),
-            false => ByWidth::Wide(Weights::new(&self.a, &self.b, self.level)),
+    fn weights(&self) -> &AnyWeights {
+        self.weights.get_or_init(|| match self.lanes {
+            ByLane::Narrow(()) => ByLane::Narrow(Weights::new(&self.a, &self.b, self.level)),
+            ByLane::Wide(()) => ByLane::Wide(Weights::new(&self.a, &self.b, self.level)),
+            ByLane::Real(()) => ByLane::Real(Weights::new(&self.a, &self.b, self.level)),
         })
     }
 
     /// `poll` is called now and then, and may stop the work.
     fn tables(&self, order: &[u32], poll: &mut Poll) -> Result<<Self as Model>::State, Stop> {
         Ok(match self.weights() {
-            ByWidth::Narrow(weights) => ByWidth::Narrow(Tables::new(weights, order, poll)?),
-            ByWidth::Wide(weights) => ByWidth::Wide(Tables::new(weights, order, poll)?),
+            ByLane::Narrow(weights) => ByLane::Narrow(Tables::new(weights, order, poll)?),
+            ByLane::Wide(weights) => ByLane::Wide(Tables::new(weights, order, poll)?),
+            ByLane::Real(weights) => ByLane::Real(Tables::new(weights, order, poll)?),
         })
     }
 }
 
-fn magnitudes(matrix: &Matrix) -> impl Iterator<Item = u128> {
-    matrix.iter().flatten().map(|entry| entry.unsigned_abs().into())
+fn magnitudes(matrix: &Matrix) -> impl Iterator<Item = f64> {
+    matrix.iter().flatten().map(|entry| entry.abs())
 }
 
-fn largest(matrix: &Matrix) -> u128 {
-    magnitudes(matrix).max().unwrap_or(0)
+fn largest(matrix: &Matrix) -> f64 {
+    magnitudes(matrix).fold(0.0, f64::max)
 }
 
-/// Runs `$body` with the weights and the tables, whichever width they have.
-macro_rules! in_either_width {
+/// Runs `$body` with the weights and the tables, whichever numbers they hold.
+macro_rules! in_any_lanes {
     ($both:expr, |$weights:ident, $tables:ident| $body:expr) => {
         match $both {
-            (ByWidth::Narrow($weights), ByWidth::Narrow($tables)) => $body,
-            (ByWidth::Wide($weights), ByWidth::Wide($tables)) => $body,
-            _ => unreachable!("tables have the width of the weights that they were built from"),
+            (ByLane::Narrow($weights), ByLane::Narrow($tables)) => $body,
+            (ByLane::Wide($weights), ByLane::Wide($tables)) => $body,
+            (ByLane::Real($weights), ByLane::Real($tables)) => $body,
+            _ => unreachable!("tables have the numbers of the weights that they were built from"),
         }
     };
 }
 
 impl Model for Qap {
-    type Cost = i64;
-    type State = ByWidth<Tables<i32>, Tables<i64>>;
+    type Cost = f64;
+    type State = ByLane<Tables<i32>, Tables<i64>, Tables<f64>>;
 
     const STRATEGY: &str = "iterated:population=12,directed=0.9,accept=1,sample=all";
 
@@ -116,14 +125,17 @@ impl Model for Qap {
     }
 
     /// The definition, on the matrices as they were read.
-    fn cost(&self, order: &[u32]) -> i64 {
-        let mut sum = 0;
-        for (a_row, &value) in self.a.iter().zip(order) {
+    fn cost(&self, order: &[u32]) -> f64 {
+        let row_cost = |(a_row, &value): (&Vec<f64>, &u32)| {
             let b_row = &self.b[value as usize];
-            sum +=
-                a_row.iter().zip(order).map(|(a, &other)| a * b_row[other as usize]).sum::<i64>();
+            a_row.iter().zip(order).map(|(a, &other)| a * b_row[other as usize]).sum::<f64>()
+        };
+        let sum = self.a.iter().zip(order).map(row_cost).fold(0.0, |sum, cost| sum + cost);
+        match self.lanes {
+            // Without its last digits, a cost does not depend on the order of its terms.
+            ByLane::Real(()) => format!("{sum:.12e}").parse().unwrap_or(sum),
+            _ => sum,
         }
-        sum
     }
 
     fn build(&self, order: &[u32]) -> Self::State {
@@ -137,8 +149,8 @@ impl Model for Qap {
     #[inline]
     fn delta(&self, state: &Self::State, _: &[u32], swap: Move) -> Option<f64> {
         let (r, s) = swap.ends();
-        in_either_width!((self.weights(), state), |weights, tables| {
-            Some(tables.delta(weights, r, s) as f64)
+        in_any_lanes!((self.weights(), state), |weights, tables| {
+            Some(tables.delta(weights, r, s))
         })
     }
 
@@ -160,7 +172,7 @@ impl Model for Qap {
 
     fn update(&self, state: &mut Self::State, _: &[u32], swap: Move) {
         let (r, s) = swap.ends();
-        in_either_width!((self.weights(), state), |weights, tables| { tables.swap(weights, r, s) });
+        in_any_lanes!((self.weights(), state), |weights, tables| { tables.swap(weights, r, s) });
     }
 
     #[inline]
@@ -176,7 +188,7 @@ impl Model for Qap {
     }
 
     fn state_bytes(&self) -> u64 {
-        let width = if self.is_narrow { 4 } else { 8 };
+        let width = if matches!(self.lanes, ByLane::Narrow(())) { 4 } else { 8 };
         2 * width * (self.size() as u64 + 16).pow(2)
     }
 }
@@ -188,8 +200,6 @@ impl Qap {
         state: &mut <Self as Model>::State,
         offer: &mut dyn FnMut(Move, f64) -> f64,
     ) {
-        in_either_width!((self.weights(), state), |weights, tables| {
-            tables.scan(weights, offer)
-        });
+        in_any_lanes!((self.weights(), state), |weights, tables| { tables.scan(weights, offer) });
     }
 }

@@ -17,7 +17,7 @@
 use fearless_simd::{Simd, SimdBase, SimdMask};
 use qsolve::model::Move;
 
-use super::vectors::{Block, Integer, LANES};
+use super::vectors::{Block, LANES, Lane};
 
 /// A scan passes over this many blocks with one comparison.
 const BLOCKS_A_GROUP: usize = 4;
@@ -31,7 +31,7 @@ pub(super) struct SwapTable<T> {
     labels: Vec<(u16, u16)>,
 }
 
-impl<T: Integer> SwapTable<T> {
+impl<T: Lane> SwapTable<T> {
     pub(super) fn new(n: usize) -> Self {
         let strip = |first| (first..n).map(move |partner| (first as u16, partner as u16));
         let labels: Vec<_> = (0..n).step_by(LANES).flat_map(strip).collect();
@@ -108,9 +108,13 @@ impl<T: Integer> SwapTable<T> {
 
     /// Offers each swap that is no higher than the latest answer.
     #[inline(always)]
-    pub(super) fn scan<S: Simd>(&self, simd: S, offer: &mut dyn FnMut(Move, f64) -> f64) {
-        let highest = T::wrapped(T::MAX.into() - 1);
-        let mut bound = highest;
+    pub(super) fn scan<S: Simd>(
+        &self,
+        simd: S,
+        noise: f64,
+        offer: &mut dyn FnMut(Move, f64) -> f64,
+    ) {
+        let mut bound = T::within(f64::INFINITY);
         for (index, group) in self.blocks.as_chunks::<BLOCKS_A_GROUP>().0.iter().enumerate() {
             let [a, b, c, d] = group;
             let [a, b, c, d] = [
@@ -133,8 +137,7 @@ impl<T: Integer> SwapTable<T> {
                 let (block, lane) = (bit / LANES, bit % LANES);
                 let (first, partner) = self.labels[index * BLOCKS_A_GROUP + block];
                 let swap = Move::Swap(usize::from(first) + lane, partner.into());
-                let delta: i64 = group[block].0[lane].into();
-                bound = T::saturated(offer(swap, delta as f64)).min(highest);
+                bound = T::within(offer(swap, group[block].0[lane].to_delta(noise)));
             }
         }
     }

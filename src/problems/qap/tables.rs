@@ -16,7 +16,7 @@ use qsolve::Stop;
 use super::Poll;
 use super::costs::Costs;
 use super::swap_table::SwapTable;
-use super::vectors::{Integer, LANES, zeros};
+use super::vectors::{LANES, Lane, zeros};
 use super::weights::{Classes, Rows, Weights};
 
 /// The table of swaps is kept up for so many moves after it was read. Filling it afresh costs about
@@ -37,7 +37,7 @@ pub(crate) struct Tables<T> {
     by_place: Vec<[T; LANES]>,
 }
 
-impl<T: Integer> Tables<T> {
+impl<T: Lane> Tables<T> {
     pub(super) fn new(weights: &Weights<T>, order: &[u32], poll: &mut Poll) -> Result<Self, Stop> {
         let n = order.len();
         let mut padded = zeros(n);
@@ -54,8 +54,9 @@ impl<T: Integer> Tables<T> {
     }
 
     #[inline(always)]
-    pub(super) fn delta(&self, weights: &Weights<T>, r: usize, s: usize) -> T {
-        self.costs.delta(weights, [r, s], [r, s].map(|place| self.value_at(place)))
+    pub(super) fn delta(&self, weights: &Weights<T>, r: usize, s: usize) -> f64 {
+        let values = [self.value_at(r), self.value_at(s)];
+        self.costs.delta(weights, [r, s], values).to_delta(weights.noise)
     }
 
     #[inline(always)]
@@ -98,7 +99,7 @@ impl<T: Integer> Tables<T> {
         if self.swaps_kept_for.replace(MOVES_KEPT_UNREAD).is_none() {
             dispatch!(weights.level, simd => self.refill_swaps(simd, weights));
         }
-        dispatch!(weights.level, simd => self.swaps.scan(simd, offer));
+        dispatch!(weights.level, simd => self.swaps.scan(simd, weights.noise, offer));
     }
 
     #[inline(always)]
@@ -127,7 +128,7 @@ impl<T: Integer> Tables<T> {
 }
 
 #[inline(always)]
-fn subtract_rows<S: Simd, T: Integer>(
+fn subtract_rows<S: Simd, T: Lane>(
     simd: S,
     matrix: &Rows<T>,
     first: usize,

@@ -7,17 +7,19 @@ use super::*;
 
 const THREE: &str = "3\n\n0 1 2\n3 0 4\n5 6 0\n\n0 7 1\n2 0 9\n4 3 0\n";
 
-/// Of any size around a few vectors, symmetric or not, dense or sparse, narrow or wide.
+/// Of any size around a few vectors, symmetric or not, dense or sparse, narrow, wide or real. Quarters
+/// are reals that never round.
 fn matrix(n: usize) -> impl Strategy<Value = Matrix> {
-    let shape = (any::<bool>(), prop::sample::select(vec![1i64, 99, 4_000, 2_000_000]), 0..3i64);
+    let shape = (any::<bool>(), prop::sample::select(vec![1i64, 99, 4_000, 2_000_000]), 0..4);
     shape.prop_flat_map(move |(is_symmetric, largest, kind)| {
         let entries = prop::collection::vec(-largest..=largest, n * n);
         entries.prop_map(move |entries| {
             let entry =
                 |i: usize, j: usize| match if is_symmetric && j < i { (j, i) } else { (i, j) } {
-                    (i, j) if kind == 0 && i.max(j) >= n / 2 => 0,
-                    (i, j) if kind == 1 => entries[i * n + j].abs(),
-                    (i, j) => entries[i * n + j],
+                    (i, j) if kind == 0 && i.max(j) >= n / 2 => 0.0,
+                    (i, j) if kind == 1 => entries[i * n + j].abs() as f64,
+                    (i, j) if kind == 2 && largest < 100 => entries[i * n + j] as f64 / 4.0,
+                    (i, j) => entries[i * n + j] as f64,
                 };
             (0..n).map(|i| (0..n).map(|j| entry(i, j)).collect()).collect()
         })
@@ -27,7 +29,7 @@ fn matrix(n: usize) -> impl Strategy<Value = Matrix> {
 fn plain_delta(qap: &Qap, order: &[u32], swap: Move) -> f64 {
     let mut swapped = order.to_vec();
     swap.apply_to(&mut swapped);
-    (qap.cost(&swapped) - qap.cost(order)) as f64
+    qap.cost(&swapped) - qap.cost(order)
 }
 
 /// Holds every delta, and scans with and without a bound, against the definition.
@@ -82,7 +84,7 @@ proptest! {
 fn the_width_follows_the_largest_delta() {
     for (x, is_narrow) in [(11_000, true), (16_384, false), (40_000_000, false)] {
         let qap = read_instance(&format!("2\n0 {x} -{x} 0\n0 {x} -{x} 0")).unwrap();
-        assert_eq!(matches!(qap.weights(), ByWidth::Narrow(_)), is_narrow);
+        assert_eq!(matches!(qap.weights(), ByLane::Narrow(_)), is_narrow);
         check_state(&qap, &mut qap.build(&[0, 1]), &[0, 1]);
         check_state(&qap, &mut qap.build(&[1, 0]), &[1, 0]);
     }
@@ -104,14 +106,37 @@ fn a_flat_or_tiny_instance_ends_at_its_limit() {
     for (text, cost) in [("1\n3\n4", 12), ("2\n0 0 0 0\n1 2 3 4", 0), ("2\n0 1 0 0\n0 2 3 0", 2)] {
         let qap = read_instance(text).unwrap();
         let outcome = Search::new(&qap).budget(Budget::new().max_steps(500)).run().unwrap();
-        assert_eq!(outcome.cost, Some(cost));
+        assert_eq!(outcome.cost, Some(f64::from(cost)));
+    }
+}
+
+#[test]
+fn real_entries_give_true_deltas_and_a_descent_that_ends_among_ties() {
+    let (n, root) = (12_usize, |x: usize| (x as f64).sqrt());
+    let matrix = |entry: &dyn Fn(usize, usize) -> f64| -> Matrix {
+        (0..n).map(|i| (0..n).map(|j| entry(i, j)).collect()).collect()
+    };
+    let flows = matrix(&|i, j| 0.1 * (i * j % 3) as f64);
+    let distances =
+        matrix(&|i, j| root((i / 4).abs_diff(j / 4).pow(2) + (i % 4).abs_diff(j % 4).pow(2)));
+    let qap = Qap::new(flows, distances, Level::new()).unwrap();
+    let search = |spec: &str| {
+        Search::new(&qap)
+            .strategy(&spec.parse().unwrap())
+            .check_deltas()
+            .budget(Budget::new().max_steps(3000))
+    };
+    assert!(search(Qap::STRATEGY).run().unwrap().cost.is_some());
+    for seed in 0..20 {
+        let outcome = search("hill-climb:textbook,restarts=0").seed(seed).run().unwrap();
+        assert_eq!(outcome.stop, Stop::LocalMinimum);
     }
 }
 
 #[test]
 fn every_layout_of_an_instance_reads_alike() {
     let clean = read_instance(THREE).unwrap();
-    assert_eq!(clean.cost(&[0, 1, 2]), 7 + 2 + 6 + 36 + 20 + 18);
+    assert_eq!(clean.cost(&[0, 1, 2]), f64::from(7 + 2 + 6 + 36 + 20 + 18));
     for text in [
         THREE.replacen('3', "3 89", 1),
         THREE.replacen('3', "# three\n 3 80 89", 1),
@@ -119,6 +144,10 @@ fn every_layout_of_an_instance_reads_alike() {
         THREE.replace(' ', "\n"),
         THREE.replace(' ', ","),
         THREE.replace('7', "7.000e+00"),
+        THREE.replace(' ', ";").replace('7', "7,0"),
+        format!("{THREE}\n89"),
+        THREE[1..].to_owned(),
+        "A =\n[[0 1 2]\n [3 0 4]\n [5 6 0]]\n,0,1,2\n0,0,7,1\n1,2,0,9\n2,4,3,0".to_owned(),
     ] {
         let qap = read_instance(&text).unwrap();
         assert_eq!((&qap.a, &qap.b), (&clean.a, &clean.b), "{text}");
@@ -133,9 +162,10 @@ fn a_damaged_instance_is_refused_with_its_cause() {
         ("1001 1 2".to_owned(), "must be 1 to 1000"),
         (THREE.replace(" 9", ""), "18 entries, but there are 17"),
         (THREE.replace(" 9", "").replacen('3', "3 89", 1), "there are 17"),
-        (format!("{THREE} 1"), "there are 19"),
-        (THREE.replace('9', "9.5"), "line 8: \"9.5\" is not a whole number"),
-        (THREE.replace('9', "nan"), "not a whole number"),
+        (format!("{} 1", THREE.trim()), "there are 19"),
+        (format!("{THREE}1").replace(' ', "\n"), "there are 19"),
+        (THREE.replace(' ', ";").replace('9', "9.125"), "line 8: this could be 9.125, or 9125"),
+        (THREE.replace('9', "nan"), "line 8: expected a number, but found 'nan'"),
         (THREE.replace('9', "99999999999999999999"), "within 2^53"),
         (THREE.replace(['6', '9'], "100000000"), "could pass the limit of 2^53"),
         (THREE.replace(['6', '9'], "-100000000"), "could pass the limit of 2^52"),
@@ -155,6 +185,7 @@ fn a_solution_is_read_with_each_quirk() {
         (write_solution(&qap, &[1, 2, 0]), 0, 0),
         (format!("3 {cost}\n2,3,\n1"), 0, 0),
         (format!("3\n{cost}\n2 3 1"), 0, 0),
+        (format!("{cost}\n2 3 1"), 0, 0),
         (format!("3 {cost}\n1 2 0"), 1, 0),
         (format!("3 {cost}\n3 1 2"), 1, 0),
         ("3 1\n2 3 1".to_owned(), 0, 1),
@@ -168,13 +199,12 @@ fn a_solution_is_read_with_each_quirk() {
 #[test]
 fn a_plain_list_is_no_solution_file_and_a_damaged_one_is_refused() {
     let qap = read_instance(THREE).unwrap();
-    for list in ["3 1 2", "3 1\n2", "[0, 1, 2]", "0 1\n1 2\n2 0"] {
+    for list in ["3 1 2", "3 1\n2", "3\n3 1 2", "[0, 1, 2]", "0 1\n1 2\n2 0"] {
         assert!(read_solution(&qap, list).unwrap().is_none(), "{list}");
     }
     for (text, cause) in [
         ("3 89\n1 2", "2 numbers follow"),
         ("3 89\n1 2 4", "4 is not one of 1 to 3"),
-        ("3 89\n1 2 x", "line 2"),
         ("4 89\n1 2 3 4", "for N = 4"),
     ] {
         let error = read_solution(&qap, text).unwrap_err().to_string();

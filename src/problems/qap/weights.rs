@@ -2,7 +2,7 @@
 
 use fearless_simd::Level;
 
-use super::vectors::{Integer, LANES, zeros};
+use super::vectors::{LANES, Lane, zeros};
 use super::{Matrix, largest};
 
 /// A matrix whose rows are padded with zeros to whole vectors.
@@ -11,14 +11,14 @@ pub(super) struct Rows<T> {
     blocks_a_row: usize,
 }
 
-impl<T: Integer> Rows<T> {
+impl<T: Lane> Rows<T> {
     /// `entry` is asked for all but the diagonal, which is zero.
-    fn new(n: usize, entry: impl Fn(usize, usize) -> i64) -> Self {
+    fn new(n: usize, entry: impl Fn(usize, usize) -> T) -> Self {
         let blocks_a_row = n.div_ceil(LANES);
         let mut blocks = vec![[T::default(); LANES]; n * blocks_a_row];
         for (i, row) in blocks.chunks_mut(blocks_a_row).enumerate() {
             for j in (0..n).filter(|&j| j != i) {
-                row.as_flattened_mut()[j] = T::wrapped(entry(i, j));
+                row.as_flattened_mut()[j] = entry(i, j);
             }
         }
         Self { blocks, blocks_a_row }
@@ -39,6 +39,8 @@ pub(super) struct Pair<T> {
 pub(crate) struct Weights<T> {
     pub(super) n: usize,
     pub(super) level: Level,
+    /// The rounding that real deltas may have gathered.
+    pub(super) noise: f64,
     /// What value v at place i and value w at place k cost together is the sum, over these, of
     /// `places[k][i] * values[w][v]`. That is (A, B) and their transposes. If either matrix is
     /// symmetric the two merge into one, which halves the work.
@@ -57,15 +59,15 @@ pub(super) struct Classes {
     pub values: Vec<usize>,
 }
 
-impl<T: Integer> Weights<T> {
+impl<T: Lane> Weights<T> {
     pub(super) fn new(a: &Matrix, b: &Matrix, level: Level) -> Self {
         let n = a.len();
-        let plain = |m: &Matrix| Rows::new(n, |i, j| m[i][j]);
-        let transposed = |m: &Matrix| Rows::new(n, |i, j| m[j][i]);
-        let both_ways = |m: &Matrix| Rows::new(n, |i, j| m[i][j].wrapping_add(m[j][i]));
+        let plain = |m: &Matrix| Rows::new(n, |i, j| T::of(m[i][j]));
+        let transposed = |m: &Matrix| Rows::new(n, |i, j| T::of(m[j][i]));
+        let both_ways = |m: &Matrix| Rows::new(n, |i, j| T::of(m[i][j]).plus(T::of(m[j][i])));
         let diagonal = |m: &Matrix| {
             let mut diagonal = zeros(n);
-            (0..n).for_each(|i| diagonal.as_flattened_mut()[i] = T::wrapped(m[i][i]));
+            (0..n).for_each(|i| diagonal.as_flattened_mut()[i] = T::of(m[i][i]));
             diagonal
         };
         let terms = if is_symmetric(a) {
@@ -83,6 +85,7 @@ impl<T: Integer> Weights<T> {
         Self {
             n,
             level,
+            noise: largest_delta(a, b) * 1e-13,
             terms,
             both_ways: Pair { places: both_ways(a), values: both_ways(b) },
             place_diagonal: diagonal(a),
@@ -111,13 +114,11 @@ fn classes(m: &Matrix) -> Vec<usize> {
 }
 
 /// A bound on how far one swap can change the cost.
-pub(super) fn largest_delta(a: &Matrix, b: &Matrix) -> u128 {
+pub(super) fn largest_delta(a: &Matrix, b: &Matrix) -> f64 {
     // A swap changes what two rows and two columns of one matrix meet in the other.
     let bound = |x: &Matrix, y: &Matrix| {
-        let size = |entry: i64| u128::from(entry.unsigned_abs());
-        let cross = |i: usize| (0..x.len()).map(|k| size(x[i][k]) + size(x[k][i])).sum::<u128>();
-        let heaviest = (0..x.len()).map(cross).max().unwrap_or(0);
-        (2 * heaviest).saturating_mul(2 * largest(y))
+        let cross = |i: usize| (0..x.len()).map(|k| x[i][k].abs() + x[k][i].abs()).sum::<f64>();
+        4.0 * (0..x.len()).map(cross).fold(0.0, f64::max) * largest(y)
     };
     bound(a, b).min(bound(b, a))
 }

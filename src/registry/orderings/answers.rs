@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{Orderings, StatedModel};
 use crate::files::Source;
-use crate::formats::{self, Notes};
+use crate::formats::{self, Notes, ReadOrdering};
 use crate::local::Subject;
 use crate::model::Reading;
 use crate::notation::Amount;
@@ -12,27 +12,64 @@ use crate::registry::opener::{Verdicts, Verifier};
 use crate::registry::{Statement, Verdict};
 use crate::run::Number;
 use crate::search::Request;
-use crate::{Error, Result};
+use crate::{Error, Instance, Result};
 
-/// Each answer with the line on which it begins. They have the right length for the instance, if
-/// that is known.
+pub(super) struct Answer {
+    /// The line on which it begins.
+    line: u64,
+    pub reading: Reading,
+    /// Whether the text could as well mean the inverse.
+    is_unoriented: bool,
+}
+
+impl Answer {
+    fn of(ReadOrdering { line, order, base, is_unoriented }: ReadOrdering) -> Self {
+        let mut reading = Reading::new(order);
+        let repeated = inverse(&reading.order).err();
+        reading.faults.extend(repeated.map(|value| format!("{} is there twice", value + base)));
+        Self { line, reading, is_unoriented }
+    }
+
+    pub(super) fn check_orientation(&self, instance: &Instance) -> Result<()> {
+        let judged = |order: &[u32]| {
+            instance.recount(order).map(|cost| (cost, instance.faults(order).is_empty()))
+        };
+        match self.is_unoriented.then(|| inverse(&self.reading.order)) {
+            Some(Ok(inverse)) if judged(&inverse)? != judged(&self.reading.order)? => {
+                Err(Error::at("", self.line, formats::UNORIENTED))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The place of each value, or the first value that is there twice.
+fn inverse(order: &[u32]) -> Result<Vec<u32>, u32> {
+    let mut places = vec![u32::MAX; order.len()];
+    for (place, &value) in (0..).zip(order) {
+        if std::mem::replace(&mut places[value as usize], place) != u32::MAX {
+            return Err(value);
+        }
+    }
+    Ok(places)
+}
+
+/// The answers have the right length for the instance, if that is known.
 pub(super) fn read(
     mut source: Source,
     stated: Option<&StatedModel>,
     notes: &mut Notes,
-) -> Result<Vec<(u64, Reading)>> {
+) -> Result<Vec<Answer>> {
     let (name, length) = (source.name().to_owned(), stated.map(|it| it.instance.facts().variables));
     let answers = match stated.map(|it| read_own_format(&mut source, it)).transpose()?.flatten() {
-        Some(reading) => vec![(1, reading)],
-        None => {
-            let lists = formats::read_lists(source, length, notes)?;
-            lists.into_iter().map(|(line, order)| (line, Reading::new(order))).collect()
-        }
+        Some(reading) => vec![Answer { line: 1, reading, is_unoriented: false }],
+        None => formats::read_orderings(source, length)?.into_iter().map(Answer::of).collect(),
     };
-    for (line, Reading { order, notes: own_notes, .. }) in &answers {
-        own_notes.iter().for_each(|note| notes.add(note));
-        if let Some(needed) = length.filter(|&needed| needed != order.len()) {
-            let cause = format!("an answer has {needed} numbers, not {}", order.len());
+    for Answer { line, reading, .. } in &answers {
+        reading.notes.iter().for_each(|note| notes.add(note));
+        if let Some(needed) = length.filter(|&needed| needed != reading.order.len()) {
+            let cause =
+                format!("the list should have {needed} numbers, not {}", reading.order.len());
             return Err(Error::at(&name, *line, cause));
         }
     }
@@ -41,15 +78,11 @@ pub(super) fn read(
 
 /// Leaves the source to be read as a list, which may be of any length.
 fn read_own_format(source: &mut Source, stated: &StatedModel) -> Result<Option<Reading>> {
-    let Some(extension) = stated.notation.extension().filter(|_| !source.is_numpy()) else {
+    if stated.notation.extension().is_none() || source.is_numpy() {
         return Ok(None);
-    };
-    let name = source.name().to_owned();
-    let has_extension = name.to_lowercase().ends_with(&format!(".{extension}"));
-    // Any other text that is long is taken for a list, which is streamed.
-    let text = if has_extension { Some(source.peek_large()?) } else { source.peek_all()? };
-    let Some(text) = text else { return Ok(None) };
-    stated.notation.read(&text).map_err(|cause| Error::in_file(name, cause))
+    }
+    let Some(text) = source.peek_all()? else { return Ok(None) };
+    stated.notation.read(&text).map_err(|cause| Error::in_file(source.name(), cause))
 }
 
 pub(super) struct OrderingVerifier<'a> {
@@ -62,17 +95,24 @@ pub(super) struct OrderingVerifier<'a> {
 
 impl Verifier for OrderingVerifier<'_> {
     fn verify(&mut self, answers: Source, notes: &mut Notes) -> Result<Verdicts<'_>> {
+        let file = answers.name().to_owned();
         let answers = read(answers, self.stated.as_ref(), notes)?;
-        Ok(Box::new(answers.into_iter().map(|(line, reading)| self.verdict(line, reading))))
+        Ok(Box::new(
+            answers
+                .into_iter()
+                .map(move |answer| self.verdict(answer).map_err(|it| it.within(&file))),
+        ))
     }
 }
 
 impl OrderingVerifier<'_> {
-    fn verdict(&self, line: u64, Reading { order, mut faults, .. }: Reading) -> Result<Verdict> {
+    fn verdict(&self, answer: Answer) -> Result<Verdict> {
         let StatedModel { instance, .. } = match &self.stated {
             Some(stated) => stated,
-            None => &self.problem.of_length(self.statement, order.len())?,
+            None => &self.problem.of_length(self.statement, answer.reading.order.len())?,
         };
+        answer.check_orientation(instance)?;
+        let Answer { line, reading: Reading { order, mut faults, .. }, .. } = answer;
         let mut request = Request::new(instance);
         request.target = self.target;
         let target = request.settled_target()?;

@@ -124,8 +124,10 @@ impl Opener for Orderings {
         notes: &mut Notes,
     ) -> Result<(Opened, Vec<u32>)> {
         let stated = self.unless_implied(statement)?;
-        let (_, reading) = only(answers::read(start, stated.as_ref(), notes)?, "ordering")?;
+        let answer = only(answers::read(start, stated.as_ref(), notes)?, "ordering")?;
+        let reading = &answer.reading;
         let stated = stated.map_or_else(|| self.of_length(statement, reading.order.len()), Ok)?;
+        answer.check_orientation(&stated.instance)?;
         // The reader says why this is no ordering in the numbering of its format.
         if let Some(fault) = reading.faults.first()
             && stated.instance.check_start(&reading.order).is_err()
@@ -133,7 +135,7 @@ impl Opener for Orderings {
             return Err(Error::Malformed(format!("the start is no ordering: {fault}")));
         }
         reading.faults.iter().for_each(|fault| notes.add(fault));
-        Ok((stated.opened(), reading.order))
+        Ok((stated.opened(), answer.reading.order))
     }
 
     fn verifier<'a>(

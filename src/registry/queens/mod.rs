@@ -86,12 +86,14 @@ impl Opener for Boards {
         start: Source,
         notes: &mut Notes,
     ) -> Result<(Opened, Vec<u32>)> {
-        let board = only(formats::read_boards(start, notes)?, "board")?;
+        let board = only(formats::read_boards(start, statement.n, notes)?, "board")?;
+        let stated = StatedBoard::new(statement, Some(board.placement.n()))?;
+        stated.check_orientation(&board)?;
         let ReadBoard { placement: Placement::Rows(rows), .. } = board else {
             let cause = "a start needs exactly one queen in each column";
             return Err(Error::Malformed(cause.to_owned()));
         };
-        Ok((StatedBoard::new(statement, Some(rows.len()))?.opened(statement)?, rows))
+        Ok((stated.opened(statement)?, rows))
     }
 
     fn verifier<'a>(

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::StatedBoard;
 use crate::Outcome;
-use crate::formats::write_board;
+use crate::formats::write;
 use crate::notation::Counted;
 use crate::queens::naming::Naming;
 use crate::registry::{Format, Presenter, Words};
@@ -66,7 +66,7 @@ impl Presenter for StatedBoard {
             SVG => svg::write(board, out),
             PNG => png::write(board, out),
             HTML => replay.write(&self.queens, best, out),
-            _ => write_board::json(board.rows, out),
+            _ => write::json(board.rows, out),
         }
     }
 

@@ -1,14 +1,14 @@
 //! Verifies boards of queens.
 
 use super::StatedBoard;
-use crate::Result;
 use crate::files::Source;
 use crate::formats::{self, Notes, Placement, ReadBoard};
 use crate::notation::Counted;
-use crate::queens::irregular;
 use crate::queens::naming::Naming;
+use crate::queens::{self, irregular};
 use crate::registry::opener::{Verdicts, Verifier};
 use crate::registry::{Statement, Verdict};
+use crate::{Error, Result};
 
 pub(super) struct BoardVerifier<'a> {
     pub statement: &'a Statement,
@@ -19,24 +19,28 @@ pub(super) struct BoardVerifier<'a> {
 
 impl Verifier for BoardVerifier<'_> {
     fn verify(&mut self, answers: Source, notes: &mut Notes) -> Result<Verdicts<'_>> {
-        let boards = formats::read_boards(answers, notes)?;
-        Ok(Box::new(boards.into_iter().map(|board| self.verdict(board))))
+        let file = answers.name().to_owned();
+        let boards = formats::read_boards(answers, self.statement.n, notes)?;
+        Ok(Box::new(
+            boards.into_iter().map(move |board| self.verdict(board).map_err(|it| it.within(&file))),
+        ))
     }
 }
 
 impl BoardVerifier<'_> {
     fn verdict(&mut self, board: ReadBoard) -> Result<Verdict> {
         let n = board.placement.n();
-        let StatedBoard { queens, naming } = match &mut self.latest {
+        let stated = match &mut self.latest {
             Some(stated) if stated.queens.n() == n => stated,
             other => other.insert(StatedBoard::new(self.statement, Some(n))?),
         };
-        let (found, empty_columns) = match &board.placement {
-            Placement::Rows(rows) => (queens.verify(rows)?, Vec::new()),
-            Placement::Squares { queens: squares, .. } => irregular::verify(queens, squares),
+        stated.check_orientation(&board)?;
+        let (found, empty_columns) = stated.verify(&board.placement)?;
+        let naming = if self.is_for_program {
+            Naming::default()
+        } else {
+            stated.naming.unwrap_or(board.naming)
         };
-        let naming =
-            if self.is_for_program { Naming::default() } else { naming.unwrap_or(board.naming) };
         let mut faults = Vec::from_iter(found.faults.iter().map(|fault| fault.words(naming)));
         faults
             .extend(empty_columns.iter().map(|&it| format!("{} has no queen", naming.column(it))));
@@ -53,6 +57,29 @@ impl BoardVerifier<'_> {
             ],
             faults,
         })
+    }
+}
+
+impl StatedBoard {
+    /// The verdict, and the first columns that have no queen.
+    fn verify(&self, placement: &Placement) -> Result<(queens::Verdict, Vec<u32>)> {
+        Ok(match placement {
+            Placement::Rows(rows) => (self.queens.verify(rows)?, Vec::new()),
+            Placement::Squares { queens, .. } => irregular::verify(&self.queens, queens),
+        })
+    }
+
+    /// Only constraints tell a board from its mirror image.
+    pub(super) fn check_orientation(&self, board: &ReadBoard) -> Result<()> {
+        let violations =
+            |placement: &Placement| self.verify(placement).map(|(found, _)| found.violations);
+        if board.is_unoriented
+            && self.queens.is_constrained()
+            && violations(&board.placement)? != violations(&board.placement.transposed())?
+        {
+            return Err(Error::at("", board.line, formats::UNORIENTED));
+        }
+        Ok(())
     }
 }
 
