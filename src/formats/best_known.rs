@@ -10,7 +10,7 @@ use crate::notation::{Quoted, listed};
 use crate::{Error, Result};
 
 const DIALECT: Dialect = Dialect {
-    has_names: true,
+    costs: &COSTS,
     forms: "a name and a cost on each line, such as 'nug12 578'",
     ..Dialect::NUMBERS
 };

@@ -26,12 +26,14 @@ pub(super) struct Lists<'a> {
     pub is_sound: fn(&[u32]) -> bool,
 }
 
-pub(super) struct List {
+pub(crate) struct List {
     pub line: u64,
-    /// Counted from 0.
+    /// Counted from 0. Each is below their number, but may be there twice.
     pub values: Vec<u32>,
     /// What the text counts from.
     pub base: u32,
+    /// Whether the text could as well mean the inverse.
+    pub is_unoriented: bool,
 }
 
 /// How it is known which column of pairs holds the places.
@@ -161,7 +163,8 @@ impl Lists<'_> {
         if base == 1 {
             values.iter_mut().for_each(|value| *value -= 1);
         }
-        Ok(List { line: table.line_of(row), values, base })
+        let is_unoriented = table.header.len() == 1 && table.column_named(&PLACES).is_some();
+        Ok(List { line: table.line_of(row), values, base, is_unoriented })
     }
 
     pub(super) fn too_high(&self, value: Cell, n: usize, table: &Table) -> String {
@@ -212,6 +215,7 @@ impl Lists<'_> {
         let (n, first) = (pairs.height(), pairs.column(0).min().unwrap_or(0).min(1));
         if counts_up(pairs.column(0)) {
             pairs.keep_columns(&[1]);
+            pairs.header.clear();
             return self.list(std::mem::take(&mut pairs.cells), &pairs, 0, first).map(Ok);
         }
         // Values are kept one too high at first, so that 0 stands for none.

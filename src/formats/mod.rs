@@ -22,9 +22,9 @@ use std::fmt::Display;
 pub use self::numbers::read_numbers;
 pub(crate) use self::{
     best_known::read_best_known,
-    lists::UNORIENTED,
+    lists::{List, UNORIENTED},
     notes::Notes,
-    orderings::{ReadOrdering, read_orderings},
+    orderings::read_orderings,
     puzzles::{Puzzles, read_puzzles},
     queens::{Placement, ReadBoard, read_boards, read_instance, read_squares},
 };

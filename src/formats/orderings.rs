@@ -3,23 +3,13 @@
 use super::answers::{self, Interpreter};
 use super::lists::{List, Lists, Numbers, Order, is_ordering};
 use super::table::cell::{Cell, counts_up};
-use super::table::{Dialect, Table, Text, VALUES};
+use super::table::{Dialect, Table, Text};
 use super::{at, naming_file};
 use crate::Result;
 use crate::files::Source;
 
-pub(crate) struct ReadOrdering {
-    pub line: u64,
-    /// Counted from 0. Each number is below its length, but may be there twice.
-    pub order: Vec<u32>,
-    /// What the text counts from.
-    pub base: u32,
-    /// Whether the text could as well mean the inverse.
-    pub is_unoriented: bool,
-}
-
 /// Reads one ordering or more. Their `length` tells a square from a stack of lists.
-pub(crate) fn read_orderings(source: Source, length: Option<usize>) -> Result<Vec<ReadOrdering>> {
+pub(crate) fn read_orderings(source: Source, length: Option<usize>) -> Result<Vec<List>> {
     let is_csv = source.is_csv();
     naming_file(source, |source| {
         let text = Text::read(source, Orderings::DIALECT)?;
@@ -39,7 +29,7 @@ pub(crate) fn read_orderings(source: Source, length: Option<usize>) -> Result<Ve
 struct Orderings<'a>(Lists<'a>);
 
 impl Interpreter for Orderings<'_> {
-    type Answer = ReadOrdering;
+    type Answer = List;
 
     const NOUN: &'static str = "list";
     const DIALECT: &'static Dialect = &Dialect {
@@ -48,32 +38,30 @@ impl Interpreter for Orderings<'_> {
         ..Dialect::NUMBERS
     };
 
-    fn read(&self, mut table: Table) -> Result<Vec<ReadOrdering>> {
+    fn read(&self, mut table: Table) -> Result<Vec<List>> {
         // The field `n` need not be the length of an answer.
         table.stated_size = table.stated_size.filter(|&n| n == table.cells.len());
         table.drop_empty_columns();
-        if table.width > 2 && table.column_named(&VALUES).is_none() {
+        if table.width > 2 && !table.names_pairs() {
             table.drop_index();
             if let Some(answers) = self.squares(&mut table)? {
                 return Ok(answers);
             }
         }
         match self.0.read(table)? {
-            Numbers::Lists(lists) => {
-                Ok(lists.into_iter().map(|list| ordering(list, false)).collect())
-            }
+            Numbers::Lists(lists) => Ok(lists),
             Numbers::Pairs(pairs, order) => Ok(vec![self.of_pairs(pairs, order)?]),
         }
     }
 
-    fn sizes(answer: &ReadOrdering) -> [usize; 2] {
-        [answer.order.len(), answer.order.len().isqrt()]
+    fn sizes(answer: &List) -> [usize; 2] {
+        [answer.values.len(), answer.values.len().isqrt()]
     }
 }
 
 impl Orderings<'_> {
     /// Answers that fill squares row by row, or one matrix with a 1 in each row.
-    fn squares(&self, table: &mut Table) -> Result<Option<Vec<ReadOrdering>>> {
+    fn squares(&self, table: &mut Table) -> Result<Option<Vec<List>>> {
         let side = table.width;
         let is_bits = |cells: &[Cell]| {
             cells.iter().all(|&cell| self.0.words.whole(cell).is_some_and(|it| it <= 1))
@@ -99,17 +87,17 @@ impl Orderings<'_> {
         let answer = |(index, cells): (usize, &[Cell])| {
             let first_row = index * side;
             if is_square {
-                return Ok(ordering(self.0.list(cells.to_vec(), table, first_row, 1)?, false));
+                return self.0.list(cells.to_vec(), table, first_row, 1);
             }
             let values =
                 (first_row..).zip(cells.chunks(side)).map(one_in_row).collect::<Result<_>>()?;
-            Ok(ordering(List { line: table.line_of(first_row), values, base: 0 }, true))
+            Ok(List { line: table.line_of(first_row), values, base: 0, is_unoriented: true })
         };
         table.cells.chunks(side * side).enumerate().map(answer).collect::<Result<_>>().map(Some)
     }
 
     /// An index comes first. Without a header, nothing shows that it is no value.
-    fn of_pairs(&self, mut pairs: Table, order: Order) -> Result<ReadOrdering> {
+    fn of_pairs(&self, mut pairs: Table, order: Order) -> Result<List> {
         let is_indexed = counts_up(pairs.column(0));
         let is_oriented =
             order == Order::Named || is_indexed && order == Order::Unnamed { has_header: true };
@@ -120,10 +108,6 @@ impl Orderings<'_> {
             .0
             .of_pairs(pairs)?
             .map_err(|pairs| at(pairs.line(), "these pairs do not give each place once"))?;
-        Ok(ordering(list, !is_oriented))
+        Ok(List { is_unoriented: !is_oriented, ..list })
     }
-}
-
-fn ordering(List { line, values, base }: List, is_unoriented: bool) -> ReadOrdering {
-    ReadOrdering { line, order: values, base, is_unoriented }
 }

@@ -29,8 +29,13 @@ impl ReadBoard {
         Self { line, placement, naming, is_unoriented: false }
     }
 
-    fn of_list(List { line, values, base }: List) -> Self {
-        Self::new(line, Placement::Rows(values), Naming::Numbers { base })
+    fn of_list(List { line, values, base, is_unoriented }: List) -> Self {
+        Self {
+            line,
+            placement: Placement::Rows(values),
+            naming: Naming::Numbers { base },
+            is_unoriented,
+        }
     }
 }
 

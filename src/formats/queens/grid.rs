@@ -3,8 +3,8 @@
 use super::marks::{KEY, Mark, mark};
 use crate::Result;
 use crate::formats::answers::FEWEST_VALUES;
+use crate::formats::table::Table;
 use crate::formats::table::cell::{self, Cell, EMPTY, Words};
-use crate::formats::table::{Table, VALUES};
 use crate::formats::{ambiguous, at};
 use crate::machine::memory;
 use crate::notation::{Counted, Quoted};
@@ -23,7 +23,7 @@ pub(super) fn is_drawn(table: &Table) -> bool {
     let filled = || table.cells.iter().rev().filter(|&&cell| cell != EMPTY).take(1 << 12);
     let marks = || filled().filter(|&&cell| mark(cell).is_some());
     let characters = marks().filter(|&&cell| !cell::is_whole(cell)).count();
-    let is_matrix = table.width > 2 && table.height() > 1 && table.column_named(&VALUES).is_none();
+    let is_matrix = table.width > 2 && table.height() > 1 && !table.names_pairs();
     is_matrix && characters >= (table.height() - 1).max(2)
         || (is_matrix || characters > 0) && 3 * marks().count() > 2 * filled().count()
 }

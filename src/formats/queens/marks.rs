@@ -18,7 +18,7 @@ pub(super) const DIALECT: Dialect = Dialect {
         chess_square(&word.replace(['l', 'O', '?'], "1")).is_some() || fen(word).is_some()
     },
     draws_hash,
-    has_names: false,
+    costs: &[],
     fields: &["board", "solution", "solutions", "queens", "boards", "q"],
     side_field: None,
     forms: "a list of rows, (row, column) pairs, chess squares or a grid",

@@ -1,7 +1,7 @@
 //! Joins rows that are spelled alike into tables, and finds their headers and indexes.
 
 use super::cell::{Cell, EMPTY, counts_up};
-use super::{Form, Gap, INDEX, PLACES, Table, Text, VALUES, row};
+use super::{Dialect, Form, Gap, INDEX, PLACES, Table, Text, VALUES, row};
 use crate::Result;
 use crate::files::Line;
 use crate::machine::memory;
@@ -56,15 +56,16 @@ impl Builder {
         memory::push(&mut self.fillers, cells)
     }
 
-    /// Whether the row that comes next stands under a header that names a place or a value. Its
-    /// other cells may then hold anything.
-    pub(super) fn names_columns(&mut self, width: usize) -> bool {
-        let names = match self.open_table() {
-            Some(table) => table.header.clone(),
-            None => self.above.as_ref().map(|line| header(&line.text, width)).unwrap_or_default(),
+    /// Whether a row of so many cells stands under a header that says what they are. They may then
+    /// hold anything.
+    pub(super) fn is_under_header(&mut self, width: usize, dialect: &Dialect) -> bool {
+        let fits = |names: &[String]| {
+            names.len() == width && names.iter().any(|name| is_header(name, dialect))
         };
-        let is_known = |name: &String| PLACES.contains(&&**name) || VALUES.contains(&&**name);
-        names.len() == width && names.iter().any(is_known)
+        match self.open_table() {
+            Some(table) => fits(&table.header),
+            None => self.above.as_ref().is_some_and(|line| fits(&header(&line.text, width))),
+        }
     }
 
     /// Takes the last table back, as the header of what follows.
@@ -146,6 +147,10 @@ impl Builder {
     }
 }
 
+pub(super) fn is_header(name: &str, dialect: &Dialect) -> bool {
+    PLACES.iter().chain(&VALUES).chain(dialect.costs).any(|known| known.eq_ignore_ascii_case(name))
+}
+
 /// The names that a line gives to so many columns, if it fits them.
 fn header(line: &str, width: usize) -> Vec<String> {
     let mut names: Vec<_> = row::fields(line).into_iter().map(str::to_lowercase).collect();
@@ -162,7 +167,7 @@ fn header(line: &str, width: usize) -> Vec<String> {
 /// pandas numbers the columns of a table that has an index. That ruler is the table's first row, or
 /// a row that is one cell shorter, above it.
 fn take_ruler(table: &mut Table, earlier: &mut Vec<Table>) {
-    if table.form != Form::Bare || table.width < 2 {
+    if table.form != Form::Bare || table.width < 2 || table.names_pairs() {
         return;
     }
     let is_ruler = |cells: &[Cell]| counts_up(cells.iter().copied()) && cells != [1];

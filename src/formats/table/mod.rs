@@ -39,8 +39,8 @@ pub(super) struct Dialect {
     pub is_value: fn(&str) -> bool,
     /// Whether a `#` in this line is a mark, and begins no comment.
     pub draws_hash: fn(&str) -> bool,
-    /// Whether any words may stand beside a row's numbers.
-    pub has_names: bool,
+    /// The headers of its costs, if its rows are a name and a cost. Any words may then stand in them.
+    pub costs: &'static [&'static str],
     /// The fields of JSON that may hold the answer, the likeliest first.
     pub fields: &'static [&'static str],
     /// A field that is read beside the answer.
@@ -50,11 +50,15 @@ pub(super) struct Dialect {
 }
 
 impl Dialect {
+    fn has_names(&self) -> bool {
+        !self.costs.is_empty()
+    }
+
     pub(super) const NUMBERS: Self = Self {
         marks: |_| None,
         is_value: |_| false,
         draws_hash: |_| false,
-        has_names: false,
+        costs: &[],
         fields: &[],
         side_field: None,
         forms: "rows of numbers",
@@ -189,6 +193,11 @@ impl Table {
         self.header.iter().position(|name| names.contains(&name.as_str()) || is_named(name))
     }
 
+    /// Whether its header names a place or a value.
+    pub(super) fn names_pairs(&self) -> bool {
+        self.column_named(&PLACES).or(self.column_named(&VALUES)).is_some()
+    }
+
     fn push_row(&mut self, row: &[Cell], line: u64, gap: Gap) -> Result<()> {
         let (first_row, is_in_step) = (self.height(), self.line_of(self.height()) == line);
         match self.runs.last_mut() {
@@ -239,10 +248,9 @@ impl Table {
 
     /// Leaves out the column that numbers the rows, unless the header names a place or a value.
     pub(super) fn drop_index(&mut self) {
-        let is_named = self.column_named(&PLACES).or(self.column_named(&VALUES)).is_some();
         let has_index =
             self.column_named(&[INDEX]) == Some(0) && self.column(0).all(cell::is_whole);
-        if has_index && self.width > 1 && !is_named {
+        if has_index && self.width > 1 && !self.names_pairs() {
             self.keep_columns(&Vec::from_iter(1..self.width));
         }
     }
@@ -253,7 +261,10 @@ impl Table {
         if !self.cells[..self.width].contains(&EMPTY) {
             return;
         }
-        let is_filled = |&column: &usize| self.column(column).any(|cell| cell != EMPTY);
+        let named = [self.column_named(&PLACES), self.column_named(&VALUES)];
+        let is_filled = |&column: &usize| {
+            named.contains(&Some(column)) || self.column(column).any(|cell| cell != EMPTY)
+        };
         match &Vec::from_iter((0..self.width).filter(is_filled))[..] {
             [] => {}
             &[first, .., last] if self.height() == 1 => {

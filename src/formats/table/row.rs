@@ -90,7 +90,7 @@ fn values<'a>(field: &'a str, dialect: &Dialect) -> Vec<Token<'a>> {
         }
     }
     let is_values = values.iter().all(|&token| token.kind == Kind::Value || token == BREAK);
-    if is_values && !dialect.has_names { values } else { vec![whole] }
+    if is_values && !dialect.has_names() { values } else { vec![whole] }
 }
 
 /// A row has no words. A letter may stand among its values, as a label or a slip.

@@ -8,7 +8,7 @@ use crate::formats::digits;
 use crate::machine::memory;
 
 /// What programs write where they have no number.
-const MISSING: [&str; 6] = ["na", "n/a", "nan", "<na>", "none", "null"];
+const MISSING: [&str; 8] = ["na", "n/a", "nan", "<na>", "none", "null", "inf", "infinity"];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(in crate::formats) enum Kind {
@@ -80,7 +80,9 @@ impl<'a> Token<'a> {
 pub(super) fn is_number(text: &str) -> bool {
     let is_digit = |character: char| character.is_ascii_digit();
     text.trim_start_matches(['-', '+', '.']).starts_with(is_digit)
-        && (text.chars().all(is_digit) || !text.contains(' ') && digits::is_number(text))
+        && (text.parse::<f64>().is_ok_and(f64::is_finite)
+            || text.chars().all(is_digit)
+            || !text.contains(' ') && digits::is_number(text))
 }
 
 /// Whether a word stands where a number was lost, or was typed with letters for digits.

@@ -57,9 +57,8 @@ fn instance(text: Source) -> Result<String> {
 }
 
 fn orderings(text: Source, length: Option<usize>) -> Result<String> {
-    let shown = |it: ReadOrdering| {
-        joined(it.order, " ") + if it.is_unoriented { " or its inverse" } else { "" }
-    };
+    let shown =
+        |it: List| joined(it.values, " ") + if it.is_unoriented { " or its inverse" } else { "" };
     Ok(joined(read_orderings(text, length)?.into_iter().map(shown), ", "))
 }
 

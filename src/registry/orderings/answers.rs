@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{Orderings, StatedModel};
 use crate::files::Source;
-use crate::formats::{self, Notes, ReadOrdering};
+use crate::formats::{self, List, Notes};
 use crate::local::Subject;
 use crate::model::Reading;
 use crate::notation::Amount;
@@ -23,8 +23,8 @@ pub(super) struct Answer {
 }
 
 impl Answer {
-    fn of(ReadOrdering { line, order, base, is_unoriented }: ReadOrdering) -> Self {
-        let mut reading = Reading::new(order);
+    fn of(List { line, values, base, is_unoriented }: List) -> Self {
+        let mut reading = Reading::new(values);
         let repeated = inverse(&reading.order).err();
         reading.faults.extend(repeated.map(|value| format!("{} is there twice", value + base)));
         Self { line, reading, is_unoriented }

@@ -173,7 +173,7 @@ impl Scanner<'_> {
     fn take_named(&mut self, tokens: &[Token], line: u64) -> Result<bool> {
         let entries = named::entries(tokens).map(|(name, rows)| (Form::Entries, name, rows));
         let named = entries.or_else(|| Some((Form::Named, "", named::squares(tokens)?)));
-        let Some((form, name, rows)) = named.filter(|_| !self.dialect.has_names) else {
+        let Some((form, name, rows)) = named.filter(|_| !self.dialect.has_names()) else {
             return Ok(false);
         };
         // A bracket that was open held these, and no list.

@@ -4,6 +4,7 @@ use super::{Scanner, Unfinished};
 use crate::Result;
 use crate::files::Line;
 use crate::formats::at;
+use crate::formats::table::builder::is_header;
 use crate::formats::table::list::SHORTENED;
 use crate::formats::table::prose::is_prose;
 use crate::formats::table::tokens::{Token, is_number, tokens};
@@ -47,10 +48,18 @@ impl Scanner<'_> {
     /// The label of a line that is a row, the rest of it, and the cells of that.
     fn as_row<'a>(&mut self, text: &'a str) -> Option<(&'a str, &'a str, Vec<Token<'a>>)> {
         let mut cells = row::cells(text, self.dialect);
-        let may_hold_words = self.dialect.has_names
-            || row::delimiter(text).is_some() && self.builder.names_columns(cells.len());
+        let is_under_header = row::delimiter(text).is_some()
+            && self.builder.is_under_header(cells.len(), self.dialect);
+        let is_named_row = match row::has_number(&cells) {
+            true => is_under_header || self.dialect.has_names(),
+            false => {
+                is_under_header
+                    && self.builder.open_table().is_none()
+                    && !cells.iter().any(|it| is_header(it.text, self.dialect))
+            }
+        };
         // pandas writes a missing value that stands alone as two quotes.
-        if may_hold_words && row::has_number(&cells) || text.trim() == "\"\"" {
+        if is_named_row || text.trim() == "\"\"" {
             return Some(("", text, cells));
         }
         let (label, body) = row::split_label(text);
