@@ -1,10 +1,16 @@
 //! Hints to the processor, the kernel and the allocator. They never change a result.
 #![allow(unsafe_code)]
 
+use std::ops::Range;
+
 /// Starts to fetch `items[index]` into the cache. An index out of range is harmless.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T], index: usize) {
-    let address = items.as_ptr().wrapping_add(index);
+    fetch(items.as_ptr().wrapping_add(index).cast());
+}
+
+#[inline(always)]
+fn fetch(address: *const u8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch reads nothing and cannot fault at any address, and every x86-64 has SSE.
     unsafe {
@@ -13,6 +19,27 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = address;
+}
+
+/// Memory that is fetched a little at a time. A burst of fetches would stall the work beside it.
+pub(crate) struct Ahead(Range<*const u8>);
+
+impl Ahead {
+    #[inline(always)]
+    pub(crate) fn new<T>(items: &[T]) -> Self {
+        let Range { start, end } = items.as_ptr_range();
+        Self(start.cast()..end.cast())
+    }
+
+    /// Starts to fetch its next two lines of cache.
+    #[inline(always)]
+    pub(crate) fn advance(&mut self) {
+        if self.0.start <= self.0.end {
+            fetch(self.0.start);
+            fetch(self.0.start.wrapping_add(64));
+            self.0.start = self.0.start.wrapping_add(128);
+        }
+    }
 }
 
 /// How fresh memory should be backed. Either way spares most page faults.

@@ -9,7 +9,7 @@ use std::io;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-pub(crate) use hints::prefetch;
+pub(crate) use hints::{Ahead, prefetch};
 
 use crate::{Error, Result};
 

@@ -2,10 +2,12 @@
 
 mod counters;
 mod landscape;
+mod lanes;
 mod layout;
 mod placement;
 mod plain;
 mod probe;
+mod stripe;
 mod stripes;
 #[cfg(test)]
 mod tests;

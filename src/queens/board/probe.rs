@@ -1,4 +1,4 @@
-//! The inner loop of placement: one probe tests a free row against 64 columns at once.
+//! One probe tests a free row against 64 columns at once.
 //!
 //! A row meets a tile's 64 columns on 64 neighbouring diagonals of each kind. Diagonals are bits,
 //! so those are a window into two words, and the safe columns take three operations:
@@ -12,192 +12,110 @@
 //!   safe             00000010            open & !(rising | falling), of which one is drawn
 //! ```
 
-use fearless_simd::{Level, dispatch};
+use std::hint::select_unpredictable;
 
 use crate::machine::prefetch;
+use crate::queens::bits::ones_of_word;
 use crate::run::seeds::Random;
 
-/// The most rows that are probed for one tile.
-const TRIES: u64 = 1 << 10;
-/// Words of rows that are looked at together.
-const STRETCH: usize = 32;
-const WORDS_A_CACHE_LINE: usize = 8;
+/// The words of rows that are looked through at once.
+const STRETCH: usize = 64;
+/// A row's diagonals are fetched this many probes before its own.
+const FETCH_AHEAD: usize = 8;
 
-/// 64 neighbouring columns, from a multiple of 64.
-pub(super) struct Tile<'b> {
-    /// Its place in the band.
-    pub index: usize,
-    /// A bit for each column that is to be filled.
-    pub open: u64,
-    /// A bit for each column that has a queen.
-    pub taken: &'b mut u64,
-    pub rows: &'b mut [u32; 64],
+/// The lines that one tile meets in a stripe, with a bit set where there is a queen. The falling
+/// diagonals run against the rows.
+pub(super) struct Lines<'l> {
+    pub top: u32,
+    pub rows: &'l mut [u64],
+    pub rising: &'l mut [u64],
+    pub falling: &'l mut [u64],
 }
 
-/// One stripe of rows, with the diagonals that cross it within the current band. All hold a bit a
-/// line, set where there is a queen.
-pub(super) struct Stripe<'b> {
-    pub top: usize,
-    pub taken_rows: &'b mut [u64],
-    pub rising: &'b mut [u64],
-    pub falling: &'b mut [u64],
-    /// The word of `falling` at which the band's first tile meets the stripe's first rows.
-    pub falling_origin: usize,
-    /// Its share of the band.
-    pub tiles: Vec<Tile<'b>>,
-    pub random: Random,
-    pub probes_left: u64,
-    pub placed: usize,
+/// Goes round the free rows of a stripe. It takes only one row of each word at a time, which spreads
+/// the queens out and uses the diagonals evenly.
+pub(super) struct FreeRows {
+    listed: [u32; 2 * STRETCH + FETCH_AHEAD],
+    count: usize,
+    next: usize,
+    next_word: usize,
 }
 
-impl Stripe<'_> {
-    pub(super) fn place(&mut self) {
-        let tiles = &mut std::mem::take(&mut self.tiles);
-        // Newer processors have quicker shifts and bit tricks.
-        dispatch!(Level::new(), _ => self.fill_each(tiles));
+impl FreeRows {
+    pub(super) fn from_word(next_word: usize) -> Self {
+        Self { listed: [0; _], count: 0, next: 0, next_word }
     }
 
-    /// Fills each tile from a random place in the stripe on.
+    /// Gives each free row in turn a random safe one of the `open` columns, if it has one, until
+    /// none is open or about `allowed` probes are made. It says how many were.
     #[inline(always)]
-    fn fill_each(&mut self, tiles: &mut [Tile]) {
-        let mut first_word = self.random.below(self.taken_rows.len());
-        for current in 0..tiles.len() {
-            let next_word = self.random.below(self.taken_rows.len());
-            if let Some(next) = tiles.get(current + 1) {
-                self.fetch(next, next_word);
-                [0, 16, 32, 48, 63].into_iter().for_each(|column| prefetch(next.rows, column));
-                prefetch(std::slice::from_ref(next.taken), 0);
-            }
-            let tile = &mut tiles[current];
-            let filled = self.fill(tile, first_word);
-            self.placed += filled.count_ones() as usize;
-            *tile.taken |= filled;
-            first_word = next_word;
-        }
-    }
-
-    /// Starts to fetch the lines that a tile meets in the stretch from this word on.
-    #[inline(always)]
-    fn fetch(&self, tile: &Tile, first: usize) {
-        for line in 0..STRETCH / WORDS_A_CACHE_LINE {
-            let word = first + line * WORDS_A_CACHE_LINE;
-            prefetch(self.taken_rows, word);
-            prefetch(self.rising, tile.index + word);
-            prefetch(self.falling, (self.falling_origin + tile.index).wrapping_sub(word));
-        }
-    }
-
-    /// Goes round the stripe until the tile is full, and gives the columns that it filled. Only one
-    /// row of each word is probed, which spreads the queens out and uses the diagonals evenly.
-    #[inline(always)]
-    fn fill(&mut self, tile: &mut Tile, mut first: usize) -> u64 {
-        let (words, allowed) = (self.taken_rows.len(), TRIES.min(self.probes_left));
-        let mut filling = Filling { open: tile.open, rows: [0; 65], random_bits: 0, probes: 0 };
-        for _ in 0..words.max(TRIES as usize) {
-            self.fetch(tile, first + STRETCH);
-            let length = STRETCH.min(words - first);
-            // 64 rows and 64 columns meet in 127 diagonals of each kind: two words.
-            let falling_first = self.falling_origin + tile.index + 1 - first - length;
-            filling.random_bits = self.random.next_u64();
-            filling.probe_stretch(
-                (self.top + 64 * first) as u32,
-                &mut self.taken_rows[first..][..length],
-                &mut self.rising[tile.index + first..][..length + 1],
-                &mut self.falling[falling_first..][..length + 1],
-            );
-            if filling.open == 0 || filling.probes >= allowed {
-                break;
-            }
-            first = if first + STRETCH < words { first + STRETCH } else { 0 };
-        }
-        tile.rows.copy_from_slice(&filling.rows[..64]);
-        self.probes_left = self.probes_left.saturating_sub(filling.probes);
-        tile.open ^ filling.open
-    }
-}
-
-/// A tile while it is being filled.
-struct Filling {
-    open: u64,
-    /// The last place takes the rows that found no square, which spares a branch.
-    rows: [u32; 65],
-    /// Random bits, which are drawn afresh for each stretch.
-    random_bits: u64,
-    probes: u64,
-}
-
-impl Filling {
-    /// Probes a stretch of any length up to [`STRETCH`].
-    #[inline(always)]
-    fn probe_stretch(
+    pub(super) fn fill(
         &mut self,
-        top: u32,
-        taken_rows: &mut [u64],
-        rising: &mut [u64],
-        falling: &mut [u64],
-    ) {
-        let length = taken_rows.len();
-        if let (Ok(taken_rows), Ok(rising), Ok(falling)) =
-            ((&mut *taken_rows).try_into(), (&mut *rising).try_into(), (&mut *falling).try_into())
+        lines: Lines,
+        open: &mut u64,
+        found: &mut [u32; 64],
+        allowed: u64,
+        random: &mut Random,
+    ) -> u64 {
+        let words = lines.rows.len();
+        let (rising, falling) = (&mut lines.rising[..=words], &mut lines.falling[..=words]);
+        let (mut probes, mut spare) = (0, 0);
+        while *open != 0
+            && probes < allowed
+            && (self.next < self.count || self.list(lines.rows, random))
         {
-            return self.probe_whole(top, taken_rows, rising, falling);
+            let (mut at, mut random_bits) = (self.next, random.next_u64());
+            while *open != 0 && at < self.count {
+                let later = self.listed[at + FETCH_AHEAD] as usize / 64;
+                prefetch(rising, later);
+                prefetch(falling, words.wrapping_sub(later));
+                let (word, row) = (self.listed[at] as usize / 64, self.listed[at] % 64);
+                let (up, down) = (pair_at(rising, word), pair_at(falling, words - 1 - word));
+                let safe = *open & !(window(up, row) | window(down, 63 - row));
+                let queen = random_bit(safe, next_offset(&mut random_bits));
+                mark(up, row, queen);
+                mark(down, 63 - row, queen);
+                *open ^= queen;
+                lines.rows[word] |= u64::from(safe != 0) << row;
+                let column = &mut found[queen.trailing_zeros() as usize % 64];
+                *select_unpredictable(safe != 0, column, &mut spare) = lines.top + self.listed[at];
+                at += 1;
+            }
+            probes += (at - self.next) as u64;
+            self.next = at;
         }
-        // A short one is padded with rows that are taken.
-        let (mut rows, mut up, mut down) =
-            ([u64::MAX; STRETCH], [0; STRETCH + 1], [0; STRETCH + 1]);
-        rows[..length].copy_from_slice(taken_rows);
-        up[..=length].copy_from_slice(rising);
-        down[STRETCH - length..].copy_from_slice(falling);
-        self.probe_whole(top, &mut rows, &mut up, &mut down);
-        taken_rows.copy_from_slice(&rows[..length]);
-        rising.copy_from_slice(&up[..=length]);
-        falling.copy_from_slice(&down[STRETCH - length..]);
+        probes
     }
 
-    /// Gives a random free row of each word a random safe column, if it has one. The falling
-    /// diagonals run against the rows. With lengths that are fixed, no index needs a check.
+    /// Lists the next free rows, and says whether there are any.
     #[inline(always)]
-    fn probe_whole(
-        &mut self,
-        top: u32,
-        taken_rows: &mut [u64; STRETCH],
-        rising: &mut [u64; STRETCH + 1],
-        falling: &mut [u64; STRETCH + 1],
-    ) {
-        let (mut open, mut random_bits) = (self.open, self.random_bits);
-        // Neighbouring words share diagonals. With the even ones first, no probe waits for a store.
-        let listed = u64::from(with_free_rows(taken_rows));
-        let mut listed = listed & 0x5555_5555 | (listed & 0xaaaa_aaaa) << STRETCH;
-        self.probes += u64::from(listed.count_ones());
-        while listed != 0 && open != 0 {
-            let word = listed.trailing_zeros() as usize % STRETCH;
-            listed &= listed - 1;
-            let offset = next_offset(&mut random_bits);
-            let row =
-                (!taken_rows[word]).rotate_right(offset).trailing_zeros().wrapping_add(offset) % 64;
-            let (up, down) = (pair_at(rising, word), pair_at(falling, STRETCH - 1 - word));
-            let safe = open & !(window(up, row) | window(down, 63 - row));
-            let queen = random_bit(safe, next_offset(&mut random_bits));
-            mark(up, row, queen);
-            mark(down, 63 - row, queen);
-            open ^= queen;
-            taken_rows[word] |= u64::from(safe != 0) << row;
-            self.rows[queen.trailing_zeros() as usize] = top + 64 * word as u32 + row;
+    fn list(&mut self, taken: &[u64], random: &mut Random) -> bool {
+        let (mut count, mut unseen) = (0, taken.len());
+        while count < STRETCH / 2 && unseen > 0 {
+            let first = self.next_word;
+            let stretch = &taken[first..][..STRETCH.min(unseen).min(taken.len() - first)];
+            let (words, mut random_bits) = (with_free_rows(stretch), random.next_u64());
+            // Neighbouring words share diagonals. With the even ones first, no probe waits for a store.
+            for half in [words & 0x5555_5555_5555_5555, words & 0xaaaa_aaaa_aaaa_aaaa] {
+                for word in ones_of_word(0, half) {
+                    let row = random_bit(!stretch[word], next_offset(&mut random_bits));
+                    self.listed[count] = 64 * (first + word) as u32 + row.trailing_zeros();
+                    count += 1;
+                }
+            }
+            unseen -= stretch.len();
+            self.next_word =
+                Some(first + stretch.len()).filter(|&it| it < taken.len()).unwrap_or(0);
         }
-        self.probes -= u64::from(listed.count_ones());
-        self.open = open;
+        (self.next, self.count) = (0, count);
+        count > 0
     }
 }
 
 /// A bit for each word that has a free row. Late on most have none, and this spares wrong guesses.
 #[inline(always)]
-fn with_free_rows(words: &[u64; STRETCH]) -> u32 {
-    words.iter().enumerate().fold(0, |list, (at, &word)| list | u32::from(word != u64::MAX) << at)
-}
-
-#[inline(always)]
-fn pair_at(words: &mut [u64; STRETCH + 1], at: usize) -> &mut [u64; 2] {
-    words[at..].first_chunk_mut().expect("a stretch's diagonals reach a word past its end")
+fn with_free_rows(words: &[u64]) -> u64 {
+    words.iter().enumerate().fold(0, |list, (at, &word)| list | u64::from(word != u64::MAX) << at)
 }
 
 /// A number whose lowest six bits are random. Turning one random word is cheaper than drawing anew.
@@ -212,6 +130,11 @@ fn next_offset(random_bits: &mut u64) -> u32 {
 fn random_bit(bits: u64, offset: u32) -> u64 {
     let turned = bits.rotate_right(offset);
     (turned & turned.wrapping_neg()).rotate_left(offset)
+}
+
+#[inline(always)]
+fn pair_at(words: &mut [u64], at: usize) -> &mut [u64; 2] {
+    words[at..].first_chunk_mut().expect("a stripe's diagonals reach a word past its end")
 }
 
 /// 64 diagonals from this one on: those that one row meets in a tile's columns.

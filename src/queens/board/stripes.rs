@@ -1,8 +1,8 @@
 //! Greedy placement on all cores, without locks, and with one result for one seed.
 //!
 //! Columns are taken a band at a time, from left to right, and a band is cut into tiles of 64
-//! columns. The rows are cut into stripes. Each tile of the band is dealt to one stripe, which
-//! finds its 64 queens among its own rows.
+//! columns. The rows are cut into stripes. Each tile of the band, or group of tiles, is dealt to one
+//! stripe, which finds its queens among its own rows.
 //!
 //! ```text
 //!                done    |  band  |    to do
@@ -26,7 +26,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::probe::{Stripe, Tile};
+use super::lanes::{GROUP, Masks};
+use super::stripe::{Group, SLICED, Stripe, Tile};
 use crate::machine::memory;
 use crate::queens::Square;
 use crate::queens::bits::{self, ones_of_word};
@@ -36,6 +37,10 @@ use crate::{Result, Stop};
 
 /// On smaller boards the plain placement is as quick.
 pub(super) const SMALLEST_BOARD: usize = 1 << 14;
+/// On smaller boards a group takes too large a share of its diagonals, and conflicts are left.
+pub(super) const GROUPED_FROM: usize = 1 << 18;
+/// So many of the last tiles are dealt singly, or else the last fiftieth. Free rows lie far apart then.
+const SINGLE_TILES: usize = 700;
 /// A band of fewer tiles is done sooner than another thread could join in.
 const PARALLEL_FROM: usize = 32;
 /// Words that are sampled to judge how open a stripe is.
@@ -43,8 +48,6 @@ const SAMPLES: usize = 16;
 /// These columns of the last tiles are left to the plain placement. That keeps rows to spare for
 /// the stripes, and the very last queens find room more easily when their columns lie apart.
 const HELD_BACK: u64 = 0x0100_0100_0100_0100;
-
-const SLICED: &str = "every stripe has a slice of each bit set";
 
 /// Rows and columns are counted in words of 64 here.
 pub(super) struct Stripes<'b> {
@@ -60,6 +63,8 @@ pub(super) struct Stripes<'b> {
     height: usize,
     /// How many rows are free in each stripe.
     free_rows: Vec<usize>,
+    /// The first tile that is dealt by itself, and not in a group.
+    single_from: usize,
     /// The first tile of which columns are [`HELD_BACK`].
     holding_from: usize,
 }
@@ -74,7 +79,7 @@ impl<'b> Stripes<'b> {
     ) -> Result<Self> {
         let n = rows.len();
         // More stripes steer the queens more finely, but each band ends by waiting for them all.
-        let height = n.div_ceil(64).div_ceil((n.isqrt() / 48).clamp(8, 128));
+        let height = n.div_ceil(64).div_ceil((n.isqrt() / 96).clamp(8, 128));
         let mut free_rows: Vec<usize> =
             (0..n).step_by(64 * height).map(|top| (n - top).min(64 * height)).collect();
         let (mut taken_rows, mut taken_columns) = (empty_lines(n)?, empty_lines(n)?);
@@ -93,6 +98,11 @@ impl<'b> Stripes<'b> {
             taken_rows,
             taken_columns,
             height,
+            single_from: if n < GROUPED_FROM {
+                0
+            } else {
+                n / 64 - (n / 64 / 50).max(SINGLE_TILES)
+            },
             free_rows,
             holding_from,
         })
@@ -106,14 +116,18 @@ impl<'b> Stripes<'b> {
             meter.poll()?;
             memory::touch(slab);
         }
-        let mut next = 0;
+        let (mut next, masks) = (0, &Masks::new(random));
         while next < tiles {
             meter.stage = Some(("placing", next as f64 / tiles as f64));
             meter.poll()?;
             // Bands narrow towards the end, where each changes the odds more.
-            let band = next..tiles.min(next + ((tiles - next) / 3 + 10).min(self.height));
+            let mut width = ((tiles - next) / 3 + 10).min(self.height);
+            if next < self.single_from {
+                width = width.min(self.single_from - next + GROUP) / GROUP * GROUP;
+            }
+            let band = next..tiles.min(next + width);
             next = band.end;
-            self.place_band(band, random, meter)?;
+            self.place_band(band, masks, random, meter)?;
         }
         Ok(())
     }
@@ -130,19 +144,31 @@ impl<'b> Stripes<'b> {
     fn place_band(
         &mut self,
         band: Range<usize>,
+        masks: &Masks,
         random: &mut Random,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         let (count, height) = (self.free_rows.len(), self.height);
-        let owners = self.deal(&band, random);
-        let mut shares: Vec<Vec<Tile>> =
-            (0..count).map(|_| Vec::with_capacity(2 * band.len() / count)).collect();
-        let tile_rows = &mut self.rows.as_chunks_mut().0[band.clone()];
-        for (index, (rows, taken)) in
-            zip(tile_rows, &mut self.taken_columns[band.clone()]).enumerate()
+        let groups = if band.start < self.single_from { band.len() / GROUP } else { 0 };
+        let weights = self.weights(&band, random);
+        let (group_rows, tile_rows) =
+            self.rows.as_chunks_mut().0[band.clone()].split_at_mut(GROUP * groups);
+        let (group_taken, tile_taken) =
+            self.taken_columns[band.clone()].split_at_mut(GROUP * groups);
+        let mut shares: Vec<(Vec<Group>, Vec<Tile>)> =
+            (0..count).map(|_| Default::default()).collect();
+        let grouped = zip(group_rows.as_chunks_mut().0, group_taken.as_chunks_mut().0);
+        for (owner, (index, (rows, taken))) in
+            zip(deal(&weights, groups, random), grouped.enumerate())
+        {
+            shares[owner].0.push(Group { index: GROUP * index, taken, rows });
+        }
+        let singles = (GROUP * groups..).zip(zip(tile_rows, tile_taken));
+        for (owner, (index, (rows, taken))) in
+            zip(deal(&weights, band.len() - GROUP * groups, random), singles)
         {
             let held_back = if band.start + index >= self.holding_from { HELD_BACK } else { 0 };
-            shares[owners[index]].push(Tile { index, open: !(*taken | held_back), taken, rows });
+            shares[owner].1.push(Tile { index, open: !(*taken | held_back), taken, rows });
         }
 
         let (band_seed, allowance) = (random.next_u64(), meter.evaluations_left() / count as u64);
@@ -157,13 +183,16 @@ impl<'b> Stripes<'b> {
             let mut running = Vec::with_capacity(count / 2 + 1);
             for index in (parity..count).step_by(2) {
                 let falling = fallings.next().expect(SLICED);
+                let (groups, tiles) = std::mem::take(&mut shares[index]);
                 running.push(Stripe {
                     top: 64 * height * index,
                     taken_rows: rows.next().expect(SLICED),
                     rising: risings.next().expect(SLICED),
                     falling_origin: falling.len() - 1 - band.len(),
                     falling,
-                    tiles: std::mem::take(&mut shares[index]),
+                    groups,
+                    tiles,
+                    masks,
                     random: seeds::generator(band_seed.wrapping_add(index as u64)),
                     probes_left: allowance,
                     placed: 0,
@@ -175,7 +204,8 @@ impl<'b> Stripes<'b> {
                 running.par_iter_mut().with_max_len(1).for_each(Stripe::place);
             }
             for stripe in running {
-                self.free_rows[stripe.top / (64 * height)] -= stripe.placed;
+                let index = stripe.top / (64 * height);
+                self.free_rows[index] -= stripe.placed;
                 meter.charge(allowance - stripe.probes_left);
                 is_cut_short |= stripe.probes_left == 0;
             }
@@ -183,25 +213,15 @@ impl<'b> Stripes<'b> {
         if is_cut_short { Err(Stop::EvaluationLimit) } else { Ok(()) }
     }
 
-    /// Chooses a stripe for each tile, at random, favouring those with many safe squares in the
-    /// band. Equal shares would fill the central diagonals, and shut the last queens out.
-    fn deal(&self, band: &Range<usize>, random: &mut Random) -> Vec<usize> {
-        let stripes = self.free_rows.len();
+    /// The share of a band that each stripe should fill, which is larger where it has more safe
+    /// squares. Equal shares would fill the central diagonals, and shut the last queens out.
+    fn weights(&self, band: &Range<usize>, random: &mut Random) -> Vec<f64> {
         let seed = random.next_u64();
         let weight = |stripe: usize| {
             let random = &mut seeds::generator(seed.wrapping_add(stripe as u64));
             self.free_rows[stripe] as f64 * self.openness(stripe, band, random)
         };
-        let weights: Vec<f64> = (0..stripes).into_par_iter().with_min_len(32).map(weight).collect();
-        let share = weights.iter().sum::<f64>() / band.len() as f64;
-        let (mut owners, mut due) = (Vec::with_capacity(band.len() + 1), random.fraction());
-        for (stripe, weight) in weights.iter().enumerate() {
-            due += weight / share;
-            owners.resize(due as usize, stripe);
-        }
-        owners.resize(band.len(), stripes - 1);
-        random.shuffle(&mut owners);
-        owners
+        (0..self.free_rows.len()).into_par_iter().with_min_len(32).map(weight).collect()
     }
 
     /// Grows with the share of a stripe's squares that have both diagonals free, and is never zero.
@@ -216,6 +236,19 @@ impl<'b> Stripes<'b> {
         let open = f64::from((0..SAMPLES).map(sample).sum::<u32>() + 1);
         open * open.sqrt()
     }
+}
+
+/// A random stripe for each of so many things, in proportion to the weights.
+fn deal(weights: &[f64], count: usize, random: &mut Random) -> Vec<usize> {
+    let share = weights.iter().sum::<f64>() / count as f64;
+    let (mut owners, mut due) = (Vec::with_capacity(count + 1), random.fraction());
+    for (stripe, weight) in weights.iter().enumerate() {
+        due += weight / share;
+        owners.resize(due as usize, stripe);
+    }
+    owners.resize(count, weights.len() - 1);
+    random.shuffle(&mut owners);
+    owners
 }
 
 /// A bit for each of `n` lines, with those past the edge set.

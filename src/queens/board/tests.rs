@@ -108,9 +108,9 @@ proptest! {
     }
 }
 
-/// Sizes around the smallest striped board, whole words, whole stripes and a new stripe count.
+/// Sizes around the smallest striped board, whole words, whole stripes and the first groups.
 fn boundary_sizes() -> impl Iterator<Item = usize> {
-    let boundaries = [stripes::SMALLEST_BOARD, 16_448, 8 * 64 * 33, (9 * 48) * (9 * 48)];
+    let boundaries = [stripes::SMALLEST_BOARD, 16_448, 8 * 64 * 33, stripes::GROUPED_FROM];
     boundaries.into_iter().flat_map(|n| [n - 1, n, n + 1])
 }
 

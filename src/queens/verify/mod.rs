@@ -1,24 +1,20 @@
 //! The check that every answer passes. It shares nothing with any search but the instance.
 
+mod lines;
+
 use std::fmt;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use self::lines::{Runs, lines_taken};
 use super::naming::Naming;
 use super::{Queens, Square};
-use crate::machine::{memory, prefetch};
+use crate::machine::memory;
 use crate::{Error, Result};
 
 /// How many faults of each kind are named.
 pub(super) const FAULTS_NAMED: usize = 5;
-/// Below this size the three directions are checked faster than threads wake up.
-const PARALLEL_FROM: usize = 1 << 15;
-/// From this size on, the rows are checked in two halves.
-const HALVED_FROM: usize = 1 << 19;
-/// Neighbouring queens tend to stand close, so one in each run is fetched, this far ahead.
-const RUN: usize = 8;
-const LOOKAHEAD: usize = 256;
 
 /// One reason why a board is not a solution.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -84,7 +80,6 @@ impl Queens {
     /// # Ok::<(), qsolve::Error>(())
     /// ```
     pub fn verify(&self, rows: &[u32]) -> Result<Verdict> {
-        self.check_shape(rows)?;
         let Attacks { count, first } = self.attacks(rows, FAULTS_NAMED)?;
         let attacks = first.into_iter().take(FAULTS_NAMED).map(|(a, b)| Fault::Attack(a, b));
         let broken = self.broken_constraints(rows);
@@ -97,15 +92,19 @@ impl Queens {
 
     /// The conflicts and violations of a [verdict](Self::verify), without the work of naming any.
     pub(super) fn count_faults(&self, rows: &[u32]) -> Result<u64> {
-        self.check_shape(rows)?;
         Ok(self.attacks(rows, 0)?.count + self.broken_constraints(rows).count() as u64)
     }
 
     /// The attacks along both kinds of diagonal and along rows, with the first `named` of each.
     fn attacks(&self, rows: &[u32], named: usize) -> Result<Attacks> {
-        let n = self.n();
+        let (n, runs) = (self.n(), self.runs(rows)?);
+        let taken = lines_taken(rows, &runs, self.is_toroidal())?;
+        if taken == [n; 3] {
+            return Ok(Attacks::default());
+        }
         let wrapped = move |line: usize| if line >= n { line - n } else { line };
         let check = |direction: usize| match (direction, self.is_toroidal()) {
+            _ if taken[direction] == n => Ok(Attacks::default()),
             (0, false) => attacks_along(rows, 2 * n, named, |column, row| row + column),
             (1, false) => attacks_along(rows, 2 * n, named, move |column, row| row + n - column),
             (0, true) => attacks_along(rows, n, named, move |column, row| wrapped(row + column)),
@@ -114,7 +113,7 @@ impl Queens {
             }
             _ => attacks_along(rows, n, named, |_, row| row),
         };
-        let directions: Result<Vec<_>> = if n < PARALLEL_FROM {
+        let directions: Result<Vec<_>> = if n < lines::PARALLEL_FROM {
             (0..3).map(check).collect()
         } else {
             (0..3).into_par_iter().map(check).collect()
@@ -143,23 +142,23 @@ impl Queens {
 
     /// Refuses a board of another size, or with a row that is off it.
     pub(crate) fn check_shape(&self, rows: &[u32]) -> Result<()> {
+        self.runs(rows).map(drop)
+    }
+
+    fn runs(&self, rows: &[u32]) -> Result<Runs> {
         let n = self.n();
         if rows.len() != n {
             return Err(Error::Malformed(format!("the board has {} columns, not {n}", rows.len())));
         }
-        let highest = |rows: &[u32]| rows.iter().copied().fold(0, u32::max);
-        let row = if n < PARALLEL_FROM {
-            highest(rows)
-        } else {
-            rows.par_chunks(PARALLEL_FROM).map(highest).reduce(|| 0, u32::max)
-        };
+        let runs = Runs::of(rows);
+        let row = runs.highest_row();
         if row as usize >= n {
             return Err(Error::Malformed(format!(
                 "row {row} is off the board: rows run from 0 to {}",
                 n - 1
             )));
         }
-        Ok(())
+        Ok(runs)
     }
 }
 
@@ -178,9 +177,6 @@ fn attacks_along(
     named: usize,
     line_of: impl Fn(usize, usize) -> usize + Copy + Sync,
 ) -> Result<Attacks> {
-    if lines_taken(rows, lines, line_of)? == rows.len() {
-        return Ok(Attacks::default());
-    }
     let line_at = |column: usize| line_of(column, rows[column] as usize);
     let first = if named > 0 { first_pairs(rows, lines, named, line_at)? } else { Vec::new() };
     Ok(Attacks { count: count_pairs(rows.len(), lines, line_at)?, first })
@@ -204,52 +200,6 @@ fn first_pairs(
         Some((square(earlier), square(later)))
     };
     Ok((0..rows.len()).filter(is_latecomer).take(count).filter_map(with_earlier).collect())
-}
-
-/// How many lines hold a queen. It is as many as there are queens only if no two share one.
-fn lines_taken(
-    rows: &[u32],
-    lines: usize,
-    line_of: impl Fn(usize, usize) -> usize + Copy + Sync,
-) -> Result<usize> {
-    // The direction with the fewest lines is done in halves, so that two threads get equal work.
-    if lines > rows.len() || lines < HALVED_FROM {
-        return Ok(mark_lines(rows, lines, line_of)?
-            .iter()
-            .map(|word| word.count_ones() as usize)
-            .sum());
-    }
-    let (left, right) = rows.split_at(rows.len() / 2);
-    let (left, right) = rayon::join(
-        || mark_lines(left, lines, line_of),
-        || mark_lines(right, lines, |column, row| line_of(left.len() + column, row)),
-    );
-    Ok(left?.iter().zip(&right?).map(|(left, right)| (left | right).count_ones() as usize).sum())
-}
-
-/// A bit for each line, set if it holds a queen.
-fn mark_lines(
-    rows: &[u32],
-    lines: usize,
-    line_of: impl Fn(usize, usize) -> usize,
-) -> Result<Vec<u64>> {
-    let mut taken = memory::zeros::<u64>(lines.div_ceil(64))?;
-    let take = |taken: &mut [u64], first: usize, run: &[u32]| {
-        for (offset, &row) in run.iter().enumerate() {
-            let line = line_of(first + offset, row as usize);
-            taken[line / 64] |= 1 << (line % 64);
-        }
-    };
-    let (runs, rest) = rows.as_chunks::<RUN>();
-    for (index, run) in runs.iter().enumerate() {
-        let ahead = index * RUN + LOOKAHEAD;
-        if let Some(&row) = rows.get(ahead) {
-            prefetch(&taken, line_of(ahead, row as usize) / 64);
-        }
-        take(&mut taken, index * RUN, run);
-    }
-    take(&mut taken, runs.len() * RUN, rest);
-    Ok(taken)
 }
 
 /// Counts the queens on a share of the lines at a time, which bounds the memory.
@@ -278,6 +228,8 @@ fn count_pairs(n: usize, lines: usize, line_at: impl Fn(usize) -> usize) -> Resu
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
+
     use super::*;
     use crate::queens::Diagonal;
     use crate::run::seeds;
@@ -308,12 +260,41 @@ mod tests {
 
     #[test]
     fn a_clash_between_the_two_halves_of_a_large_board_is_found() {
-        let n = HALVED_FROM + 5;
+        let n = (1 << 19) + 5;
         let torus = Queens::new(n).unwrap().toroidal();
         let mut rows: Vec<u32> = (0..n).map(|column| (2 * column % n) as u32).collect();
         assert!(torus.verify(&rows).unwrap().is_valid());
         rows[n - 1] = rows[0];
         assert_eq!(torus.verify(&rows).unwrap().conflicts, 3);
+    }
+
+    #[test]
+    fn any_number_of_threads_counts_the_lines_that_a_set_holds() {
+        let mut random = seeds::generator(2);
+        for (n, threads, spread) in
+            [(70_001, 1, 70_001), (300_000, 2, 300_000), (262_145, 7, 900), (999, 3, 50)]
+        {
+            let near = |column: usize| column / 200 * 7919 % n;
+            let rows = Vec::from_iter(
+                (0..n).map(|column| ((near(column) + random.below(spread)) % n) as u32),
+            );
+            let distinct = |line: &dyn Fn(usize, usize) -> usize| {
+                rows.iter()
+                    .enumerate()
+                    .map(|(column, &row)| line(column, row as usize))
+                    .collect::<HashSet<_>>()
+                    .len()
+            };
+            for modulus in [n, 2 * n] {
+                let count = || lines_taken(&rows, &Runs::of(&rows), modulus == n).unwrap();
+                let lines = [
+                    distinct(&|c, r| (c + r) % modulus),
+                    distinct(&|c, r| (n + r - c) % modulus),
+                    distinct(&|_, r| r),
+                ];
+                assert_eq!(crate::machine::pool(threads).unwrap().install(count), lines);
+            }
+        }
     }
 
     #[test]
