@@ -11,6 +11,7 @@ mod measure;
 mod problems;
 mod qap;
 mod solve;
+mod threads;
 mod tiles;
 
 const GROUPS: &[(&str, fn())] = &[
@@ -20,6 +21,7 @@ const GROUPS: &[(&str, fn())] = &[
     ("problems", problems::run),
     ("random", solve::random_starts),
     ("huge-random", solve::huge_random_start),
+    ("threads", threads::run),
     ("batch", batch::run),
     ("count", count::run),
     ("exact", exact::run),

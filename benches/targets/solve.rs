@@ -29,7 +29,7 @@ pub(crate) fn main_job() {
             &format!("N = {n:e} against writing the answer"),
             seconds(runs, solve(n, 2)),
             floor,
-            3.0,
+            1.5,
         );
     }
     report_memory(1e8, "greedy", 5.5);

@@ -1,5 +1,7 @@
 //! Tables as lists of numbers, for queens and for every other problem of orderings.
 
+use fearless_simd::{Level, dispatch};
+
 use super::answers::{FEWEST_VALUES, is_small, too_small};
 use super::table::cell::{self, Cell, Words, counts_up};
 use super::table::{Form, INDEX, PLACES, Table, VALUES};
@@ -78,7 +80,7 @@ impl Lists<'_> {
     }
 
     pub(super) fn make_whole(&self, table: &mut Table) -> Result<()> {
-        if table.cells.iter().max().is_some_and(|&highest| cell::is_whole(highest)) {
+        if cell::is_whole(extremes(&table.cells)[1]) {
             return Ok(());
         }
         for index in 0..table.cells.len() {
@@ -270,13 +272,20 @@ pub(super) fn choose_columns(table: &mut Table) -> Order {
 
 /// 1 for `numbers` that hold `n` and no 0, and otherwise 0. The error is the index of the highest.
 pub(super) fn base(numbers: &[Cell], n: usize) -> Result<u32, usize> {
-    let (lowest, highest) =
-        numbers.iter().fold((Cell::MAX, 0), |(low, high), &it| (low.min(it), high.max(it)));
+    let [lowest, highest] = extremes(numbers);
     match highest as usize {
         highest if highest < n => Ok(0),
         highest if highest == n && lowest > 0 => Ok(1),
         _ => Err(numbers.iter().position(|&number| number == highest).unwrap_or(0)),
     }
+}
+
+fn extremes(numbers: &[Cell]) -> [Cell; 2] {
+    let of_piece = |piece: &[Cell]| dispatch!(Level::new(), _ => [piece.iter().copied().fold(Cell::MAX, Cell::min), piece.iter().copied().fold(0, Cell::max)]);
+    let joined = |[low, high]: [Cell; 2], [other_low, other_high]: [Cell; 2]| {
+        [low.min(other_low), high.max(other_high)]
+    };
+    numbers.chunks(1 << 12).map(of_piece).fold([Cell::MAX, 0], joined)
 }
 
 /// Whether numbers are those from 0 or from 1 on, each once.

@@ -34,6 +34,7 @@ impl Interpreter for Orderings<'_> {
     const NOUN: &'static str = "list";
     const DIALECT: &'static Dialect = &Dialect {
         fields: &["solution", "solutions", "board", "order", "permutation", "col_ind", "x"],
+        may_be_huge: true,
         forms: "a list such as 2 0 3 1, one number a line, or a place and its value on each line",
         ..Dialect::NUMBERS
     };

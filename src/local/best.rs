@@ -19,12 +19,21 @@ pub(super) struct Best {
     kept: Kept,
     copy: Vec<u32>,
     curve: Curve,
+    /// Every gain, in place of the curve, in a leg that another walk is to take over.
+    gains: Option<Vec<(u64, f64)>>,
+}
+
+/// How a leg bettered the cost that it began with.
+pub(super) struct Gains {
+    /// Each cost, after so many of the leg's evaluations.
+    costs: Vec<(u64, f64)>,
+    values: Vec<u32>,
 }
 
 impl Best {
     pub(super) fn new(variables: usize) -> Self {
         let copy = Vec::with_capacity(variables.min(RESERVED));
-        Self { cost: f64::INFINITY, kept: Kept::Nowhere, copy, curve: Curve::new() }
+        Self { cost: f64::INFINITY, kept: Kept::Nowhere, copy, curve: Curve::new(), gains: None }
     }
 
     /// Looks at the position after a start or a step.
@@ -37,7 +46,10 @@ impl Best {
         let cost = position.cost();
         if cost < self.cost || self.kept == Kept::Nowhere {
             (self.cost, self.kept) = (cost, Kept::BehindTrail);
-            self.curve.extend(evaluations, cost);
+            match &mut self.gains {
+                Some(gains) => gains.push((evaluations, cost)),
+                None => self.curve.extend(evaluations, cost),
+            }
         } else if self.kept == Kept::BehindTrail {
             if position.trail.len() < trail_limit(position.variables()) {
                 return Ok(());
@@ -63,6 +75,36 @@ impl Best {
         undo(&position.trail, &mut self.copy);
         self.kept = Kept::InCopy;
         Ok(())
+    }
+
+    /// Forgets all, and from now on notes only what is below this cost.
+    pub(super) fn begin_gains(&mut self, cost: f64) {
+        (self.cost, self.kept, self.gains) = (cost, Kept::InCopy, Some(Vec::new()));
+    }
+
+    /// The gains of a leg that began after so many evaluations.
+    pub(super) fn take_gains<P: Problem>(
+        &mut self,
+        position: &Position<P>,
+        evaluations: u64,
+    ) -> Result<Gains, Stop> {
+        self.copy_out(position)?;
+        let mut costs = self.gains.take().unwrap_or_default();
+        costs.iter_mut().for_each(|point| point.0 -= evaluations);
+        let values = if costs.is_empty() { Vec::new() } else { self.copy.clone() };
+        Ok(Gains { costs, values })
+    }
+
+    /// Takes a leg's gains as if they had been made here, after so many evaluations.
+    pub(super) fn adopt(&mut self, gains: Gains, evaluations: u64) {
+        let before = self.cost;
+        for (later, cost) in gains.costs.into_iter().filter(|&(_, cost)| cost < before) {
+            self.cost = cost;
+            self.curve.extend(evaluations + later, cost);
+        }
+        if self.cost < before {
+            (self.copy, self.kept) = (gains.values, Kept::InCopy);
+        }
     }
 
     /// The best values, if any state was ever whole, and the curve that led to them.

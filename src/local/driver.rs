@@ -1,11 +1,9 @@
 //! The one loop that starts, restarts and stops every strategy. A [`Runner`] is a strategy on a
 //! problem with both types forgotten, so all code above this file is compiled once.
 
-use std::convert::Infallible;
-
 use super::strategy::{Attempt, Body};
 use super::{Problem, Setup, Shape, SharedStart, Start, Strategy, Walk};
-use crate::run::{Code, Event, Meter, Ran, Settings};
+use crate::run::{Code, Event, Meter, Ran, Settings, Work, seeds};
 use crate::{Error, Result, Spec, Stop};
 
 /// What one run is told.
@@ -107,7 +105,8 @@ impl<P: Problem> Runner for Driver<'_, P> {
         };
         let setup = task.setup.expect("a local search has a setup");
         let mut walk = Walk::new(self.problem, setup, seed, start, meter)?;
-        let Err(stop) = drive(&mut walk, settings, &**attempt);
+        walk.leg_bytes = self.memory(task)?;
+        let stop = drive(&mut walk, seed, settings, &**attempt);
         walk.finish(stop, task)
     }
 }
@@ -115,29 +114,33 @@ impl<P: Problem> Runner for Driver<'_, P> {
 /// Makes one attempt after another, until something stops the walk.
 fn drive<P: Problem>(
     walk: &mut Walk<P>,
+    seed: u64,
     settings: &Settings,
     attempt: &Attempt<'_, P>,
-) -> Result<Infallible, Stop> {
-    let mut stepless_attempts = 0;
-    loop {
-        walk.start()?;
+) -> Stop {
+    let leg = |restarts: u64, walk: &mut Walk<P>| {
+        walk.restarts = restarts;
+        if restarts > 0 {
+            // A start is never refused, so ask first.
+            walk.meter.check()?;
+            walk.meter.trace(Event::Note("local minimum: starting again"));
+            walk.meter.work.restarts += 1;
+            walk.reseed(seeds::derive(seed, &[0, restarts]));
+        }
+        walk.start_from(walk.origin())?;
         walk.meter.check()?;
         if walk.neighbours() == 0 {
             return Err(Stop::LocalMinimum);
         }
-        let steps_before = walk.meter.work.steps;
         attempt(settings, walk)?;
-        if walk.is_last_start() {
-            return Err(Stop::LocalMinimum);
-        }
-        // On a flat landscape no step may ever be made, and a step limit must still end the run.
-        stepless_attempts += u64::from(walk.meter.work.steps == steps_before);
-        if stepless_attempts > walk.meter.work.steps.saturating_add(walk.meter.steps_left()) {
-            return Err(Stop::StepLimit);
-        }
-        // A start is never refused, so ask first.
-        walk.meter.check()?;
-        walk.meter.trace(Event::Note("local minimum: starting again"));
-        walk.meter.work.restarts += 1;
-    }
+        if walk.is_last_start() { Err(Stop::LocalMinimum) } else { Ok(()) }
+    };
+    // On a flat landscape no step may ever be made, and a step limit must still end the run.
+    let mut stepless_attempts = 0;
+    let mut after = |walk: &mut Walk<P>, work: Work| {
+        stepless_attempts += u64::from(work.steps == 0);
+        let most = walk.meter.work.steps.saturating_add(walk.meter.steps_left());
+        if stepless_attempts > most { Err(Stop::StepLimit) } else { Ok(()) }
+    };
+    walk.make_legs(0..u64::MAX, &leg, &mut after).err().unwrap_or(Stop::LocalMinimum)
 }

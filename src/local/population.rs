@@ -203,7 +203,7 @@ pub(super) fn each<T: Send>(
 ) -> Result<(), Stop> {
     let size = members.len() as u64;
     let is_large = size.saturating_mul(evaluations) >= PARALLEL_FROM;
-    let (parent, share) = (&*meter, meter.evaluations_left() / size.max(1));
+    let (share, parent) = (meter.share(size), &*meter);
     let (spent, stop) = (AtomicU64::new(0), OnceLock::new());
     let run = |index, member: &mut T| {
         let mut meter = parent.fork();

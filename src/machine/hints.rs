@@ -46,7 +46,7 @@ impl Ahead {
 #[derive(Clone, Copy)]
 pub(super) enum Backing {
     HugePages,
-    /// With small pages, all at once.
+    /// All at once.
     Now,
 }
 

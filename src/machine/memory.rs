@@ -109,28 +109,36 @@ pub(crate) fn copy<T: Zeroable + Copy>(items: &[T]) -> Vec<T> {
     copy
 }
 
-/// Makes the system back fresh [`zeros`] with memory now, on all threads. Some items become zero.
-pub(crate) fn touch<T: Zeroable + Send>(items: &mut [T]) {
-    items.par_chunks_mut(HUGE_PAGE / size_of::<T>()).for_each(|chunk| {
-        for item in chunk.iter_mut().step_by(SMALL_PAGE / size_of::<T>()) {
-            *item = std::hint::black_box(T::zeroed());
-        }
-    });
+/// Makes the system back fresh [`zeros`] with memory now, on all threads. A page that was read
+/// first would be mapped twice, and the second time stall every thread.
+pub(crate) fn touch<T: Send>(items: &mut [T]) {
+    items
+        .par_chunks_mut(HUGE_PAGE / 2 / size_of::<T>())
+        .for_each(|chunk| advise(chunk, Backing::Now));
 }
 
 /// Appends to a list of unknown length, which grows in small steps and only while there is room.
 #[inline]
 pub(crate) fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
     if items.len() == items.capacity() {
-        grow(items)?;
+        grow(items, 1)?;
     }
     items.push(item);
     Ok(())
 }
 
+/// As [`push`], for many items.
+pub(crate) fn extend<T: Copy>(items: &mut Vec<T>, more: &[T]) -> Result<()> {
+    if items.capacity() - items.len() < more.len() {
+        grow(items, more.len())?;
+    }
+    items.extend_from_slice(more);
+    Ok(())
+}
+
 #[cold]
-fn grow<T>(items: &mut Vec<T>) -> Result<()> {
-    let more = items.len() / 8 + items.len().clamp(4, 1024);
+fn grow<T>(items: &mut Vec<T>, needed: usize) -> Result<()> {
+    let more = needed.max(items.len() / 8 + items.len().clamp(4, 1024));
     let bytes = (more * size_of::<T>()) as u64;
     check(bytes)?;
     items.try_reserve_exact(more).map_err(|_| refused(bytes))

@@ -1,6 +1,6 @@
 //! Counted work.
 
-use std::ops::AddAssign;
+use std::ops::{AddAssign, Sub};
 
 /// Work as a search counts it, which is the same on every machine.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -31,5 +31,22 @@ impl AddAssign for Work {
         self.expanded += more.expanded;
         self.uphill += more.uphill;
         self.sideways += more.sideways;
+    }
+}
+
+impl Sub for Work {
+    type Output = Self;
+
+    /// The work since an `earlier` count of the same run.
+    fn sub(self, earlier: Self) -> Self {
+        Self {
+            steps: self.steps - earlier.steps,
+            evaluations: self.evaluations - earlier.evaluations,
+            restarts: self.restarts - earlier.restarts,
+            generated: self.generated - earlier.generated,
+            expanded: self.expanded - earlier.expanded,
+            uphill: self.uphill - earlier.uphill,
+            sideways: self.sideways - earlier.sideways,
+        }
     }
 }

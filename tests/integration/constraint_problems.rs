@@ -169,3 +169,14 @@ fn no_command_takes_another_target_than_the_problem_s_own() {
         ran.exits(2).says("takes no other target");
     }
 }
+
+#[test]
+fn a_race_enters_the_default_of_its_problem() {
+    let names = |flags: &str| {
+        let race = qsolve(&format!("{flags} --race --json")).exits(0).json();
+        Vec::from_iter(race["entrants"].as_array().unwrap().iter().map(|it| it["strategy"].clone()))
+    };
+    let costas = names("--problem costas --n 8");
+    assert_eq!((costas.len(), &costas[0]), (6, &"tabu:tenure=4,scope=all,sample=all".into()));
+    assert_eq!((names("--problem all-interval --n 8").len(), names("--n 8").len()), (5, 5));
+}

@@ -259,7 +259,7 @@ fn seeded_boards_stay_as_they_are() {
     let digest = |n, spec: &str| crc32fast::hash(format!("{:?}", run(n, spec, 1).best).as_bytes());
     // If tuning changes these, raise the engine's version with them.
     assert_eq!(run(8, "min-conflicts", 1).best.unwrap(), [6, 2, 0, 5, 7, 4, 1, 3]);
-    assert_eq!(digest(100_000, "min-conflicts"), 425815939);
+    assert_eq!(digest(100_000, "min-conflicts"), 3110022231);
     assert_eq!(digest(5000, "min-conflicts:start=random"), 1271568328);
     // From a random start, since after a greedy one two strategies may make the same few moves.
     assert_eq!(

@@ -118,3 +118,15 @@ fn the_default_strategy_comes_close_on_every_kind_of_instance() {
         assert!((best..=(best as f64 * slack) as u64).contains(&cost.as_u64().unwrap()), "{name}");
     }
 }
+
+/// Taillard's program takes about 1,100 steps, most of them before the first forced move.
+#[test]
+#[ignore = "needs QSOLVE_DATA"]
+fn robust_tabu_search_leaves_the_trap_of_had16_as_soon_as_taillards_does() {
+    let strategy = "tabu:sample=all,tenure=n,spread=0.1,ban=both,overdue=5";
+    let batch =
+        format!("batch {} -s {strategy} --target 3720 --runs 50 --json", qaplib_instance("had16"));
+    let runs = qsolve(&batch).exits(0).json_lines();
+    assert!(runs.iter().all(|run| run["status"] == "solved"));
+    assert!(runs.iter().map(|run| run["steps"].as_u64().unwrap()).sum::<u64>() < 50 * 2200);
+}

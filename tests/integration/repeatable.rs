@@ -1,7 +1,8 @@
 //! The same seed gives the same answer on any number of threads. The tests of each local search
 //! and of backtrack check theirs.
 
-use crate::common::{Ran, command};
+use crate::common::{Ran, command, qsolve};
+use serde_json::Value;
 use tempfile::tempdir;
 
 #[test]
@@ -40,5 +41,56 @@ fn a_seed_past_what_a_double_holds_is_also_given_as_text() {
     for arguments in ["dominate -n 4", "cube -n 3", "puzzle --random 2x2"] {
         let ran = crate::common::qsolve(&format!("{arguments} --seed 18446744073709551615 --json"));
         assert_eq!(ran.exits(0).json()["seed_text"], "18446744073709551615");
+    }
+}
+
+/// The whole result but its time, on one thread and on several.
+#[track_caller]
+fn assert_threads_agree(arguments: &str) -> Value {
+    let [one, two, five] = [1, 2, 5].map(|threads| {
+        let mut result = qsolve(&format!("{arguments} --json --threads {threads}")).json();
+        result["seconds"].take();
+        result
+    });
+    assert!(one == two && one == five, "{arguments}:\n{one}\n{two}\n{five}");
+    one
+}
+
+#[test]
+fn restarts_side_by_side_give_the_answer_the_counts_and_the_curve_of_one_thread() {
+    let strategies = [
+        "min-conflicts:patience=20",
+        "gradient",
+        "hill-climb",
+        "hill-climb:textbook",
+        "annealing:patience=50",
+        "beam:patience=2",
+        "genetic:patience=2",
+        "tabu:patience=9",
+        "adaptive:patience=30",
+        "late-acceptance:patience=60",
+        "iterated:patience=2",
+        "iterated:population=3,directed=0.5",
+    ];
+    let problems = [
+        "--problem costas --n 19",
+        "--n 23 --toroidal --block a1",
+        "--problem qap --instance examples/offices.dat",
+    ];
+    for (seed, strategy) in strategies.into_iter().enumerate() {
+        for problem in problems {
+            for limit in ["--max-evaluations 400001", "--max-steps 1501 --max-evaluations 3e6"] {
+                assert_threads_agree(&format!("{problem} -s {strategy} {limit} --seed {seed}"));
+            }
+        }
+    }
+    for arguments in [
+        "--problem costas --n 17",
+        "--n 30 -s hill-climb:textbook",
+        "--n 40 -s hill-climb:textbook,restarts=70",
+    ] {
+        assert!(
+            assert_threads_agree(&format!("{arguments} --seed 2"))["restarts"].as_u64() > Some(2)
+        );
     }
 }

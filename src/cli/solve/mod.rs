@@ -63,7 +63,7 @@ pub(super) struct Args {
 struct Strategies {
     #[command(flatten)]
     lineup: Lineup,
-    /// Race min-conflicts, hill-climb, annealing, beam and genetic
+    /// Race the problem's default, min-conflicts, hill-climb, annealing, beam and genetic
     #[arg(long)]
     race: bool,
     /// Race this many seeds of each strategy
@@ -73,14 +73,25 @@ struct Strategies {
 }
 
 impl Strategies {
-    /// `--race` adds each family that is not named, unless those named are a race already.
-    fn entered(&self, registry: &Registry) -> Result<Vec<Spec>> {
-        let mut specs: Vec<Spec> =
-            self.lineup.named().map(|text| registry.spec(text)).collect::<Result<_>>()?;
+    fn named(&self, registry: &Registry) -> Result<Vec<Spec>> {
+        self.lineup.named().map(|text| registry.spec(text)).collect()
+    }
+
+    /// `--race` adds the problem's default and the five families, each unless one of its name has
+    /// entered, or those named are a race already.
+    fn entered(
+        &self,
+        mut specs: Vec<Spec>,
+        request: &Request,
+        registry: &Registry,
+    ) -> Result<Vec<Spec>> {
         if self.race && specs.len() < 2 {
-            let named = specs.first().map(Spec::name);
-            for family in FAMILIES.into_iter().filter(|&family| Some(family) != named) {
-                specs.push(registry.spec(family)?);
+            let families = FAMILIES.into_iter().map(|family| registry.spec(family));
+            for spec in [request.default_strategy()].into_iter().chain(families) {
+                let spec = spec?;
+                if specs.iter().all(|entered| entered.name() != spec.name()) {
+                    specs.push(spec);
+                }
             }
         }
         Ok(specs)
@@ -91,7 +102,7 @@ pub(super) fn run(args: Args, registry: &Registry, console: &mut Console) -> Res
     let console = console.styled(args.style);
     args.threads.start()?;
     let problem = registry.opener(args.choice.problem.as_deref())?;
-    let (entered, statement) = (args.strategies.entered(registry)?, args.problem.statement());
+    let (named, statement) = (args.strategies.named(registry)?, args.problem.statement());
     let (opened, from) = match &args.from {
         None => (problem.open(&statement)?, None),
         Some(from) => input::read(from, console, |source, notes| {
@@ -102,13 +113,14 @@ pub(super) fn run(args: Args, registry: &Registry, console: &mut Console) -> Res
     let opened = registry.adopt(opened);
     let output = Output::open(&args.output, &args.problem, &opened, console)?;
 
-    let mut request = Request::new(&opened.instance).entering(entered);
+    let mut request = Request::new(&opened.instance);
     request.walkers = args.strategies.walkers as usize;
     request.from = from.as_deref();
     request.start = args.strategies.lineup.start.as_deref();
     request.target = args.choice.target;
     request.checks_deltas = args.check_deltas;
-    let lineup = request.lineup()?;
+    let entered = args.strategies.entered(named, &request, registry)?;
+    let lineup = request.entering(entered).lineup()?;
     let limits = args.limits.stated().or_default(lineup.default_limits);
     if limits != args.limits.stated() {
         console.note(format_args!("note: with no limit given, the search stops after {limits}"));

@@ -42,7 +42,8 @@ pub(super) fn is_ruler(cells: impl Iterator<Item = Cell>, fewest: usize) -> bool
 pub(super) fn spell_bits(table: &mut Table, words: &Words) {
     if table.width > 2 {
         table.drop_index();
-        table.cells.iter_mut().for_each(|cell| *cell = words.whole(*cell).unwrap_or(*cell));
+        let spelt_out = table.cells.iter_mut().filter(|cell| !cell::is_whole(**cell));
+        spelt_out.for_each(|cell| *cell = words.whole(*cell).unwrap_or(*cell));
     }
     let width = words.text(table.cells[table.cells.len() - 1]).len();
     let is_bits = |&cell: &Cell| {

@@ -13,10 +13,16 @@ use crate::notation::Quoted;
 use crate::queens::{Queens, Square};
 use crate::{Error, Result};
 
-const INSTANCE: Dialect =
-    Dialect { forms: "CSPLib's 'letting n = ...', or a grid of Q, x and .", ..DIALECT };
-const SQUARES: Dialect =
-    Dialect { forms: "squares such as b4, or (row, column) pairs from 0", ..DIALECT };
+const INSTANCE: Dialect = Dialect {
+    forms: "CSPLib's 'letting n = ...', or a grid of Q, x and .",
+    may_be_huge: false,
+    ..DIALECT
+};
+const SQUARES: Dialect = Dialect {
+    forms: "squares such as b4, or (row, column) pairs from 0",
+    may_be_huge: false,
+    ..DIALECT
+};
 
 /// Reads a CSPLib file, or a drawn grid of given queens, blocked squares and free ones.
 pub(crate) fn read_instance(source: Source) -> Result<Queens> {

@@ -21,6 +21,7 @@ pub(super) const DIALECT: Dialect = Dialect {
     costs: &[],
     fields: &["board", "solution", "solutions", "queens", "boards", "q"],
     side_field: None,
+    may_be_huge: true,
     forms: "a list of rows, (row, column) pairs, chess squares or a grid",
 };
 

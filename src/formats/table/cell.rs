@@ -36,6 +36,19 @@ pub(super) fn of_real(number: f64) -> Option<Cell> {
     Some(number as Cell).filter(|&cell| f64::from(cell) == number && is_whole(cell))
 }
 
+/// `4.0` and `4e+00` are 4. Where the spelling may matter there is no plain number: `0010` may be a
+/// drawn row, and `4.000` four thousand.
+pub(super) fn of_text(text: &str) -> Option<Cell> {
+    let is_run = text.len() > 2 && text.starts_with('0') || text.len() > 10;
+    match text.parse() {
+        Ok(whole) => Some(whole).filter(|&whole| is_whole(whole) && !is_run),
+        Err(_) if digits::is_ambiguous(text) || text.bytes().all(|byte| byte.is_ascii_digit()) => {
+            None
+        }
+        Err(_) => of_real(text.parse().ok()?),
+    }
+}
+
 /// Whether cells go up by one, from 0 or from 1.
 pub(in crate::formats) fn counts_up(cells: impl IntoIterator<Item = Cell>) -> bool {
     let mut cells = cells.into_iter();
@@ -48,14 +61,9 @@ pub(in crate::formats) fn counts_up(cells: impl IntoIterator<Item = Cell>) -> bo
 pub(in crate::formats) struct Words(Vec<Box<str>>);
 
 impl Words {
-    /// `4.0` and `4e+00` are 4. The spelling is kept where it may matter: `0010` may be a drawn
-    /// row, and `4.000` four thousand.
     pub(super) fn cell(&mut self, text: &str) -> Result<Cell> {
-        let is_run = text.len() > 2 && text.starts_with('0') && !text.contains('.')
-            || text.len() > 10 && text.bytes().all(|byte| byte.is_ascii_digit());
-        let number = text.parse().ok().filter(|_| !is_run && !digits::is_ambiguous(text));
         let mut characters = text.chars();
-        Ok(match (number.and_then(of_real), characters.next(), characters.next()) {
+        Ok(match (of_text(text), characters.next(), characters.next()) {
             (Some(whole), ..) => whole,
             (_, None, _) => EMPTY,
             (_, Some(only), None) => of_character(only),

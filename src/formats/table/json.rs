@@ -8,8 +8,9 @@ use serde_json::{Map, Value};
 
 use super::cell::{self, Cell};
 use super::lines::{Lines, Piece};
+use super::plain::Layout;
 use super::scan::Scanner;
-use super::{Form, Gap, PLACES, Table, VALUES, plain};
+use super::{Form, Gap, PLACES, Table, VALUES};
 use crate::Result;
 use crate::formats::{at, write::BOARD_VERSION};
 use crate::machine::memory;
@@ -84,7 +85,7 @@ fn object(lines: &mut Lines) -> Result<(Map<String, Value>, LongLists)> {
 fn numbers(lines: &mut Lines) -> Result<Vec<Cell>> {
     let mut cells = Vec::new();
     while lines.expect(b"[,]")? != b']' {
-        lines.take_all(|text| plain::run(text, true, &mut cells))?;
+        Layout::Run { crosses_lines: true }.take_all(lines, &mut cells)?;
         let item = value(lines)?;
         let cause =
             || at(lines.number, format!("expected a whole number from 0, but found {item}"));

@@ -27,6 +27,8 @@ pub(in crate::formats) struct Lines {
     /// Where the unread part of the buffer begins.
     start: usize,
     is_drained: bool,
+    /// How many threads may share a long run of numbers.
+    pub threads: usize,
     /// The number of the line that is read next, from 1.
     pub number: u64,
 }
@@ -40,7 +42,8 @@ pub(in crate::formats) struct Piece<'a> {
 
 impl Lines {
     pub(in crate::formats) fn new(source: Source) -> Result<Self> {
-        let mut lines = Self { source, buffer: Vec::new(), start: 0, is_drained: false, number: 1 };
+        let mut lines =
+            Self { source, buffer: Vec::new(), start: 0, is_drained: false, threads: 1, number: 1 };
         let head = lines.ahead()?;
         let begins =
             |start: &[u8]| head.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start));
@@ -72,17 +75,13 @@ impl Lines {
         Ok(read > 0)
     }
 
-    /// Shows `take` what is ahead, and passes over the bytes that it takes, until it takes none.
-    pub(super) fn take_all(&mut self, mut take: impl FnMut(&[u8]) -> Result<usize>) -> Result<()> {
-        while let taken @ 1.. = take(self.ahead()?)? {
-            self.skip(taken);
-        }
-        Ok(())
-    }
-
     /// Passes over white space, and gives the byte after it.
     pub(super) fn next_byte(&mut self) -> Result<Option<u8>> {
-        self.take_all(|text| Ok(text.len() - text.trim_ascii_start().len()))?;
+        while let spaces @ 1.. =
+            self.ahead()?.iter().take_while(|it| it.is_ascii_whitespace()).count()
+        {
+            self.skip(spaces);
+        }
         Ok(self.ahead()?.first().copied())
     }
 

@@ -45,6 +45,8 @@ pub(super) struct Dialect {
     pub fields: &'static [&'static str],
     /// A field that is read beside the answer.
     pub side_field: Option<&'static str>,
+    /// Whether its files may be so large that they are read on all threads.
+    pub may_be_huge: bool,
     /// The accepted forms, for messages.
     pub forms: &'static str,
 }
@@ -61,6 +63,7 @@ impl Dialect {
         costs: &[],
         fields: &[],
         side_field: None,
+        may_be_huge: false,
         forms: "rows of numbers",
     };
 }
@@ -207,7 +210,7 @@ impl Table {
             Some(_) if gap == Gap::None && is_in_step => {}
             _ => memory::push(&mut self.runs, Run { first_row, line, lines_a_row: 0, gap })?,
         }
-        row.iter().try_for_each(|&cell| memory::push(&mut self.cells, cell))
+        memory::extend(&mut self.cells, row)
     }
 
     pub(super) fn drop_first_row(&mut self) {
@@ -219,8 +222,12 @@ impl Table {
 
     /// Keeps these columns, in this order, without a copy of the table.
     pub(super) fn keep_columns(&mut self, columns: &[usize]) {
-        let (height, mut kept) = (self.height(), vec![0; columns.len()]);
+        let (height, width, mut kept) = (self.height(), self.width, vec![0; columns.len()]);
         for row in 0..height {
+            if let [only] = columns {
+                self.cells[row] = self.cells[row * width + only];
+                continue;
+            }
             for (cell, column) in kept.iter_mut().zip(columns) {
                 *cell = self.cells[row * self.width + column];
             }

@@ -61,6 +61,19 @@ impl Array {
         })
     }
 
+    /// An item that is no whole number gives a cell that is none.
+    fn cells(&self, bytes: &[u8]) -> Vec<Cell> {
+        match (self.kind, self.item_bytes, self.is_big_endian) {
+            (b'u', 4, false) => {
+                bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
+            }
+            _ => bytes
+                .chunks(self.item_bytes)
+                .map(|item| self.whole_number(item).unwrap_or(Cell::MAX))
+                .collect(),
+        }
+    }
+
     #[inline]
     fn whole_number(&self, item: &[u8]) -> Option<u32> {
         let bits =
@@ -71,7 +84,7 @@ impl Array {
             (b'i', bytes) if bits >> (8 * bytes - 1) == 1 => return None,
             _ => bits,
         };
-        Cell::try_from(number).ok().filter(|&cell| cell::is_whole(cell))
+        Cell::try_from(number).ok()
     }
 }
 
@@ -99,12 +112,12 @@ pub(super) fn table(mut source: Source) -> Result<Table> {
     let (mut items, count) = (Vec::new(), array.height.saturating_mul(array.width));
     while items.len() < count {
         let chunk = read(array.item_bytes * (count - items.len()).min(ITEMS_A_READ))?;
-        for item in chunk.chunks_exact(array.item_bytes) {
-            let number = array.whole_number(item).ok_or_else(|| {
-                wrong(&format!("item {} is too high, or no whole number from 0", items.len()))
-            })?;
-            memory::push(&mut items, number)?;
+        let numbers = array.cells(&chunk);
+        if let Some(wrong_at) = numbers.iter().position(|&cell| !cell::is_whole(cell)) {
+            let item = items.len() + wrong_at;
+            return Err(wrong(&format!("item {item} is too high, or no whole number from 0")));
         }
+        memory::extend(&mut items, &numbers)?;
     }
     if read(1).is_ok() {
         return Err(wrong("more follows the NumPy array"));

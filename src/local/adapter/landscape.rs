@@ -42,7 +42,7 @@ impl<M: Model> Landscape for M {
         if state.account.cost.is_nan() {
             return Err(Stop::Failed);
         }
-        (state.account.is_whole, state.model_state) = (false, None);
+        (state.account.is_whole, state.model_state, state.upkeep) = (false, None, 0.into());
         match start {
             Start::Given(order) => state.order.copy_from_slice(order),
             Start::Greedy | Start::Random => shuffle::fill(&mut state.order, random, meter)?,

@@ -53,8 +53,8 @@ impl LocalSearch for Adaptive {
             frozen: VecDeque::with_capacity(reset_limit),
         };
         let mut stall = Stall::new(settings, 1000 * variables as u64);
+        let mut steps = 0;
         while !stall.is_stuck_at(walk.cost()) {
-            let steps = walk.work().steps;
             while search.frozen.pop_front_if(|oldest| oldest.until <= steps).is_some() {}
             let worst = search.worst_variable(walk);
             if let Some(variable) = worst {
@@ -63,6 +63,7 @@ impl LocalSearch for Adaptive {
                         if delta < 0.0 || (delta == 0.0 && walk.random() < sideways) =>
                     {
                         walk.apply(chosen)?;
+                        steps += 1;
                     }
                     _ => {
                         walk.trace(|| format!("freezes variable {variable}, which has no gain"));

@@ -131,7 +131,7 @@ impl Schedule {
     fn new<P: Problem>(settings: &Settings, walk: &mut Walk<P>) -> Result<Self, Stop> {
         let initial = settings.optional_real("temperature").map_or_else(|| calibrate(walk), Ok)?;
         // Nobody knows how long a run needs to be, so each is twice as long as the one before.
-        let doublings = walk.work().restarts.min(32);
+        let doublings = walk.restarts().min(32);
         let auto = (walk.suspects().len().max(1) as u64) << doublings;
         Ok(Self {
             temperature: initial,

@@ -9,16 +9,28 @@ const VARIABLES_FOR_EACH_DIFFERENCE: usize = 10;
 const FAILURES_A_MEMBER: usize = 3;
 
 #[derive(Clone)]
-struct Member {
+pub(super) struct Member {
     cost: f64,
     values: Vec<u32>,
+}
+
+impl Member {
+    pub(super) fn new() -> Self {
+        Self { cost: f64::INFINITY, values: Vec::new() }
+    }
+
+    /// Becomes the walk's state, if that is better.
+    pub(super) fn note<P: Problem>(&mut self, walk: &Walk<P>) {
+        if walk.cost() < self.cost {
+            self.cost = walk.cost();
+            walk.values().clone_into(&mut self.values);
+        }
+    }
 }
 
 pub(super) struct Elite {
     size: usize,
     members: Vec<Member>,
-    /// The best minimum of the search that is under way.
-    candidate: Member,
     failures: usize,
     /// The variables, in the order in which the latest cross went through them.
     turns: Vec<u32>,
@@ -26,46 +38,45 @@ pub(super) struct Elite {
 }
 
 impl Elite {
-    pub(super) fn new<P: Problem>(size: usize, walk: &Walk<P>) -> Self {
+    pub(super) fn new<P: Problem>(size: usize, first: Member, walk: &Walk<P>) -> Self {
+        let turns = (0..walk.values().len() as u32).collect();
         Self {
             size,
-            members: Vec::with_capacity(size),
-            candidate: Member { cost: f64::INFINITY, values: walk.values().to_vec() },
+            members: vec![first],
             failures: 0,
-            turns: (0..walk.values().len() as u32).collect(),
+            turns,
             is_taken: vec![false; walk.domain()],
         }
     }
 
+    /// Members, and the starts and results of a brood.
     pub(super) fn bytes(size: u64, shape: Shape) -> u64 {
-        (size + 2).saturating_mul(4 * shape.variables + 64).saturating_add(2 * shape.domain)
+        (3 * size + 2).saturating_mul(4 * shape.variables + 64).saturating_add(2 * shape.domain)
     }
 
-    /// Looks at a local minimum.
-    pub(super) fn note<P: Problem>(&mut self, walk: &Walk<P>) {
-        if walk.cost() < self.candidate.cost {
-            self.candidate.cost = walk.cost();
-            self.candidate.values.copy_from_slice(walk.values());
-        }
+    pub(super) fn has_converged(&self) -> bool {
+        self.failures > FAILURES_A_MEMBER * self.size
     }
 
-    /// Ends a search, and gives the start of the next, unless the population has converged.
-    pub(super) fn next_start(&mut self, random: &mut Random) -> Option<&[u32]> {
-        self.admit_candidate();
-        self.candidate.cost = f64::INFINITY;
-        if self.members.len() < self.size {
-            random.shuffle(&mut self.candidate.values);
-        } else {
-            self.cross(random);
+    /// The starts of searches that can run side by side: random ones until the population is full,
+    /// and then crosses. With more of those at once, fewer build on each other, and the search slows.
+    pub(super) fn brood(&mut self, random: &mut Random) -> Vec<Vec<u32>> {
+        let shuffled = |_| {
+            let mut values = self.members[0].values.clone();
+            random.shuffle(&mut values);
+            values
+        };
+        match self.size - self.members.len() {
+            0 => (0..(2 * self.size).div_ceil(3)).map(|_| self.cross(random)).collect(),
+            missing => (0..missing).map(shuffled).collect(),
         }
-        (self.failures <= FAILURES_A_MEMBER * self.size).then_some(&self.candidate.values)
     }
 
     /// It replaces a near twin, or else the worst member, if it is better than that one.
-    fn admit_candidate(&mut self) {
-        let Self { members, candidate, .. } = self;
+    pub(super) fn admit(&mut self, candidate: Member) {
+        let members = &mut self.members;
         if members.len() < self.size {
-            return members.push(candidate.clone());
+            return members.push(candidate);
         }
         let distance = |index: &usize| {
             members[*index].values.iter().zip(&candidate.values).filter(|(a, b)| a != b).count()
@@ -75,7 +86,7 @@ impl Elite {
         let worst = || (0..self.size).max_by(|&a, &b| members[a].cost.total_cmp(&members[b].cost));
         match twin.or_else(worst).filter(|&rival| candidate.cost < members[rival].cost) {
             Some(rival) => {
-                std::mem::swap(&mut members[rival], candidate);
+                members[rival] = candidate;
                 self.failures = 0;
             }
             None => self.failures += 1,
@@ -84,11 +95,11 @@ impl Elite {
 
     /// Uniform crossover: each variable takes either parent's value, if that is still free, and
     /// else one that is left over.
-    fn cross(&mut self, random: &mut Random) {
+    fn cross(&mut self, random: &mut Random) -> Vec<u32> {
         let first = random.below(self.size);
         let second = (first + 1 + random.below(self.size - 1)) % self.size;
         let [mother, father] = [first, second].map(|index| &self.members[index].values);
-        let child = &mut self.candidate.values;
+        let mut child = mother.clone();
         self.is_taken.fill(false);
         let mut take = |value: &u32| !std::mem::replace(&mut self.is_taken[*value as usize], true);
         random.shuffle(&mut self.turns);
@@ -110,5 +121,6 @@ impl Elite {
             // Only where values may repeat can none be left.
             child[variable] = left_over.next().unwrap_or(mother[variable]);
         }
+        child
     }
 }

@@ -5,7 +5,7 @@ use qsolve::Stop;
 use qsolve::local::{Key, LocalSearch, Move, Problem, Scope, Settings, Shape, Stall, Walk};
 
 use super::bans::{Bans, arrivals, departures};
-use super::elite::Elite;
+use super::elite::{Elite, Member};
 
 /// With up to this many moves, a local minimum is one by all of them, and not by a sample alone.
 const CONFIRMED_UP_TO: u64 = 1 << 16;
@@ -37,7 +37,7 @@ impl LocalSearch for Iterated {
             .textbook("0"),
         Key::real("directed", 0.0..=1.0, "0", "the share of kicks that make the best moves which undo no recent one, and not random moves"),
         Key::real("accept", 0.0..=1.0, "0", "the chance of going on from a worse minimum"),
-        Key::whole("population", 1..=10_000, "1", "with more than 1, so many of the best minima are kept, and each further search starts from a cross of two"),
+        Key::whole("population", 1..=10_000, "1", "with more than 1, so many of the best minima are kept, and further searches start from crosses of two"),
         Scope::KEY,
         Key::whole("sample", 1..=1_000_000_000, "256", "moves compared at each step")
             .or("all")
@@ -54,21 +54,25 @@ impl LocalSearch for Iterated {
     }
 
     fn search<P: Problem>(settings: &Settings, walk: &mut Walk<P>) -> Result<(), Stop> {
-        let mut search = Self::new(settings, walk);
         let size = settings.whole("population") as usize;
         if size == 1 {
             let stall = Stall::new(settings, 50 * walk.values().len() as u64);
-            return search.iterate(walk, stall, |_| {});
+            return Self::new(settings, walk).iterate(walk, stall, |_| {});
         }
-        let patience = FIRST_PATIENCE_OF_A_MEMBER << walk.work().restarts.min(32);
-        let mut elite = Elite::new(size, walk);
-        loop {
-            search.iterate(walk, Stall::new(settings, patience), |walk| elite.note(walk))?;
-            match elite.next_start(walk.generator()) {
-                Some(start) => walk.go_to(start)?,
-                None => return Ok(()),
-            }
+        let stall = Stall::new(settings, FIRST_PATIENCE_OF_A_MEMBER << walk.restarts().min(32));
+        let improve = |walk: &mut Walk<P>| {
+            let mut best = Member::new();
+            Self::new(settings, walk).iterate(walk, stall.clone(), |walk| best.note(walk))?;
+            Ok(best)
+        };
+        let mut elite = Elite::new(size, improve(walk)?, walk);
+        while !elite.has_converged() {
+            let starts = elite.brood(walk.generator());
+            walk.search_from_each(&starts, improve)?
+                .into_iter()
+                .for_each(|child| elite.admit(child));
         }
+        Ok(())
     }
 }
 

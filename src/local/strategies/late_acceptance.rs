@@ -38,7 +38,7 @@ impl LocalSearch for LateAcceptance {
         let longest = walk.neighbours().saturating_mul(walk.values().len() as u64);
         let longest = longest.clamp(FIRST_HISTORY, LONGEST_HISTORY);
         // A longer history ends lower and later, and nobody knows how long a run needs to be.
-        let auto = (FIRST_HISTORY << walk.work().restarts.min(32)).min(longest);
+        let auto = (FIRST_HISTORY << walk.restarts().min(32)).min(longest);
         let length = settings.optional_whole("history").unwrap_or(auto);
         let mut stall = Stall::new(settings, 100 * (walk.choices() as u64 + length));
         walk.charge(length / ENTRIES_AN_EVALUATION)?;

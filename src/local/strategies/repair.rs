@@ -77,7 +77,7 @@ impl LocalSearch for Repair {
         };
         let allowance = settings.optional_whole("dead-ends").filter(|_| !walk.is_last_start());
         let mut dead_ends_left =
-            allowance.map_or(u64::MAX, |each| each.saturating_mul(walk.work().restarts + 1));
+            allowance.map_or(u64::MAX, |each| each.saturating_mul(walk.restarts() + 1));
         loop {
             let mut frame = repair.next_frame(walk)?;
             while !repair.place(&mut frame, walk)? {

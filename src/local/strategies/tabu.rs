@@ -11,14 +11,13 @@ pub(crate) struct Tabu;
 
 impl LocalSearch for Tabu {
     const NAME: &str = "tabu";
-    const SUMMARY: &str =
-        "Makes the best move that undoes no recent one, unless it beats the best state so far";
+    const SUMMARY: &str = "Makes the best move that undoes no recent one, unless it beats the best state since the start";
     const KEYS: &[Key] = &[
         Key::whole("tenure", 0..=LONGEST_TENURE, "10", "steps for which a variable may not return to a value that it left; n is N, up to that limit")
             .or("n"),
         Key::real("spread", 0.0..=1.0, "0", "each ban's length is drawn from within this share of the tenure, either way"),
         Key::choice("ban", &["either", "both"], "a move is banned if either of its ends would return, or only if both would"),
-        Key::real("overdue", 0.0..=1e9, "never", "a variable is forced to a value that it has not had for this many times N^2 steps")
+        Key::real("overdue", 0.0..=1e9, "never", "the best move is forced that gives a variable a value that it has not had for this many times N^2 steps")
             .or("never"),
         Scope::KEY,
         Key::whole("sample", 1..=1_000_000_000, "256", "moves compared at each step")
@@ -43,18 +42,22 @@ impl LocalSearch for Tabu {
         let mut disuse = settings.optional_real("overdue").map(|times| Disuse::new(walk, times));
         // Forced moves do the work of restarts.
         let mut stall = Stall::new(settings, if disuse.is_some() { u64::MAX } else { 50 * n });
+        let mut lowest = walk.cost();
         loop {
-            let record_below = walk.best_cost() - walk.cost();
+            lowest = lowest.min(walk.cost());
+            let record_below = lowest - walk.cost();
             let allows = |values: &[u32], candidate, delta| {
                 let [first, second] = arrivals(candidate, values).map(|pair| bans.holds(pair));
                 let is_banned = if needs_both { first & second } else { first | second };
                 (delta < record_below) | !is_banned
             };
-            let forced = disuse.as_mut().and_then(|disuse| disuse.overdue_move(walk));
-            let chosen = match forced {
-                Some(_) => forced,
-                None => walk.best_move(scope, sample, allows)?.map(|(best, _)| best),
-            };
+            let mut chosen = None;
+            if let Some(disuse) = &mut disuse {
+                chosen = disuse.forced_move(walk, scope, sample, record_below)?;
+            }
+            if chosen.is_none() {
+                chosen = walk.best_move(scope, sample, allows)?.map(|(best, _)| best);
+            }
             // If every move is banned, time passes all the same, and the oldest ban lapses.
             bans.tick();
             if let Some(chosen) = chosen {
@@ -92,37 +95,59 @@ impl Tenure {
     }
 }
 
-/// The long-term memory: when each variable last had each value.
+/// The long-term memory: the step at which each variable is overdue for each value.
 struct Disuse {
-    last_held: Vec<u64>,
+    due: Vec<u64>,
     domain: usize,
     now: u64,
     limit: u64,
+    /// No pair is overdue before this step.
+    earliest: u64,
 }
 
 impl Disuse {
+    /// The pairs first fall due one by one, as in Taillard's program.
     fn new<P: Problem>(walk: &Walk<P>, times: f64) -> Self {
         let (variables, domain) = (walk.values().len(), walk.domain());
         let limit = (times * (variables as f64).powi(2)) as u64;
-        Self { last_held: vec![0; variables * domain], domain, now: 0, limit }
+        let due = (0..(variables * domain) as u64).map(|pair| limit.saturating_sub(pair)).collect();
+        Self { due, domain, now: 0, limit, earliest: 0 }
     }
 
     #[inline]
     fn note(&mut self, (variable, value): Pair) {
-        self.last_held[variable * self.domain + value as usize] = self.now;
+        self.due[variable * self.domain + value as usize] = self.now + self.limit;
     }
 
-    /// Looks at the next pair in turn, and gives the move that brings it about if it is overdue.
-    #[inline]
-    fn overdue_move<P: Problem>(&mut self, walk: &Walk<P>) -> Option<Move> {
+    /// While any pair is overdue, the cheapest move that brings one about or sets a record.
+    fn forced_move<P: Problem>(
+        &mut self,
+        walk: &mut Walk<P>,
+        scope: Scope,
+        sample: Option<u64>,
+        record_below: f64,
+    ) -> Result<Option<Move>, Stop> {
         self.now += 1;
-        let turn = (self.now % self.last_held.len() as u64) as usize;
-        if self.now - self.last_held[turn] <= self.limit {
-            return None;
+        if self.now > self.earliest {
+            walk.values().iter().copied().enumerate().for_each(|held| self.note(held));
+            self.earliest = self.due.iter().copied().min().unwrap_or(u64::MAX);
         }
-        self.last_held[turn] = self.now;
-        let pair @ (variable, _) = (turn / self.domain, (turn % self.domain) as u32);
-        let mut moves = (0..walk.choices()).filter_map(|choice| walk.nth_move_of(variable, choice));
-        moves.find(|&candidate| arrivals(candidate, walk.values())[0] == pair)
+        if self.now <= self.earliest {
+            return Ok(None);
+        }
+        let is_overdue =
+            |(variable, value): Pair| self.due[variable * self.domain + value as usize] < self.now;
+        let is_forced = |values: &[u32], candidate, delta| {
+            delta < record_below || arrivals(candidate, values).into_iter().any(is_overdue)
+        };
+        let forced = walk.best_move(scope, sample, is_forced)?;
+        if forced.is_none() {
+            // No move at hand leads to them, and looking again at every step would not help.
+            self.due
+                .iter_mut()
+                .filter(|due| **due < self.now)
+                .for_each(|due| *due = self.now + self.limit);
+        }
+        Ok(forced.map(|(forced, _)| forced))
     }
 }

@@ -51,6 +51,11 @@ impl<'a, P: Problem> Walk<'a, P> {
             has_unused_start,
             is_spare: Vec::new(),
             failure: None,
+            restarts: 0,
+            leg_bytes: 0,
+            has_children: false,
+            has_told_best: false.into(),
+            has_told_work: false.into(),
         })
     }
 
@@ -64,14 +69,14 @@ impl<'a, P: Problem> Walk<'a, P> {
 
     /// How the current attempt began.
     pub(in crate::local) fn origin(&self) -> Start<'a> {
-        if self.meter.work.restarts == 0 { self.setup.first_start } else { self.setup.later_starts }
+        if self.restarts == 0 { self.setup.first_start } else { self.setup.later_starts }
     }
 
-    pub(in crate::local) fn start(&mut self) -> Result<(), Stop> {
+    pub(in crate::local) fn start_from(&mut self, start: Start) -> Result<(), Stop> {
         let mut started = Ok(());
         if !std::mem::take(&mut self.has_unused_start) {
             self.best.copy_out(&self.position)?;
-            started = self.position.start(self.origin(), &mut self.meter);
+            started = self.position.start(start, &mut self.meter);
         }
         if started.is_err() && !self.position.problem.is_whole(&self.position.state) {
             return started;

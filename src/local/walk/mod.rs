@@ -1,7 +1,11 @@
 //! What a strategy sees: a state, its moves, and a budget.
 
 mod choosing;
+mod legs;
 mod lifecycle;
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 pub(crate) use self::lifecycle::SharedStart;
 use super::best::Best;
@@ -29,6 +33,14 @@ pub struct Walk<'a, P: Problem> {
     is_spare: Vec<bool>,
     /// The strategy's own error, or what it did that it must not.
     failure: Option<Failure>,
+    /// The attempts before the current one.
+    pub(super) restarts: u64,
+    /// The memory that a further thread needs for [legs](legs) of this run; 0 if it is to have none.
+    pub(super) leg_bytes: u64,
+    has_children: bool,
+    /// Whether the strategy has asked for what earlier legs did.
+    has_told_best: AtomicBool,
+    has_told_work: AtomicBool,
 }
 
 /// Looking at the state.
@@ -60,6 +72,7 @@ impl<'a, P: Problem> Walk<'a, P> {
     /// The lowest cost of this run, earlier starts included.
     #[inline(always)]
     pub fn best_cost(&self) -> f64 {
+        self.has_told_best.store(true, Relaxed);
         self.best.cost
     }
 
@@ -84,14 +97,23 @@ impl<'a, P: Problem> Walk<'a, P> {
             .map(IntoIterator::into_iter)
     }
 
-    /// The work done so far.
+    /// How often the run has started afresh.
+    #[inline]
+    pub fn restarts(&self) -> u64 {
+        self.restarts
+    }
+
+    /// The work done so far. A strategy that asks makes its attempts one after the other, since each
+    /// then depends on those before it.
     #[inline]
     pub fn work(&self) -> Work {
+        self.has_told_work.store(true, Relaxed);
         self.meter.work
     }
 
-    /// What is left of the budget.
+    /// What is left of the budget. Asking has the same effect as for [`work`](Self::work).
     pub fn remaining(&self) -> Remaining {
+        self.has_told_work.store(true, Relaxed);
         self.meter.remaining()
     }
 
@@ -115,7 +137,7 @@ impl<'a, P: Problem> Walk<'a, P> {
 
     /// Whether the key `restarts` allows no further start.
     pub fn is_last_start(&self) -> bool {
-        self.setup.restarts == Some(self.meter.work.restarts)
+        self.setup.restarts == Some(self.restarts)
     }
 
     /// Adds a line to `--trace`. `words` is only called if anyone is watching.

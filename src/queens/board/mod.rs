@@ -281,6 +281,7 @@ impl Board {
         if let Some(used) = &mut self.row_use {
             used.queens.clear();
             used.occupants.fill(0);
+            used.empty.clear();
         }
         self.cost = 0;
         for square in given {

@@ -79,7 +79,7 @@ impl<'b> Stripes<'b> {
     ) -> Result<Self> {
         let n = rows.len();
         // More stripes steer the queens more finely, but each band ends by waiting for them all.
-        let height = n.div_ceil(64).div_ceil((n.isqrt() / 96).clamp(8, 128));
+        let height = n.div_ceil(64).div_ceil((n.isqrt() / 128).clamp(8, 128));
         let mut free_rows: Vec<usize> =
             (0..n).step_by(64 * height).map(|top| (n - top).min(64 * height)).collect();
         let (mut taken_rows, mut taken_columns) = (empty_lines(n)?, empty_lines(n)?);
@@ -115,6 +115,13 @@ impl<'b> Stripes<'b> {
         for slab in self.rows.chunks_mut(1 << 24) {
             meter.poll()?;
             memory::touch(slab);
+        }
+        for lines in
+            [&mut *self.rising, self.falling, &mut self.taken_rows, &mut self.taken_columns]
+        {
+            if size_of_val(lines) > 1 << 19 {
+                memory::touch(lines);
+            }
         }
         let (mut next, masks) = (0, &Masks::new(random));
         while next < tiles {

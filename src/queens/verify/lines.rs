@@ -14,9 +14,11 @@ use crate::machine::{each_in_parallel, memory, prefetch};
 
 /// A smaller board is checked before threads would wake up. No stripe is lower, either.
 pub(super) const PARALLEL_FROM: usize = 1 << 15;
-const STRIPES_A_THREAD: usize = 4;
+const STRIPES_A_THREAD: usize = 2;
 const MOST_STRIPES: usize = 128;
 const RUN: usize = 64;
+/// Within so many rows, the queens of a run stand close.
+const CLOSE: u32 = 1 << 14;
 /// The lines of queens are fetched this many runs before they are marked.
 const RUNS_AHEAD: usize = 16;
 
@@ -120,38 +122,47 @@ impl Stripe<'_> {
     #[inline(always)]
     fn fetch(&self, columns: &[u32], first: usize, queens: u64, spread: u32) {
         (0..RUN).step_by(16).for_each(|at| prefetch(columns, first + 4 * RUN + at));
-        let mut sample = if spread < 1 << 14 { queens & 0x0001_0001_0001_0001 } else { queens };
-        while sample != 0 {
-            let column = first + sample.trailing_zeros() as usize;
+        let fetch_one = |column: usize| {
             let row = columns[column] as usize - self.top;
             prefetch(self.rows, row / 64);
             prefetch(self.rising, (row + column) / 64);
             prefetch(self.falling, (row + 64 * self.rows.len() - column) / 64);
-            sample &= sample - 1;
+        };
+        if queens == u64::MAX && spread < CLOSE {
+            (0..RUN).step_by(16).for_each(|at| fetch_one(first + at));
+        } else {
+            each_one(queens, |at| fetch_one(first + at));
         }
     }
 
     #[inline(always)]
-    fn mark(&mut self, columns: &[u32], first: usize, mut queens: u64) {
-        let (top, last) = (self.top, 64 * self.rows.len() - 1);
-        let (rows, rising, falling) = (&mut *self.rows, &mut *self.rising, &mut *self.falling);
-        if queens == u64::MAX {
-            for (column, &row) in (first..).zip(&columns[first..][..RUN]) {
-                let row = row as usize - top;
-                set(rows, row);
-                set(rising, row + column);
-                set(falling, row + last - column);
-            }
-            return;
-        }
-        while queens != 0 {
-            let column = first + queens.trailing_zeros() as usize;
-            let row = columns[column] as usize - top;
+    fn mark(&mut self, columns: &[u32], first: usize, queens: u64) {
+        let (top, words) = (self.top, self.rows.len());
+        let rising = &mut self.rising[first / 64..][..=words];
+        let falling = &mut self.falling[words - 1 - first / 64..][..=words];
+        let rows = &mut *self.rows;
+        let mut mark_one = |column: usize, row: u32| {
+            let row = row as usize - top;
             set(rows, row);
             set(rising, row + column);
-            set(falling, row + last - column);
-            queens &= queens - 1;
+            set(falling, row + 63 - column);
+        };
+        match columns[first..].first_chunk::<RUN>() {
+            Some(run) if queens == u64::MAX => {
+                for (eighth, rows) in run.as_chunks::<8>().0.iter().enumerate() {
+                    (0..8).for_each(|at| mark_one(8 * eighth + at, rows[at]));
+                }
+            }
+            _ => each_one(queens, |at| mark_one(at, columns[first + at])),
         }
+    }
+}
+
+#[inline(always)]
+fn each_one(mut bits: u64, mut visit: impl FnMut(usize)) {
+    while bits != 0 {
+        visit(bits.trailing_zeros() as usize);
+        bits &= bits - 1;
     }
 }
 

@@ -5,6 +5,7 @@ mod models;
 mod permutations;
 mod registry;
 mod strategies;
+mod threads;
 
 /// The local searches that apply to any problem. `repair` needs conflicts between pairs.
 fn applicable() -> impl Iterator<Item = &'static str> {

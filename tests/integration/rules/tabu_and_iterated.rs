@@ -51,13 +51,19 @@ impl Model for Prices {
 
 /// The start, and the state after each step.
 fn states(n: usize, strategy: &str, steps: u64, seed: u64) -> Vec<Order> {
+    let visited = every_state(n, strategy, steps, seed);
+    visited[visited.len() - 1 - steps as usize..].to_vec()
+}
+
+/// On one thread, which visits them in order.
+fn every_state(n: usize, strategy: &str, steps: u64, seed: u64) -> Vec<Order> {
     let prices = Prices { n, visited: Arc::default() };
     let (visited, prices) = (Arc::clone(&prices.visited), crate::common::erased(prices));
-    let search = Search::new(&prices).strategy(&strategy.parse().unwrap()).seed(seed);
-    let outcome = search.budget(Budget::new().max_steps(steps)).run().unwrap();
+    let search = || Search::new(&prices).strategy(&strategy.parse().unwrap()).seed(seed);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let outcome = pool.install(|| search().budget(Budget::new().max_steps(steps)).run().unwrap());
     assert_eq!((outcome.work.steps, outcome.work.restarts), (steps, 0));
-    let visited = visited.lock().unwrap();
-    visited[visited.len() - 1 - steps as usize..].to_vec()
+    visited.lock().unwrap().clone()
 }
 
 fn swaps(n: usize) -> impl Iterator<Item = (usize, usize)> {
@@ -222,8 +228,11 @@ fn a_directed_kick_climbs_far_less_than_a_random_one() {
 
 #[test]
 fn a_population_starts_at_random_and_then_from_crosses_of_its_minima() {
-    let states = states(60, "iterated:sample=all,population=4,kick=6,patience=1,accept=1", 500, 1);
+    let states =
+        every_state(60, "iterated:sample=all,population=4,kick=6,patience=1,accept=1", 500, 1);
     let jumps = (1..states.len()).filter(|&at| changed(&states[at - 1], &states[at]).len() > 2);
+    // After each brood the walk goes back to where it stood.
+    let jumps = jumps.filter(|&at| !states[..at].contains(&states[at]));
     let inherited = |at: usize| {
         let minima: Vec<_> = states[..at].iter().filter(|order| steepest(order) >= 0).collect();
         (0..60).filter(|&place| minima.iter().any(|it| it[place] == states[at][place])).count()

@@ -18,7 +18,7 @@ impl Scanner<'_> {
     pub(super) fn take_continued_row(&mut self, text: &str, line: u64) -> Result<bool> {
         if let Some(more) = self.continuation(text, line)? {
             let cells = &mut self.unfinished.as_mut().expect("only a row goes on").cells;
-            return more.into_iter().try_for_each(|cell| memory::push(cells, cell)).map(|()| true);
+            return memory::extend(cells, &more).map(|()| true);
         }
         let follows_row = self.unfinished.is_none() && self.builder.gap <= Gap::Rule && line > 1;
         self.finish_row()?;

@@ -9,9 +9,10 @@ use super::builder::Builder;
 use super::cell::{Cell, EMPTY};
 use super::lines::{Lines, Piece, uncoloured};
 use super::list::{List, NEVER_CLOSED};
+use super::plain::Layout;
 use super::prose::{is_prose, is_tabulated};
 use super::tokens::{Token, is_delimiter, is_space, tokens};
-use super::{Dialect, Form, Gap, Text, json, named, plain, row};
+use super::{Dialect, Form, Gap, Text, json, named, row};
 use crate::files::{Line, uncommented};
 use crate::formats::at;
 use crate::notation::Quoted;
@@ -32,6 +33,9 @@ pub(super) struct Scanner<'a> {
 }
 
 pub(super) fn scan(mut lines: Lines, dialect: &Dialect) -> Result<Text> {
+    if dialect.may_be_huge {
+        lines.threads = rayon::current_num_threads();
+    }
     let mut scanner = Scanner {
         dialect,
         builder: Builder::default(),
@@ -67,10 +71,10 @@ impl Scanner<'_> {
         match (&mut self.list, &mut self.unfinished, table) {
             _ if self.is_in_comment => Ok(()),
             (Some(list), ..) if !list.row.is_empty() => {
-                lines.take_all(|text| plain::run(text, true, &mut list.row))
+                Layout::Run { crosses_lines: true }.take_all(lines, &mut list.row)
             }
             (None, Some(row), _) if !self.ends_line && row.form == Form::Bare => {
-                lines.take_all(|text| plain::run(text, false, &mut row.cells))
+                Layout::Run { crosses_lines: false }.take_all(lines, &mut row.cells)
             }
             (None, None, Some(table))
                 if is_unbroken
@@ -79,7 +83,7 @@ impl Scanner<'_> {
                     && table.label.is_empty()
                     && table.line_of(table.height()) == line =>
             {
-                lines.take_all(|text| plain::rows(text, table.width, separator, &mut table.cells))
+                Layout::Rows { width: table.width, separator }.take_all(lines, &mut table.cells)
             }
             _ => Ok(()),
         }

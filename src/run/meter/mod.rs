@@ -1,7 +1,11 @@
 //! Counts a search's work, and tells it when to stop.
 
+mod leg;
+
 use std::time::{Duration, Instant};
 
+use self::leg::Leg;
+pub(crate) use self::leg::Spent;
 use super::race::Race;
 use super::{Budget, Event, Observer, Remaining, Snapshot, Stop, Work};
 use crate::machine::memory;
@@ -26,6 +30,9 @@ pub struct Meter<'a> {
     max_evaluations: u64,
     budget: &'a Budget,
     race: Option<&'a Race>,
+    leg: Option<Leg<'a>>,
+    /// The most parts that what is left has been [shared](Self::share) among.
+    most_parts: u64,
     observer: Option<(&'a dyn Observer, usize)>,
     /// Whether the observer wanted a trace at first. If not, no step need ask it.
     may_trace: bool,
@@ -54,6 +61,8 @@ impl<'a> Meter<'a> {
             max_evaluations: budget.limits.max_evaluations.unwrap_or(u64::MAX),
             budget,
             race: None,
+            leg: None,
+            most_parts: 1,
             observer: None,
             may_trace: false,
             next_poll: 0,
@@ -147,8 +156,11 @@ impl<'a> Meter<'a> {
         if let Some(race) = self.race {
             race.turns.pass_if_due();
         }
+        self.follow_ledger()?;
         self.polled = Instant::now();
-        if self.observer.is_some() && self.polled - self.reported > REPORT_PERIOD {
+        // Only the foremost leg knows how far the run has got.
+        let is_foremost = self.leg.is_none_or(|leg| leg.is_foremost());
+        if self.observer.is_some() && is_foremost && self.polled - self.reported > REPORT_PERIOD {
             self.reported = self.polled;
             self.report();
         }
@@ -186,6 +198,12 @@ impl<'a> Meter<'a> {
     #[inline(always)]
     pub(crate) fn evaluations_left(&self) -> u64 {
         self.max_evaluations.saturating_sub(self.work.evaluations)
+    }
+
+    /// An equal share of the evaluations that are left.
+    pub(crate) fn share(&mut self, parts: u64) -> u64 {
+        self.most_parts = self.most_parts.max(parts);
+        self.evaluations_left() / parts.max(1)
     }
 
     pub(crate) fn remaining(&self) -> Remaining {
@@ -226,6 +244,7 @@ impl<'a> Meter<'a> {
             max_evaluations,
             next_poll: self.next_poll.saturating_sub(self.work.evaluations).min(max_evaluations),
             observer: None,
+            leg: self.leg.map(Leg::for_fork),
             ..*self
         }
     }
