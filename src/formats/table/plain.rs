@@ -124,7 +124,7 @@ fn number(text: &[u8], at: usize) -> Option<(Cell, usize)> {
         return any_number(text, at);
     };
     let digits = u64::from_le_bytes(*bytes.first_chunk()?) ^ (u64::from(b'0') * BYTES);
-    let others = ((digits & (0x7f * BYTES)) + 0x76 * BYTES | digits) & (0x80 * BYTES);
+    let others = (((digits & (0x7f * BYTES)) + 0x76 * BYTES) | digits) & (0x80 * BYTES);
     let length = others.trailing_zeros() as usize / 8;
     if length == 0 || bytes[0] == b'0' || matches!(bytes[length], b'.' | b'0'..=b'9') {
         return any_number(text, at);

@@ -91,10 +91,10 @@ impl Stripe<'_> {
             group.rows.as_flattened_mut().copy_from_slice(planes.rows_found());
             // The last few columns would keep all lanes waiting. Their block is in the cache.
             let mut free = FreeRows::from_word(block + self.random.below(BLOCK / 2));
-            for tile in 0..GROUP {
-                self.fill(group.index + tile, &mut open[tile], &mut group.rows[tile], &mut free);
-                self.placed += (!group.taken[tile] ^ open[tile]).count_ones() as usize;
-                group.taken[tile] = !open[tile];
+            for (tile, open) in open.iter_mut().enumerate() {
+                self.fill(group.index + tile, open, &mut group.rows[tile], &mut free);
+                self.placed += (!group.taken[tile] ^ *open).count_ones() as usize;
+                group.taken[tile] = !*open;
             }
             block = next_block;
         }
