@@ -62,7 +62,9 @@ pub use error::{Error, Failure, Result};
 #[cfg(feature = "experiment")]
 pub use formats::read_numbers;
 #[cfg(feature = "experiment")]
-pub use registry::{Builder, ProblemInfo, Registry, StrategyInfo};
+pub use registry::{
+    Builder, Opened, ProblemInfo, QuadraticAssignment, Registry, Statement, StrategyInfo,
+};
 pub use run::{Budget, Cost, Interrupt, Keys, Outcome, Snapshot, Spec, Status, Stop, Work};
 pub use search::{Instance, Search};
 

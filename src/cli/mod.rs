@@ -28,6 +28,7 @@ mod usage;
 mod variations;
 mod verify;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -84,9 +85,15 @@ impl Registry {
     /// Runs the command that the process's arguments name: any of `qsolve`'s, with these strategies
     /// and problems. It takes charge of signals and of rayon's global pool, so call it first thing.
     pub fn main(&self) -> ExitCode {
+        self.command(std::env::args_os().collect()).into()
+    }
+
+    /// As [`main`](Self::main), for these arguments, of which the first is the program's name. It
+    /// gives the exit code.
+    pub fn command(&self, arguments: Vec<OsString>) -> u8 {
         memory::spare_address_space();
         let mut console = Console::new();
-        let exit = self.check().and_then(|()| match Cli::try_parse() {
+        let exit = self.check().and_then(|()| match Cli::try_parse_from(arguments) {
             Ok(cli) => dispatch(cli, self, &mut console),
             Err(error) => Ok(usage::explain(error, self, &console)),
         });

@@ -28,4 +28,4 @@ pub(crate) mod statistics;
 
 pub use self::plan::Plan;
 pub use self::records::Record;
-pub use self::report::{Report, Summary};
+pub use self::report::{BestKnown, Report, Summary};

@@ -1,14 +1,17 @@
 //! Sliding-tile puzzles. A board holds each tile once, so a layout that is misjudged makes no board.
 
+use std::path::Path;
+use std::str::FromStr;
+
 use super::answers::{self, FEWEST_VALUES, Interpreter};
 use super::table::cell::{self, Cell, EMPTY, Words, counts_up};
 use super::table::{Dialect, Table, Text};
 use super::{ambiguous, at, naming_file};
-use crate::Result;
 use crate::files::Source;
 use crate::machine::memory;
-use crate::notation::Quoted;
-use crate::tiles::{Board, Shape};
+use crate::notation::{Quoted, unknown};
+use crate::tiles::{Board, Goal, Shape};
+use crate::{Error, Result};
 
 const GOAL_NAMES: [&str; 3] = ["goal", "target", "final"];
 /// These are the blank on a board that has no `0`, `_` or empty cell.
@@ -42,6 +45,44 @@ pub(crate) fn read_puzzles(source: Source) -> Result<Puzzles> {
         }
         Ok(puzzles)
     })
+}
+
+/// Reads one board from its text or its file.
+impl FromStr for Board {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match read_puzzles(Source::argument(text)?)? {
+            Puzzles { goal: Some(_), .. } => {
+                Err(Error::setting("give the board and its goal apart"))
+            }
+            Puzzles { boards, .. } => only(boards, "puzzle"),
+        }
+    }
+}
+
+/// Reads `last`, `first` or `snail`, or a board from its text or its file.
+impl FromStr for Goal {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let is_named = |(name, _): &(&str, Self)| name.eq_ignore_ascii_case(text);
+        if let Some((_, goal)) = Self::NAMED.into_iter().find(is_named) {
+            return Ok(goal);
+        }
+        if text.chars().all(char::is_alphabetic) && !Path::new(text).exists() {
+            return Err(Error::setting(unknown("goal", text, &Self::NAMED.map(|(name, _)| name))));
+        }
+        let Puzzles { boards, goal } = read_puzzles(Source::argument(text)?)?;
+        goal.map_or_else(|| only(boards, "goal"), Ok).map(Self::Given)
+    }
+}
+
+fn only(boards: Vec<Board>, role: &str) -> Result<Board> {
+    match <[Board; 1]>::try_from(boards) {
+        Ok([board]) => Ok(board),
+        Err(all) => Err(Error::Malformed(format!("the {role} is one board, not {}", all.len()))),
+    }
 }
 
 #[derive(PartialEq)]

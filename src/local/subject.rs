@@ -33,6 +33,11 @@ pub(crate) trait Subject: Sync {
     fn faults(&self, _answer: &[u32]) -> Vec<String> {
         Vec::new()
     }
+
+    /// As [`Model::enclose`](crate::model::Model::enclose).
+    fn enclose(&self, run: &mut dyn FnMut()) {
+        run();
+    }
 }
 
 /// A problem that strategies are compiled for. Asking for this, unlike [`Subject`], makes the

@@ -19,7 +19,7 @@ pub(crate) fn pool(threads: usize) -> Result<ThreadPool> {
 }
 
 pub(crate) fn threads_refused(cause: rayon::ThreadPoolBuildError) -> Error {
-    Error::system("start enough threads (try fewer --threads or entrants)", io::Error::other(cause))
+    Error::system("start enough threads (try fewer threads or entrants)", io::Error::other(cause))
 }
 
 /// Calls `work` with each item and its index, on the threads of the current pool. Rayon's iterators

@@ -210,6 +210,17 @@ pub trait Model: Sync {
         Ok(self.build(order))
     }
 
+    /// A hash of its data. Runs tell instances apart by this, and by the costs of a few orderings.
+    fn fingerprint(&self) -> u64 {
+        0
+    }
+
+    /// Encloses each run, on the thread that makes it: for a model that must take a lock or enter an
+    /// interpreter once, and not for each cost. It must call `run`.
+    fn enclose(&self, run: &mut dyn FnMut()) {
+        run();
+    }
+
     /// The bytes that one state takes, if it is large enough to matter.
     fn state_bytes(&self) -> u64 {
         0

@@ -117,7 +117,8 @@ impl MoveKind {
         "the kind of move; auto is every kind that the problem offers and that keeps a permutation",
     );
 
-    pub(crate) const fn word(self) -> &'static str {
+    /// The word that the key `moves` takes.
+    pub const fn word(self) -> &'static str {
         match self {
             Self::Swap => "swap",
             Self::Reverse => "reverse",
@@ -128,7 +129,7 @@ impl MoveKind {
 
     /// The move of a place with another place, or for an assignment with a value.
     #[inline(always)]
-    pub(crate) fn of(self, place: usize, choice: usize) -> Move {
+    pub fn of(self, place: usize, choice: usize) -> Move {
         match self {
             Self::Swap => Move::Swap(place, choice),
             Self::Reverse => Move::Reverse(place, choice),
@@ -138,7 +139,6 @@ impl MoveKind {
     }
 }
 
-/// The word that the key `moves` takes.
 impl fmt::Display for MoveKind {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(self.word())

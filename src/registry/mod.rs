@@ -3,6 +3,7 @@
 //! What a problem's instances and answers look like to a user is behind two traits, [`Opener`] and
 //! [`Presenter`]. `queens` implements them for boards, and `orderings` for every model.
 
+mod assignment;
 mod builder;
 mod opener;
 mod orderings;
@@ -12,8 +13,10 @@ pub(crate) mod queens;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use self::assignment::QuadraticAssignment;
 pub use self::builder::Builder;
-pub(crate) use self::opener::{Opened, Opener, Statement, Verdict, Verifier};
+pub use self::opener::{Opened, Statement};
+pub(crate) use self::opener::{Opener, Verdict, Verifier};
 use self::orderings::Orderings;
 pub(crate) use self::presenter::{Format, Presenter, Words};
 use crate::local::{Problem, Strategy};
@@ -133,12 +136,22 @@ impl Registry {
 
     /// A problem's instance of this size.
     pub fn instance(&self, problem: &str, n: usize) -> Result<Instance> {
-        Ok(self.open(Some(problem), &Statement::of_size(n))?.instance)
+        Ok(self.open(problem, &Statement::of_size(n))?.instance)
     }
 
     /// A problem's instance in this file.
     pub fn read_instance(&self, problem: &str, path: impl AsRef<Path>) -> Result<Instance> {
-        Ok(self.open(Some(problem), &Statement::of_file(path.as_ref()))?.instance)
+        Ok(self.open(problem, &Statement::of_file(path.as_ref()))?.instance)
+    }
+
+    /// Any instance that a command can state.
+    pub fn open(&self, problem: &str, statement: &Statement) -> Result<Opened> {
+        self.opener(Some(problem))?.open(statement).map(|opened| self.adopt(opened))
+    }
+
+    /// What it knows of the problem of this name, in any spelling.
+    pub fn problem_info(&self, problem: &str) -> Result<ProblemInfo> {
+        Ok(self.opener(Some(problem))?.info())
     }
 
     pub(crate) fn declarations(&self) -> impl Iterator<Item = Declaration> {
@@ -156,10 +169,6 @@ impl Registry {
         Ok(&**notation::by_name("problem", name, &self.problems, |it| it.info().name)?)
     }
 
-    pub(crate) fn open(&self, problem: Option<&str>, statement: &Statement) -> Result<Opened> {
-        self.opener(problem)?.open(statement).map(|opened| self.adopt(opened))
-    }
-
     /// Lets an instance's default strategy be one of the user's.
     pub(crate) fn adopt(&self, mut opened: Opened) -> Opened {
         opened.instance.known = Some(self.strategies.as_slice().into());
@@ -167,7 +176,7 @@ impl Registry {
     }
 
     /// Refuses what could not be named, and defaults that their own keys do not take.
-    pub(crate) fn check(&self) -> Result<()> {
+    pub fn check(&self) -> Result<()> {
         let is_own = |listing: &&Arc<Listing>| listing.code != Code::BuiltIn;
         for strategy in self.strategies.iter().filter(is_own).map(|it| it.declaration) {
             check_name("a strategy", strategy.name)?;
@@ -178,6 +187,14 @@ impl Registry {
             })?;
         }
         self.problems.iter().try_for_each(|problem| check_name("a problem", problem.info().name))
+    }
+}
+
+impl Opened {
+    /// The one instance of a [`Kind::of_model`], with no strategy compiled for it.
+    pub fn of<M: Model + Send + 'static>(kind: Kind<M>) -> Result<Self> {
+        let code = Code::of_user(kind.revision);
+        Orderings::new(kind, code, Instance::uncompiled).open(&Statement::default())
     }
 }
 

@@ -1,12 +1,15 @@
 //! How a problem makes instances of what a user states, and reads the answers that they bring.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::Value;
 
 use super::{Presenter, ProblemInfo};
 use crate::files::Source;
 use crate::formats::Notes;
+use crate::queens::Queens;
 use crate::{Error, Instance, Result};
 
 pub(super) const ASK_FOR_SIZE: &str = "say which size: --n N";
@@ -51,25 +54,48 @@ pub(crate) struct Verdict {
     pub faults: Vec<String>,
 }
 
-/// An instance, and how its answers are shown.
-pub(crate) struct Opened {
-    pub instance: Instance,
-    pub presenter: Box<dyn Presenter>,
+/// An instance that knows how its answers are shown and saved, as a plan needs it to.
+#[derive(Clone)]
+pub struct Opened {
+    pub(crate) instance: Instance,
+    pub(crate) presenter: Arc<dyn Presenter>,
     /// A hash of its contents, even where its size says it all.
-    pub fingerprint: u64,
+    pub(crate) fingerprint: u64,
 }
 
-/// Which instance a user means.
+impl Opened {
+    /// What a [`Search`](crate::Search) takes.
+    pub fn instance(&self) -> &Instance {
+        &self.instance
+    }
+
+    /// The board, for what only queens have, such as counting.
+    pub fn queens(&self) -> Option<&Queens> {
+        self.presenter.queens()
+    }
+}
+
+impl fmt::Debug for Opened {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.instance.fmt(f)
+    }
+}
+
+/// Which instance of a problem is meant. The fields are the command's flags.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Statement {
+#[non_exhaustive]
+pub struct Statement {
+    /// Its size.
     pub n: Option<usize>,
-    /// As it is named in records.
+    /// Its file, as records will name it.
     pub file: Option<PathBuf>,
     /// Where that name is relative to.
-    pub folder: PathBuf,
-    /// Squares as text, or files of them.
+    pub(crate) folder: PathBuf,
+    /// The given queens: squares as text, or files of them.
     pub fix: Vec<String>,
+    /// The blocked squares, likewise.
     pub block: Vec<String>,
+    /// Whether the board is a torus.
     pub toroidal: bool,
 }
 
@@ -97,7 +123,7 @@ impl Statement {
 
     /// Refuses an instance of another size than was stated, or than an answer to it has.
     pub(super) fn check_size(&self, actual: usize, implied_n: Option<usize>) -> Result<()> {
-        for (what, n) in [("--n is", self.n), ("the board has N =", implied_n)] {
+        for (what, n) in [("the size is given as", self.n), ("the board has N =", implied_n)] {
             if let Some(n) = n.filter(|&n| n != actual) {
                 return Err(Error::Setting(format!(
                     "{what} {n}, but the problem has N = {actual}"

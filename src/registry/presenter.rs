@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use super::Opened;
 use crate::formats::write;
 use crate::notation::{self, Grouped, Seconds};
+use crate::queens::Queens;
 use crate::render::board::replay::Replay;
 use crate::{Error, Outcome, Result, Status};
 
@@ -38,6 +39,10 @@ pub(crate) trait Presenter: Send + Sync {
     /// An empty replay, for a format that holds one.
     fn replay(&self) -> Replay {
         Replay::default()
+    }
+
+    fn queens(&self) -> Option<&Queens> {
+        None
     }
 }
 

@@ -50,6 +50,9 @@ pub(crate) fn hash_text(letter: char, hash: u64) -> String {
     format!("{letter}{hash:012x}")
 }
 
+/// It keeps a revision such as 1.10 from being saved again as the number 1.1.
+pub(crate) const REVISION_PREFIX: &str = "rev-";
+
 /// Whose code a strategy or a problem is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Code {
@@ -76,8 +79,7 @@ impl Code {
                 Self::Revision(revision) => texts.push(revision),
             }
         }
-        // The prefix keeps a revision such as 1.10 from being saved again as the number 1.1.
-        (!texts.is_empty()).then(|| format!("rev-{}", texts.join("+")))
+        (!texts.is_empty()).then(|| format!("{REVISION_PREFIX}{}", texts.join("+")))
     }
 }
 

@@ -86,6 +86,11 @@ impl Key {
         self
     }
 
+    /// Makes this the default, as `on` for a flag.
+    pub const fn by_default(self, default: &'static str) -> Self {
+        Self { default, ..self }
+    }
+
     /// Makes this the default where the key `textbook` is given.
     pub const fn textbook(self, value: &'static str) -> Self {
         Self { textbook: Some(value), ..self }

@@ -30,7 +30,7 @@ pub use budget::{Budget, Interrupt, Remaining};
 pub(crate) use budget::{Limits, seconds};
 pub use cost::Cost;
 pub(crate) use finish::{Finish, Ran};
-pub(crate) use identity::{Code, InstanceId, StrategyId, hash_text};
+pub(crate) use identity::{Code, InstanceId, REVISION_PREFIX, StrategyId, hash_text};
 pub(crate) use key_values::KeyValue;
 pub use key_values::Keys;
 pub use keys::Key;

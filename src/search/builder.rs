@@ -29,6 +29,7 @@ pub struct Search<'a, P: Problem> {
     request: Request<'a>,
     seed: u64,
     budget: Budget,
+    has_default_limits: bool,
     watcher: Option<Box<dyn Observer + 'a>>,
 }
 
@@ -51,8 +52,8 @@ impl<'a, P: Permutation> Search<'a, P> {
 impl<'a, P: Problem> Search<'a, P> {
     /// A search on any problem. With no strategy entered it runs that problem's default.
     pub fn new(problem: &'a P) -> Self {
-        let request = Request::new(problem);
-        Self { problem, request, seed: 0, budget: Budget::new(), watcher: None }
+        let (request, budget) = (Request::new(problem), Budget::new());
+        Self { problem, request, seed: 0, budget, has_default_limits: false, watcher: None }
     }
 
     /// Enters a strategy by its name. Two or more entrants race, and the first verdict wins.
@@ -90,6 +91,17 @@ impl<'a, P: Problem> Search<'a, P> {
         Self { budget, ..self }
     }
 
+    /// Gives a search that might not end the limit that a command would, unless its budget has one.
+    pub fn default_limits(self) -> Self {
+        Self { has_default_limits: true, ..self }
+    }
+
+    /// Sets the key `start` of every local search that does not set it itself.
+    pub fn start(mut self, start: &'a str) -> Self {
+        self.request.start = Some(start);
+        self
+    }
+
     /// Ends the search as solved at this cost, on a problem that has no target of its own.
     pub fn target(mut self, cost: f64) -> Self {
         self.request.target = Some(cost);
@@ -117,7 +129,10 @@ impl<'a, P: Problem> Search<'a, P> {
 
     /// Checks that there is memory enough, searches, and verifies what was found.
     pub fn run(&self) -> Result<Outcome<P::Cost>> {
-        let lineup = self.request.lineup()?;
-        lineup.run(self.seed, &self.budget, self.watcher.as_deref()).map(Outcome::with_costs)
+        let (lineup, mut budget) = (self.request.lineup()?, self.budget.clone());
+        if self.has_default_limits {
+            budget.limits = budget.limits.or_default(lineup.default_limits);
+        }
+        lineup.run(self.seed, &budget, self.watcher.as_deref()).map(Outcome::with_costs)
     }
 }

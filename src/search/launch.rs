@@ -67,7 +67,13 @@ impl<'a> Lineup<'a> {
         let entrants = Vec::from_iter(self.entrants(seed).map(|(member, seed)| {
             let start = started.iter().find(|it| it.0.starts_like(member) && it.1 == seed);
             let start = start.map(|(_, _, start)| start);
-            let run = move |meter: Meter| member.runner.run(member.task(), seed, start, meter);
+            let run = move |meter: Meter| {
+                let mut ran = None;
+                self.problem.enclose(&mut || {
+                    ran = Some(member.runner.run(member.task(), seed, start, meter.clone()));
+                });
+                ran.expect("a model that encloses a run must make it")
+            };
             Entrant { spreads: member.runner.spreads(), run: Box::new(run) }
         }));
         if !self.is_backed_up {

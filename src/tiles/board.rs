@@ -93,7 +93,7 @@ impl Direction {
     }
 
     /// U, D, L or R.
-    pub(crate) fn letter(self) -> char {
+    pub fn letter(self) -> char {
         ['U', 'D', 'L', 'R'][self as usize]
     }
 }

@@ -5,19 +5,26 @@ use crate::run::seeds;
 
 /// The arrangement to reach.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Goal {
+#[non_exhaustive]
+pub enum Goal {
     /// Tiles in order, then the blank.
     Last,
     /// The blank, then tiles in order.
     First,
     /// Tiles in a clockwise spiral from the top left, with the blank at its end.
     Snail,
+    /// Any other.
     Given(Board),
 }
 
 impl Goal {
     pub(crate) const NAMED: [(&str, Goal); 3] =
         [("last", Goal::Last), ("first", Goal::First), ("snail", Goal::Snail)];
+
+    /// The arrangement that `start` is to reach.
+    pub fn of(&self, start: &Board) -> Board {
+        self.board(start.shape())
+    }
 
     /// This goal for boards of one shape. A given goal keeps its own shape.
     pub(crate) fn board(&self, shape: Shape) -> Board {

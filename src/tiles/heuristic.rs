@@ -9,8 +9,10 @@ use crate::notation::by_name;
 /// Scores are in this fraction of a move, so that Euclidean distances add up without drift.
 pub(super) const ONE_MOVE: u32 = 1024;
 
+/// An estimate of the moves that are left. It parses from its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Heuristic {
+#[non_exhaustive]
+pub enum Heuristic {
     /// How many tiles are not home.
     Hamming,
     /// The tiles' straight-line distances from home.

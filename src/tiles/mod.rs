@@ -13,6 +13,7 @@
 //! # Ok::<(), qsolve::Error>(())
 //! ```
 
+mod algorithm;
 mod board;
 mod goal;
 mod heuristic;
@@ -24,18 +25,19 @@ mod stages;
 #[cfg(all(test, feature = "experiment"))]
 mod tests;
 
-use std::sync::LazyLock;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+pub use algorithm::Algorithm;
 pub use board::{Board, Direction};
 pub(crate) use patterns::PatternCache;
-pub(crate) use solve::{Algorithm, Solver};
+pub(crate) use solve::Solver;
 pub(crate) use {
     board::{BLANK, Shape},
-    goal::Goal,
-    heuristic::Heuristic,
     solve::Answer,
 };
+pub use {goal::Goal, heuristic::Heuristic};
 
 use crate::run::Meter;
 use crate::space::{Order, Search};
@@ -47,8 +49,10 @@ use crate::{Budget, Error, Result, Status, Stop, Work};
 pub struct Outcome {
     /// Why the search ended.
     pub stop: Stop,
-    /// If solved, where the blank goes in a shortest solution, which has been checked by replay.
+    /// If solved, where the blank goes, which has been checked by replay.
     pub moves: Option<Vec<Direction>>,
+    /// Whether that is sure to be a shortest solution, as those of [`Board::solve`] are.
+    pub optimal: bool,
     /// Each node expanded is a step, and each node generated an evaluation.
     pub work: Work,
     /// The time that it took.
@@ -82,20 +86,34 @@ impl Board {
     /// # Errors
     /// Also if the goal has another shape.
     pub fn solve_to(&self, goal: &Board, budget: &Budget) -> Result<Outcome> {
-        static CACHE: LazyLock<PatternCache> =
-            LazyLock::new(|| PatternCache::in_memory(rayon::current_num_threads()));
+        self.solve_by(&Algorithm::new(Search::new(Order::IdaStar)), goal, budget)
+    }
 
+    /// As [`solve_to`](Self::solve_to), with any algorithm.
+    pub fn solve_by(
+        &self,
+        algorithm: &Algorithm,
+        goal: &Board,
+        budget: &Budget,
+    ) -> Result<Outcome> {
         let (shape, wanted) = (self.shape(), goal.shape());
         if shape != wanted {
             return Err(Error::Malformed(format!(
                 "the goal is {wanted}, but the board is {shape}"
             )));
         }
-        let algorithm = &Algorithm::new(Search::new(Order::IdaStar), None);
-        let solver =
-            Solver { board: self, goal, algorithm, cache: &CACHE, may_use_all_threads: true };
-        let solve::Answer { stop, moves, work, elapsed, .. } =
+        let cache = &cache();
+        let solver = Solver { board: self, goal, algorithm, cache, may_use_all_threads: true };
+        let Answer { stop, moves, optimal, work, elapsed, .. } =
             solver.solve(&mut Meter::new(budget))?;
-        Ok(Outcome { stop, moves, work, elapsed })
+        Ok(Outcome { stop, moves, optimal, work, elapsed })
     }
+}
+
+/// A forked process gets its own, since a thread that was building tables does not come along.
+fn cache() -> Arc<PatternCache> {
+    static CACHES: Mutex<BTreeMap<u32, Arc<PatternCache>>> = Mutex::new(BTreeMap::new());
+    let mut caches = CACHES.lock().unwrap_or_else(PoisonError::into_inner);
+    let new = || Arc::new(PatternCache::in_memory(rayon::current_num_threads()));
+    Arc::clone(caches.entry(std::process::id()).or_insert_with(new))
 }

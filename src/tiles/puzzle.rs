@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
+use super::algorithm::Estimate;
 use super::board::{BLANK, Board, Direction, Shape};
 use super::heuristic::{Heuristic, ONE_MOVE, Scorer};
 use super::patterns::Patterns;
@@ -80,6 +81,7 @@ pub(super) struct Puzzle<'a, P> {
     moves: Vec<[(u8, u8); 4]>,
     scorer: Scorer,
     patterns: Option<&'a Patterns>,
+    pub own_estimate: Option<&'a Estimate>,
     packing: PhantomData<P>,
 }
 
@@ -100,7 +102,14 @@ impl<'a, P: Packed> Puzzle<'a, P> {
         let moves = (0..shape.cells()).map(|cell| {
             Direction::ALL.map(|direction| one_move(cell, direction).unwrap_or_default())
         });
-        Self { shape, moves: moves.collect(), scorer, patterns, packing: PhantomData }
+        Self {
+            shape,
+            moves: moves.collect(),
+            scorer,
+            patterns,
+            own_estimate: None,
+            packing: PhantomData,
+        }
     }
 
     pub(super) fn state(&self, board: &Board) -> State<P> {
@@ -144,9 +153,10 @@ impl<P: Packed> Space for Puzzle<'_, P> {
 
     #[inline]
     fn estimate(&self, state: &State<P>) -> f64 {
-        match self.patterns {
-            Some(patterns) => patterns.estimate(|cell| state.tiles.at(cell)).into(),
-            None => f64::from(state.score) / f64::from(ONE_MOVE),
+        match (self.own_estimate, self.patterns) {
+            (Some(estimate), _) => estimate(self.board(state).tiles()),
+            (None, Some(patterns)) => patterns.estimate(|cell| state.tiles.at(cell)).into(),
+            (None, None) => f64::from(state.score) / f64::from(ONE_MOVE),
         }
     }
 }

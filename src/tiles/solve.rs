@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::Algorithm;
 use super::board::{Board, Direction};
 use super::heuristic::Heuristic;
 use super::ida_star::IdaStar;
@@ -17,34 +18,6 @@ const MOST_CELLS_FOR_TABLES: usize = 36;
 /// Some seconds' work, on the fast path and off it.
 const DEFAULT_STEPS_FAST: u64 = 100_000_000;
 const DEFAULT_STEPS: u64 = 10_000_000;
-
-#[derive(Clone)]
-pub(crate) struct Algorithm {
-    pub search: Search,
-    /// `None` picks the fastest for the board and the search.
-    pub heuristic: Option<Heuristic>,
-    /// Whether to solve a few tiles at a time, in place of `search` and `heuristic`.
-    pub in_stages: bool,
-    /// Whether to give up after some seconds' work where a board may take for ever.
-    pub has_default_limit: bool,
-}
-
-impl Algorithm {
-    /// A search that goes on for as long as its budget lets it.
-    pub(crate) fn new(search: Search, heuristic: Option<Heuristic>) -> Self {
-        Self { search, heuristic, in_stages: false, has_default_limit: false }
-    }
-}
-
-impl Algorithm {
-    pub(crate) fn in_stages() -> Self {
-        Self { in_stages: true, ..Self::new(Search::new(Order::Greedy), None) }
-    }
-
-    pub(crate) fn name(&self) -> &'static str {
-        if self.in_stages { "in-stages" } else { self.search.order.name() }
-    }
-}
 
 pub(crate) struct Answer {
     pub stop: Stop,
@@ -97,7 +70,7 @@ impl Solver<'_> {
         let Work { steps, evaluations, .. } = meter.work;
         Ok(Answer {
             stop: attempt.moves.as_ref().map_or_else(|&stop| stop, |_| Stop::Solved),
-            optimal: attempt.moves.is_ok() && self.algorithm.search.finds_shortest(),
+            optimal: attempt.moves.is_ok() && self.algorithm.finds_shortest(),
             moves: attempt.moves.ok(),
             heuristic: attempt.heuristic,
             work: Work { expanded: steps, generated: evaluations, ..meter.work },
@@ -201,7 +174,8 @@ impl Solver<'_> {
         let may_undo = self.algorithm.search.duplicates == Duplicates::None;
         // A blind search still needs a score, to know the goal by.
         let scored_by = heuristic.unwrap_or(Heuristic::Hamming);
-        let puzzle = Puzzle::<P>::new(self.goal, scored_by, patterns, may_undo);
+        let mut puzzle = Puzzle::<P>::new(self.goal, scored_by, patterns, may_undo);
+        puzzle.own_estimate = self.algorithm.estimate.as_deref();
         let outcome = self.algorithm.search.run_on(&puzzle, &[puzzle.state(self.board)], meter);
         let moves = |path: Vec<State<P>>| Direction::along(path.iter().map(|at| at.blank));
         Attempt {

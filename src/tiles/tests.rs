@@ -72,7 +72,7 @@ fn scrambled(goal: &Board, moves: usize, seed: u64) -> Board {
 }
 
 fn solve(board: &Board, goal: &Board, search: Search, cache: &PatternCache) -> Answer {
-    let algorithm = &Algorithm::new(search, Some(Heuristic::PatternDb));
+    let algorithm = &Algorithm::new(search).heuristic(Some(Heuristic::PatternDb));
     Solver { board, goal, algorithm, cache, may_use_all_threads: false }
         .solve(&mut Meter::new(&Budget::new()))
         .unwrap()

@@ -9,7 +9,6 @@ mod signals;
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, IsTerminal, Write};
-use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
@@ -141,11 +140,11 @@ impl Console {
         if error.is_refusal() { Exit::Refused } else { Exit::Usage }
     }
 
-    pub(super) fn finish(self, exit: Exit) -> ExitCode {
+    pub(super) fn finish(self, exit: Exit) -> u8 {
         // A reader who stalled gets one more chance, since the last message may be an error.
         self.messages.has_stalled.store(false, SeqCst);
         self.messages.flush(&self.ending);
-        self.ending.conclude(exit).into()
+        self.ending.conclude(exit)
     }
 }
 

@@ -1,14 +1,11 @@
 //! The boards and the goal that the arguments give.
 
-use std::path::Path;
-
 use super::Args;
 use super::size::Size;
 use crate::cli::Console;
 use crate::cli::input;
 use crate::files::Source;
 use crate::formats::{Puzzles, read_puzzles};
-use crate::notation::unknown;
 use crate::tiles::{Board, Goal};
 use crate::{Error, Result};
 
@@ -17,7 +14,7 @@ pub(super) fn boards_and_goal(
     seed: Option<u64>,
     console: &Console,
 ) -> Result<(Vec<Board>, Goal)> {
-    let asked = args.goal.as_deref().map(parse_goal).transpose()?;
+    let asked = args.goal.as_deref().map(str::parse::<Goal>).transpose()?;
     let (boards, stated) = if args.random.is_some() { (Vec::new(), None) } else { read(args)? };
     if stated.is_some() {
         console.note(match asked {
@@ -64,22 +61,4 @@ fn read(args: &Args) -> Result<(Vec<Board>, Option<Board>)> {
         stated = goal;
     }
     Ok((all, stated))
-}
-
-fn parse_goal(text: &str) -> Result<Goal> {
-    if let Some((_, goal)) =
-        Goal::NAMED.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text))
-    {
-        return Ok(goal);
-    }
-    if text.chars().all(char::is_alphabetic) && !Path::new(text).exists() {
-        return Err(Error::setting(unknown("goal", text, &Goal::NAMED.map(|(name, _)| name))));
-    }
-    let Puzzles { boards, goal } = read_puzzles(Source::argument(text)?)?;
-    match goal.map_or_else(|| <[Board; 1]>::try_from(boards), |goal| Ok([goal])) {
-        Ok([board]) => Ok(Goal::Given(board)),
-        Err(boards) => {
-            Err(Error::Malformed(format!("the goal is one board, not {}", boards.len())))
-        }
-    }
 }

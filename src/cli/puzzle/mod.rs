@@ -143,11 +143,9 @@ impl Args {
             Err(_) if self.compare => self.orders.algorithm.unwrap_or(Order::IdaStar),
             order => order?,
         };
-        let search = self.orders.search(order);
+        let algorithm = Algorithm::new(self.orders.search(order)).heuristic(self.heuristic);
         let has_limit = self.run.limits.stated().limits.ends_a_run();
-        let has_default_limit =
-            search.order == Order::IdaStar && search.finds_shortest() && !has_limit;
-        Ok(Algorithm { has_default_limit, ..Algorithm::new(search, self.heuristic) })
+        Ok(if has_limit { algorithm } else { algorithm.default_limit() })
     }
 
     /// Every order, with every heuristic if it takes one.
@@ -161,8 +159,9 @@ impl Args {
                 }
                 named => vec![named.filter(|_| search.uses_estimates())],
             };
-            algorithms
-                .extend(heuristics.into_iter().map(|each| Algorithm::new(search.clone(), each)));
+            algorithms.extend(
+                heuristics.into_iter().map(|each| Algorithm::new(search.clone()).heuristic(each)),
+            );
         }
         algorithms
     }

@@ -89,7 +89,8 @@ impl<'a> PlanFile<'a> {
         let groups = tables.iter().map(|table| Ok(self.group(table)?.or(&common)));
         let (name, folder) = (self.name.to_owned(), folder.to_owned());
         Ok(Plan {
-            file: Some(FromFile { name, folder, groups: groups.collect::<Result<_>>()? }),
+            groups: groups.collect::<Result<_>>()?,
+            file: Some(FromFile { name, folder }),
             seed: self.parsed(&top.seed, whole)?,
             ..Plan::new()
         })
@@ -145,6 +146,7 @@ impl<'a> PlanFile<'a> {
         };
         let text = |text| self.stated(text, String::from);
         Ok(Group {
+            opened: Vec::new(),
             problem: table.problem.as_ref().map(text),
             instances,
             target,

@@ -17,7 +17,7 @@ pub(super) use self::resolved::{ID_PREFIX, run_seed};
 use super::Record;
 use super::batch::{Batch, Solutions};
 use crate::run::{Limits, Shard};
-use crate::{Budget, Interrupt, Registry, Result};
+use crate::{Budget, Interrupt, Opened, Registry, Result};
 
 /// What to run: each strategy on each instance, with many seeds.
 ///
@@ -28,19 +28,19 @@ use crate::{Budget, Interrupt, Registry, Result};
 pub struct Plan {
     /// What the methods have said, which holds for every group.
     overrides: Group,
+    groups: Vec<Group>,
     file: Option<FromFile>,
     seed: Option<u64>,
     interrupt: Option<Interrupt>,
     pub(crate) solutions: Option<Solutions>,
 }
 
-/// What a plan's file says, beside the seed.
+/// The file that a plan was read from.
 #[derive(Clone, Debug)]
 struct FromFile {
     name: String,
     /// Where the files that it names lie.
     folder: PathBuf,
-    groups: Vec<Group>,
 }
 
 /// Instances of one problem, each to be run with each of some strategies.
@@ -48,6 +48,8 @@ struct FromFile {
 struct Group {
     problem: Option<Stated>,
     instances: Vec<Stated<InstanceName>>,
+    /// These need no problem's name.
+    opened: Vec<Opened>,
     target: Option<Target>,
     strategies: Vec<Stated>,
     start: Option<Stated>,
@@ -109,6 +111,19 @@ impl Plan {
     /// Adds an instance file. Records call it by this path, and know it by its contents.
     pub fn instance(mut self, path: &str) -> Self {
         self.overrides.instances.push(InstanceName::File(path.to_owned()).into());
+        self
+    }
+
+    /// Adds an instance of any problem that is open already.
+    pub fn opened(mut self, instance: &Opened) -> Self {
+        self.overrides.opened.push(instance.clone());
+        self
+    }
+
+    /// Adds a group, as `[[group]]` does in a file: the instances, strategies, target, start, runs
+    /// and limits that the methods of `part` have set. Those of this plan override them.
+    pub fn group(mut self, part: Self) -> Self {
+        self.groups.push(part.overrides);
         self
     }
 
@@ -174,19 +189,33 @@ impl Plan {
         self.run_batch(registry, Some(path.as_ref()))
     }
 
-    fn run_batch(&self, registry: &Registry, file: Option<&Path>) -> Result<Vec<Record>> {
+    /// As [`run`](Self::run) or [`run_into`](Self::run_into), but hands `take` each record as soon as
+    /// it is read or made, on any thread. `begin` is told how many runs are left to make.
+    pub fn run_each(
+        &self,
+        registry: &Registry,
+        file: Option<&Path>,
+        begin: impl FnOnce(u64),
+        take: impl Fn(Record) + Sync,
+    ) -> Result<()> {
         let plan = self.outline(registry)?.settle(file)?;
         let threads = rayon::current_num_threads();
         let mut batch = Batch::new(&plan, Shard::WHOLE, threads, self.solutions.as_ref())?;
-        let records = Mutex::new(Vec::new());
-        let keep = |record| {
-            records.lock().expect("pushing does not panic").push(record);
+        let take = |record| {
+            take(record);
             Ok(())
         };
         if let Some(path) = file {
-            batch.record_in(path, &keep)?;
+            batch.record_in(path, &take)?;
         }
-        batch.run(&self.interrupt.clone().unwrap_or_default(), &keep, &|| ())?;
+        begin(batch.schedule.total() - batch.schedule.done());
+        batch.run(&self.interrupt.clone().unwrap_or_default(), &take, &|| ()).map(drop)
+    }
+
+    fn run_batch(&self, registry: &Registry, file: Option<&Path>) -> Result<Vec<Record>> {
+        let records = Mutex::new(Vec::new());
+        let keep = |record| records.lock().expect("pushing does not panic").push(record);
+        self.run_each(registry, file, drop, keep)?;
         let mut records = records.into_inner().expect("pushing does not panic");
         records.sort_by_key(|record| (record.run, record.origin.cell));
         Ok(records)
@@ -202,6 +231,7 @@ impl Group {
         Self {
             problem: self.problem.or_else(|| other.problem.clone()),
             instances: either(self.instances, &other.instances),
+            opened: either(self.opened, &other.opened),
             target: self.target.or_else(|| other.target.clone()),
             strategies: either(self.strategies, &other.strategies),
             start: self.start.or_else(|| other.start.clone()),

@@ -49,7 +49,7 @@ impl Plan {
         let mut reader =
             Reader { plan: self, registry, opened: HashMap::new(), targets: HashMap::new() };
         let (mut wishes, whole) = (Vec::new(), [Group::default()]);
-        for group in self.file.as_ref().map_or(&whole[..], |file| &file.groups) {
+        for group in if self.groups.is_empty() { &whole[..] } else { &self.groups } {
             reader.add_wishes(&self.overrides.clone().or(group), &mut wishes)?;
         }
         Ok(Outline { wishes, seed: self.seed.unwrap_or(0) })
@@ -88,7 +88,8 @@ impl Reader<'_> {
             None => self.registry.opener(None)?,
         };
         let (info, only) = (problem.info(), [InstanceName::Only.into()]);
-        if group.instances.is_empty() && (info.takes_size || info.takes_file) {
+        let names_none = group.instances.is_empty() && group.opened.is_empty();
+        if names_none && (info.takes_size || info.takes_file) {
             return Err(match &plan.file {
                 Some(file) => {
                     Error::at(&file.name, 1, "a plan needs n = [SIZES] or instances = [FILES]")
@@ -107,8 +108,12 @@ impl Reader<'_> {
             _ => BestKnown::default(),
         };
         let first_wish = wishes.len();
-        for name in if group.instances.is_empty() { &only[..] } else { &group.instances } {
-            let opened = self.open(info.name, name).map_err(|error| plan.locate(name, error))?;
+        let mut instances = Vec::new();
+        for name in if names_none { &only[..] } else { &group.instances } {
+            instances.push((name, self.open(info.name, name).map_err(|it| plan.locate(name, it))?));
+        }
+        instances.extend(group.opened.iter().map(|opened| (&only[0], Arc::new(opened.clone()))));
+        for (name, opened) in instances {
             let target =
                 self.target(group, &listed, &opened).map_err(|it| plan.locate(name, it))?;
             wishes.extend(strategies.iter().map(|strategy| Wish {
@@ -165,7 +170,7 @@ impl Reader<'_> {
             InstanceName::File(file) => Statement { folder, ..Statement::of_file(Path::new(file)) },
             InstanceName::Only => Statement::default(),
         };
-        let opened = Arc::new(self.registry.open(Some(problem), &statement)?);
+        let opened = Arc::new(self.registry.open(problem, &statement)?);
         self.opened.insert(key, Arc::clone(&opened));
         Ok(opened)
     }

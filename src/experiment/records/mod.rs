@@ -18,7 +18,7 @@ pub(crate) use self::read::{Seeds, read, read_files};
 pub(super) use self::slot::BatchSlot;
 pub(crate) use self::slot::RunId;
 pub(crate) use self::write::{Format, Layout};
-use crate::{Outcome, Result};
+use crate::{Error, Outcome, Result};
 
 /// The [`Outcome`] of one run of a batch.
 pub type Record = Outcome;
@@ -32,5 +32,10 @@ impl Record {
             Ok(())
         })?;
         Ok(records)
+    }
+
+    /// Reads one record in JSON, also as a data frame has saved it again.
+    pub fn from_json(text: &str) -> Result<Self> {
+        json::Parser::new(Seeds::MaybeRounded).record(text).map_err(Error::Malformed)
     }
 }

@@ -13,7 +13,7 @@ mod warnings;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-pub(crate) use self::best_known::BestKnown;
+pub use self::best_known::BestKnown;
 pub(crate) use self::collector::Collector;
 pub(crate) use self::convergence::{Band, Curves};
 pub(crate) use self::overall::{Overall, Scaling};
@@ -43,26 +43,29 @@ impl Report {
     /// Ranks strategies by their evaluations where there is a target, and by cost elsewhere.
     /// The runs may be a batch's records, or the outcomes of single searches.
     pub fn new<C: Cost>(runs: &[Outcome<C>]) -> Result<Self> {
-        Self::of(&mut runs.iter().map(|run| run.clone().with_costs()), None)
+        Self::of(runs.iter().map(|run| run.clone().with_costs()), None, &BestKnown::default())
     }
 
     /// Ranks by `cost`, `seconds`, `steps`, `evaluations`, `generated` or `expanded`.
     pub fn by<C: Cost>(runs: &[Outcome<C>], criterion: &str) -> Result<Self> {
-        Self::of(&mut runs.iter().map(|run| run.clone().with_costs()), Some(criterion.parse()?))
+        let records = runs.iter().map(|run| run.clone().with_costs());
+        Self::of(records, Some(criterion), &BestKnown::default())
     }
 
-    fn of(
-        records: &mut dyn ExactSizeIterator<Item = Record>,
-        by: Option<Criterion>,
+    /// As [`new`](Self::new) or [`by`](Self::by), with gaps measured from the best known costs.
+    pub fn of(
+        records: impl IntoIterator<Item = Record>,
+        criterion: Option<&str>,
+        best_known: &BestKnown,
     ) -> Result<Self> {
-        if records.len() == 0 {
-            return Err(Error::setting("there are no records"));
+        let (by, mut collector) = (criterion.map(str::parse).transpose()?, Collector::new(None));
+        records.into_iter().try_for_each(|record| collector.add(record))?;
+        let report = collector.report(by, best_known)?;
+        if report.sections.is_empty() {
+            Err(Error::setting("there are no records"))
+        } else {
+            Ok(report)
         }
-        let mut collector = Collector::new(None);
-        for record in records {
-            collector.add(record)?;
-        }
-        collector.report(by, &BestKnown::default())
     }
 
     /// One for each strategy on each instance: instance by instance, with the best strategy first.

@@ -1,12 +1,13 @@
 //! What a reader must know before trusting a section, in whole sentences.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use super::runs::StrategyRuns;
 use super::{BestKnown, Row, Section};
 use crate::experiment::measure::Criterion;
 use crate::experiment::statistics::runs_needed;
 use crate::notation::{Grouped, listed};
+use crate::run::{REVISION_PREFIX, SpecParts};
 
 /// A strategy this many times slower than the best shares its place for want of runs.
 const FAR_SLOWER: f64 = 3.0;
@@ -22,7 +23,14 @@ pub(super) fn of_records(all: &[(String, Box<StrategyRuns>)]) -> Vec<String> {
             listed(engines)
         ));
     }
-    if BTreeSet::from_iter(all.iter().filter_map(|(_, runs)| runs.code.as_ref())).len() > 1 {
+    // Each strategy may declare a revision of its own, but a whole program has one fingerprint.
+    let mut first_codes = HashMap::new();
+    let has_second_version = all.iter().any(|(name, runs)| {
+        let is_declared = runs.code.as_ref().is_some_and(|code| code.starts_with(REVISION_PREFIX));
+        let owner = if is_declared { SpecParts::name_in(name) } else { "" };
+        runs.code.as_ref().is_some_and(|code| *first_codes.entry(owner).or_insert(code) != code)
+    });
+    if has_second_version {
         warnings.push(
             "The runs come from different code, and each version of a strategy stands apart. They \
              compare only if the problem's cost is the same in all."

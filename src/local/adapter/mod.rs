@@ -10,6 +10,7 @@ mod tracked;
 use std::time::Duration;
 
 use super::{Defaults, Driver, Facts, Identity, Problem, Runner, Solvable, Subject, strategies};
+use crate::machine::memory;
 use crate::model::{Model, check_ordering};
 use crate::run::{Code, Cost, Limits, hash_text, seeds};
 use crate::{Error, Failure, Result, Spec};
@@ -42,8 +43,9 @@ impl<M: Model> Subject for M {
     fn identity(&self) -> Result<Identity> {
         let size = u32::try_from(self.size());
         let size = size.map_err(|_| Error::Limit("a size must be below 2^32".to_owned()))?;
+        memory::check(4 * u64::from(size))?;
         let (mut order, mut random) = (Vec::from_iter(0..size), seeds::generator(0));
-        let mut hash = u64::from(size);
+        let mut hash = u64::from(size) ^ self.fingerprint();
         for _ in 0..(MOST_PROBED_PLACES / order.len().max(1)).clamp(1, MOST_PROBES) {
             random.shuffle(&mut order);
             let cost = self.try_cost(&order).map_err(failed::<M>)?;
@@ -77,6 +79,10 @@ impl<M: Model> Subject for M {
 
     fn faults(&self, answer: &[u32]) -> Vec<String> {
         Model::faults(self, answer)
+    }
+
+    fn enclose(&self, run: &mut dyn FnMut()) {
+        Model::enclose(self, run);
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Walk;
 use crate::Stop;
 use crate::local::{Problem, Scope};
-use crate::model::{Move, Random};
+use crate::model::{Move, MoveKind, Random};
 
 /// Choosing variables and moves. All that is random follows from the run's seed.
 impl<P: Problem> Walk<'_, P> {
@@ -54,6 +54,11 @@ impl<P: Problem> Walk<'_, P> {
     #[inline(always)]
     pub fn random_move_of(&mut self, variable: usize) -> Move {
         self.position.promising_move_of(variable, &mut self.meter)
+    }
+
+    /// The kinds of move that it draws and goes through.
+    pub fn move_kinds(&self) -> &'static [MoveKind] {
+        self.setup.moves
     }
 
     /// How many different moves there are.

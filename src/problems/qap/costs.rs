@@ -27,6 +27,11 @@ impl<T: Lane> Costs<T> {
     ) -> Result<Self, Stop> {
         let n = order.len();
         let mut costs = Self { n, blocks: vec![Block::default(); n * n.div_ceil(LANES)] };
+        for (place, row) in weights.linear.iter().enumerate() {
+            for (block, &cost) in costs.blocks[place / LANES * n..].iter_mut().zip(row) {
+                block.0[place % LANES] = cost;
+            }
+        }
         costs.add_outer_product(simd, &weights.place_diagonal, &weights.value_diagonal);
         // A strip at a time, so that it stays in the cache.
         for (index, strip) in costs.blocks.chunks_mut(n).enumerate() {

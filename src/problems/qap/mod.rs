@@ -28,6 +28,8 @@ const LARGEST_COST: f64 = (1_u64 << 53) as f64;
 pub(crate) struct Qap {
     a: Matrix,
     b: Matrix,
+    /// What each value costs at each place by itself. Usually there is no such term, and no row.
+    linear: Matrix,
     level: Level,
     lanes: ByLane<(), (), ()>,
     /// Made for the first search, as verifying an answer needs none.
@@ -58,29 +60,32 @@ impl Qap {
     .shown(qaplib::show)
     .saved_as("sln", qaplib::write_solution, qaplib::read_solution);
 
-    fn new(a: Matrix, b: Matrix, level: Level) -> Result<Self, Box<dyn Error>> {
+    pub(crate) fn new(a: Matrix, b: Matrix, linear: Matrix) -> Result<Self, Box<dyn Error>> {
+        if !(1..=LARGEST_N).contains(&a.len()) {
+            return Err(format!("N is {}, and must be 1 to {LARGEST_N}", a.len()).into());
+        }
         let bound = |x, y| magnitudes(x).sum::<f64>() * largest(y);
-        let entries = || a.iter().chain(&b).flatten();
+        let entries = || a.iter().chain(&b).chain(&linear).flatten();
         // With both signs, two costs can lie twice as far apart as either lies from 0.
         let limit = LARGEST_COST / if entries().any(|&entry| entry < 0.0) { 2.0 } else { 1.0 };
-        if bound(&a, &b).min(bound(&b, &a)) > limit {
+        if bound(&a, &b).min(bound(&b, &a)) + a.len() as f64 * largest(&linear) > limit {
             let (power, advice) = (limit.log2(), "scale the matrices down");
             return Err(format!("a cost could pass the limit of 2^{power}; {advice}").into());
         }
-        let lanes = match weights::largest_delta(&a, &b) {
+        let lanes = match weights::largest_delta(&a, &b, &linear) {
             _ if entries().any(|entry| entry.fract() != 0.0) => ByLane::Real(()),
             delta if delta < i32::MAX.into() => ByLane::Narrow(()),
             _ => ByLane::Wide(()),
         };
-        Ok(Self { a, b, level, lanes, weights: OnceLock::new() })
+        Ok(Self { a, b, linear, level: Level::new(), lanes, weights: OnceLock::new() })
     }
 
     #[inline]
     fn weights(&self) -> &AnyWeights {
         self.weights.get_or_init(|| match self.lanes {
-            ByLane::Narrow(()) => ByLane::Narrow(Weights::new(&self.a, &self.b, self.level)),
-            ByLane::Wide(()) => ByLane::Wide(Weights::new(&self.a, &self.b, self.level)),
-            ByLane::Real(()) => ByLane::Real(Weights::new(&self.a, &self.b, self.level)),
+            ByLane::Narrow(()) => ByLane::Narrow(Weights::new(self)),
+            ByLane::Wide(()) => ByLane::Wide(Weights::new(self)),
+            ByLane::Real(()) => ByLane::Real(Weights::new(self)),
         })
     }
 
@@ -130,7 +135,9 @@ impl Model for Qap {
             let b_row = &self.b[value as usize];
             a_row.iter().zip(order).map(|(a, &other)| a * b_row[other as usize]).sum::<f64>()
         };
-        let sum = self.a.iter().zip(order).map(row_cost).fold(0.0, |sum, cost| sum + cost);
+        let linear = self.linear.iter().zip(order).map(|(row, &value)| row[value as usize]);
+        let terms = self.a.iter().zip(order).map(row_cost).chain(linear);
+        let sum = terms.fold(0.0, |sum, cost| sum + cost);
         match self.lanes {
             // Without its last digits, a cost does not depend on the order of its terms.
             ByLane::Real(()) => format!("{sum:.12e}").parse().unwrap_or(sum),

@@ -2,7 +2,6 @@
 
 use std::error::Error;
 
-use fearless_simd::Level;
 use qsolve::model::{Model, Reading};
 
 use super::{LARGEST_N, Matrix, Qap};
@@ -38,7 +37,7 @@ pub(super) fn read_instance(text: &str) -> Result<Qap, Box<dyn Error>> {
         return Err(format!("{cause}{tip}").into());
     }
     let matrix = |entries: &[f64]| -> Matrix { entries.chunks(n).map(<[f64]>::to_vec).collect() };
-    Qap::new(matrix(&entries[..n * n]), matrix(&entries[n * n..needed]), Level::new())
+    Qap::new(matrix(&entries[..n * n]), matrix(&entries[n * n..needed]), Matrix::new())
 }
 
 /// N, the cost, and the ordering, which counts from 1. Some files leave N out.

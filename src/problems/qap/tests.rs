@@ -65,7 +65,7 @@ proptest! {
         swaps in prop::collection::vec((0..1000usize, 0..1000usize), 18),
         level in prop::sample::select(vec![Level::baseline(), Level::new()]),
     ) {
-        let (n, qap) = (a.len(), Qap::new(a, b, level).unwrap());
+        let (n, qap) = (a.len(), Qap { level, ..Qap::new(a, b, Vec::new()).unwrap() });
         let mut order: Vec<u32> = (0..n as u32).rev().collect();
         let mut state = qap.build(&order);
         for (index, (place, distance)) in swaps.into_iter().enumerate() {
@@ -119,7 +119,7 @@ fn real_entries_give_true_deltas_and_a_descent_that_ends_among_ties() {
     let flows = matrix(&|i, j| 0.1 * (i * j % 3) as f64);
     let distances =
         matrix(&|i, j| root((i / 4).abs_diff(j / 4).pow(2) + (i % 4).abs_diff(j % 4).pow(2)));
-    let qap = Qap::new(flows, distances, Level::new()).unwrap();
+    let qap = Qap::new(flows, distances, Vec::new()).unwrap();
     let search = |spec: &str| {
         Search::new(&qap)
             .strategy(&spec.parse().unwrap())

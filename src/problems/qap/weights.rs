@@ -3,7 +3,7 @@
 use fearless_simd::Level;
 
 use super::vectors::{LANES, Lane, zeros};
-use super::{Matrix, largest};
+use super::{Matrix, Qap, largest};
 
 /// A matrix whose rows are padded with zeros to whole vectors.
 pub(super) struct Rows<T> {
@@ -49,6 +49,7 @@ pub(crate) struct Weights<T> {
     pub(super) both_ways: Pair<T>,
     pub(super) place_diagonal: Vec<[T; LANES]>,
     pub(super) value_diagonal: Vec<[T; LANES]>,
+    pub(super) linear: Vec<Vec<T>>,
     /// `None` if no two places are alike, and no two values.
     pub(super) classes: Option<Classes>,
 }
@@ -60,7 +61,7 @@ pub(super) struct Classes {
 }
 
 impl<T: Lane> Weights<T> {
-    pub(super) fn new(a: &Matrix, b: &Matrix, level: Level) -> Self {
+    pub(super) fn new(Qap { a, b, linear, level, .. }: &Qap) -> Self {
         let n = a.len();
         let plain = |m: &Matrix| Rows::new(n, |i, j| T::of(m[i][j]));
         let transposed = |m: &Matrix| Rows::new(n, |i, j| T::of(m[j][i]));
@@ -80,16 +81,18 @@ impl<T: Lane> Weights<T> {
                 Pair { places: transposed(a), values: transposed(b) },
             ]
         };
-        let (places, values) = (classes(a), classes(b));
+        let places = classes(a, |i, j| linear.get(i) == linear.get(j));
+        let values = classes(b, |v, w| linear.iter().all(|row| row[v] == row[w]));
         let are_all_different = places.iter().copied().eq(0..n) && places == values;
         Self {
             n,
-            level,
-            noise: largest_delta(a, b) * 1e-13,
+            level: *level,
+            noise: largest_delta(a, b, linear) * 1e-13,
             terms,
             both_ways: Pair { places: both_ways(a), values: both_ways(b) },
             place_diagonal: diagonal(a),
             value_diagonal: diagonal(b),
+            linear: linear.iter().map(|row| row.iter().map(|&it| T::of(it)).collect()).collect(),
             classes: (!are_all_different).then_some(Classes { places, values }),
         }
     }
@@ -103,22 +106,23 @@ fn is_symmetric(m: &Matrix) -> bool {
 ///
 /// A swap within such a class never changes the cost. Sparse instances have thousands of those
 /// swaps, and a search that may make them never has to leave a local minimum.
-fn classes(m: &Matrix) -> Vec<usize> {
+fn classes(m: &Matrix, cost_alike_alone: impl Fn(usize, usize) -> bool) -> Vec<usize> {
     let others = |i, j| (0..m.len()).filter(move |&k| k != i && k != j);
     let are_alike = |i: usize, j: usize| {
         (m[i][i], m[i][j]) == (m[j][j], m[j][i])
             && others(i, j).all(|k| m[i][k] == m[j][k])
             && others(i, j).all(|k| m[k][i] == m[k][j])
+            && cost_alike_alone(i, j)
     };
     (0..m.len()).map(|i| (0..i).find(|&j| are_alike(i, j)).unwrap_or(i)).collect()
 }
 
 /// A bound on how far one swap can change the cost.
-pub(super) fn largest_delta(a: &Matrix, b: &Matrix) -> f64 {
+pub(super) fn largest_delta(a: &Matrix, b: &Matrix, linear: &Matrix) -> f64 {
     // A swap changes what two rows and two columns of one matrix meet in the other.
     let bound = |x: &Matrix, y: &Matrix| {
         let cross = |i: usize| (0..x.len()).map(|k| x[i][k].abs() + x[k][i].abs()).sum::<f64>();
         4.0 * (0..x.len()).map(cross).fold(0.0, f64::max) * largest(y)
     };
-    bound(a, b).min(bound(b, a))
+    bound(a, b).min(bound(b, a)) + 4.0 * largest(linear)
 }

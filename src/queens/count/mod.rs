@@ -17,6 +17,7 @@ pub(crate) use tally::Tally;
 pub(crate) use workload::Workload;
 
 use super::Queens;
+use crate::machine::memory;
 use crate::run::Shard;
 use crate::{Budget, Result};
 
@@ -47,9 +48,46 @@ type Halt<'a> = &'a (dyn Fn() -> bool + Sync);
 /// # Ok::<(), qsolve::Error>(())
 /// ```
 pub fn solutions(queens: &Queens, budget: &Budget) -> Result<Option<u128>> {
-    let workload = Workload::new(queens, false, Shard::WHOLE)?;
+    watched(queens, false, budget, |_| ())
+}
+
+/// As [`solutions`], and tells `watcher` the share of the work that is done. A `fundamental` count
+/// takes solutions that are rotations or reflections of each other as one.
+pub fn watched(
+    queens: &Queens,
+    fundamental: bool,
+    budget: &Budget,
+    watcher: impl Fn(f64) + Sync,
+) -> Result<Option<u128>> {
+    let workload = Workload::new(queens, fundamental, Shard::WHOLE)?;
     workload.check_memory()?;
     let mut tally = Tally::new(&workload);
-    workload.run(&mut tally, budget, |_| Ok(()))?;
+    workload.run(&mut tally, budget, |tally| {
+        watcher(tally.done as f64 / tally.units as f64);
+        Ok(())
+    })?;
     Ok(tally.total())
+}
+
+/// The first solutions in lexicographic order, `most` at most, one after the other in one list. The
+/// answer is `None` if the budget comes first, and an error if memory runs out.
+pub fn list(
+    queens: &Queens,
+    fundamental: bool,
+    most: usize,
+    budget: &Budget,
+) -> Result<Option<Vec<u32>>> {
+    let (mut rows, wanted) = (Vec::new(), most.saturating_mul(queens.n()));
+    // `Err(None)` says that there are enough.
+    let ending = Listing::new(queens, fundamental)?.run(budget, |boards| {
+        let more = boards.iter().copied().flatten().map(|&row| u32::from(row));
+        let more = Vec::from_iter(more.take(wanted - rows.len()));
+        memory::extend(&mut rows, &more).map_err(Some)?;
+        if rows.len() == wanted { Err(None) } else { Ok(()) }
+    });
+    match ending {
+        Ok(Some(_)) => Ok(None),
+        Ok(None) | Err(None) => Ok(Some(rows)),
+        Err(Some(refusal)) => Err(refusal),
+    }
 }

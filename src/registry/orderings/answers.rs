@@ -118,14 +118,9 @@ impl OrderingVerifier<'_> {
         let target = request.settled_target()?;
         // A list in which a number repeats has no cost.
         let mut cost = None;
-        match instance.recount(&order) {
-            Ok(actual) => {
+        match instance.judge(&order, target) {
+            Ok((actual, broken)) => {
                 cost = Some(actual);
-                let broken = instance.faults(&order);
-                if let Some(target) = target.filter(|&target| actual > target && broken.is_empty())
-                {
-                    faults.push(format!("the cost is above the target of {}", Amount(target)));
-                }
                 faults.extend(broken);
             }
             Err(Error::Malformed(cause)) if faults.is_empty() => faults.push(cause),

@@ -51,7 +51,7 @@ impl Orderings {
         let stated = (self.make)(statement, implied_n)?;
         statement.check_size(stated.instance.n(), implied_n)?;
         if statement.has_rules() {
-            return Err(Error::setting("--fix, --block and --toroidal apply to queens alone"));
+            return Err(Error::setting("only queens can be fixed, blocked or toroidal"));
         }
         Ok(stated)
     }

@@ -26,7 +26,7 @@ pub(super) struct StatedModel {
 impl StatedModel {
     pub(super) fn opened(self) -> Opened {
         let (instance, fingerprint) = (self.instance.clone(), self.fingerprint);
-        Opened { instance, presenter: Box::new(self), fingerprint }
+        Opened { instance, presenter: Arc::new(self), fingerprint }
     }
 }
 

@@ -61,7 +61,7 @@ impl StatedBoard {
             (identity.instance, identity.instance_hash) = (Some(name), Some(hash));
         }
         let instance = Instance::compiled(identity, Arc::clone(&self.queens));
-        Ok(Opened { instance, presenter: Box::new(self), fingerprint })
+        Ok(Opened { instance, presenter: Arc::new(self), fingerprint })
     }
 }
 

@@ -6,6 +6,7 @@ use super::StatedBoard;
 use crate::Outcome;
 use crate::formats::write;
 use crate::notation::Counted;
+use crate::queens::Queens;
 use crate::queens::naming::Naming;
 use crate::registry::{Format, Presenter, Words};
 use crate::render::board::replay::Replay;
@@ -72,5 +73,9 @@ impl Presenter for StatedBoard {
 
     fn replay(&self) -> Replay {
         Replay::new(&self.queens)
+    }
+
+    fn queens(&self) -> Option<&Queens> {
+        Some(&self.queens)
     }
 }

@@ -11,6 +11,7 @@ use crate::local::{
     Defaults, Driver, Facts, Identity, Problem, Runner, Solvable, Subject, strategies,
 };
 use crate::model::Model;
+use crate::notation::Amount;
 use crate::queens::Queens;
 use crate::run::Listing;
 use crate::{Error, Result, Spec};
@@ -70,6 +71,17 @@ impl Instance {
     /// is no answer at all.
     pub fn cost(&self, answer: &[u32]) -> Result<f64> {
         self.recount(answer)
+    }
+
+    /// An answer's [`cost`](Self::cost), and why it is no solution, in words: the rules that it
+    /// breaks, or else that it misses `target`.
+    pub fn judge(&self, answer: &[u32], target: Option<f64>) -> Result<(f64, Vec<String>)> {
+        let cost = self.recount(answer)?;
+        let mut faults = self.faults(answer);
+        if let Some(target) = target.filter(|&target| cost > target && faults.is_empty()) {
+            faults.push(format!("the cost is above the target of {}", Amount(target)));
+        }
+        Ok((cost, faults))
     }
 }
 
@@ -131,5 +143,9 @@ impl Subject for Instance {
 
     fn faults(&self, answer: &[u32]) -> Vec<String> {
         self.problem.subject().faults(answer)
+    }
+
+    fn enclose(&self, run: &mut dyn FnMut()) {
+        self.problem.subject().enclose(run);
     }
 }
