@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import os
 import re
 import subprocess
 import tempfile
@@ -11,7 +10,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-import iohinspector  # type: ignore[import-untyped]
+import iohinspector
 import pandas as pd
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -23,7 +22,7 @@ BATCH = (
 
 
 def qsolve(arguments: str) -> list[dict[str, Any]]:
-    command = [os.environ["QSOLVE"], *arguments.split(), "--json", "--quiet"]
+    command = ["qsolve", *arguments.split(), "--json", "--quiet"]
     printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     return [json.loads(line) for line in printed.splitlines()]
 
@@ -49,7 +48,7 @@ class Records(unittest.TestCase):
         )
         self.assertEqual(len(lines.splitlines()), 3)
         names: dict[str, Any] = {"print": lambda table: names.update(table=table)}
-        exec(lines, names)  # noqa: S102
+        exec(lines, names)
         expected = pd.json_normalize(self.records).groupby(["n", "strategy"])["cost"].median()
         pd.testing.assert_series_equal(names["table"], expected)
 

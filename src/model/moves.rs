@@ -22,7 +22,7 @@ pub enum Move {
 }
 
 /// A [`Move`] without its places.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum MoveKind {
     /// [`Move::Swap`].

@@ -191,10 +191,10 @@ impl Registry {
 }
 
 impl Opened {
-    /// The one instance of a [`Kind::of_model`], with no strategy compiled for it.
+    /// The one instance of a [`Kind::of_model`], with every strategy compiled for it.
     pub fn of<M: Model + Send + 'static>(kind: Kind<M>) -> Result<Self> {
         let code = Code::of_user(kind.revision);
-        Orderings::new(kind, code, Instance::uncompiled).open(&Statement::default())
+        Orderings::new(kind, code, Instance::compiled).open(&Statement::default())
     }
 }
 
