@@ -40,7 +40,7 @@ pub(crate) use meter::Spent;
 pub(crate) use method::Method;
 pub(crate) use number::Number;
 pub use observer::Snapshot;
-pub(crate) use observer::{Event, Observer};
+pub(crate) use observer::{DeadEnd, Event, Observer, Partial};
 pub(crate) use outcome::Origin;
 pub use outcome::Outcome;
 pub use settings::Settings;

@@ -1,5 +1,9 @@
 //! How a search is watched without knowing who watches.
 
+use std::fmt;
+
+use serde::Serialize;
+
 use super::Work;
 
 /// Receives progress and traces, from any thread.
@@ -38,6 +42,35 @@ pub struct Snapshot {
     pub(crate) stage: Option<(&'static str, f64)>,
 }
 
+/// Where a search that builds its answer has come to.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Partial<'a> {
+    /// Its step, and what it did.
+    pub label: &'a str,
+    /// (position, value)
+    pub pairs: &'a [(u32, u32)],
+    /// The pairs that it has tried, and will not try again from here.
+    pub ruled_out: &'a [(u32, u32)],
+    pub dead_end: Option<DeadEnd>,
+}
+
+/// A line of a board that needs a queen, and can get none.
+#[derive(Debug, Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum DeadEnd {
+    Column(u32),
+    Row(u32),
+}
+
+impl fmt::Display for DeadEnd {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Column(column) => write!(f, "dead end: column {column} has no free square"),
+            Self::Row(row) => write!(f, "dead end: row {row} has no free square"),
+        }
+    }
+}
+
 /// One entry of a trace.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Event<'a> {
@@ -45,9 +78,10 @@ pub(crate) enum Event<'a> {
     Start { values: &'a [u32], cost: f64 },
     /// A step gave these (position, value) pairs.
     Step { number: u64, changes: &'a [(u32, u32)], cost: f64 },
-    /// A search that builds its answer has come to these (position, value) pairs, by an action
-    /// such as `guess`. This is for a replay; a note says the same in words.
-    Partial { action: &'a str, pairs: &'a [(u32, u32)] },
+    /// This is for a replay; notes say the same in words.
+    Partial(Partial<'a>),
+    /// The search keeps several states, and its steps show only the best.
+    Population,
     /// Anything else, in words, on one line or several.
     Note(&'a str),
 }

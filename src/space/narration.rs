@@ -6,7 +6,7 @@
 use super::step::Fate;
 use super::tree::Node;
 use super::{Order, Search, Space, Step};
-use crate::run::{Event, Meter, TraceLine};
+use crate::run::{DeadEnd, Event, Meter, Partial, TraceLine};
 
 /// A longer list of states is cut short.
 const SHOWN: usize = 12;
@@ -22,6 +22,11 @@ pub(crate) trait Traceable: Space {
 
     /// For a replay, the state as (position, value) pairs, if it is part of an answer.
     fn assignments(&self, _state: &Self::State) -> Option<Vec<(u32, u32)>> {
+        None
+    }
+
+    /// For a replay, why the state has no successor, if it has none.
+    fn dead_end(&self, _state: &Self::State) -> Option<DeadEnd> {
         None
     }
 }
@@ -43,9 +48,23 @@ impl<S: Traceable> Narrator<'_, S> {
                 }
             }
         }
-        if let Some(pairs) = self.space.assignments(step.state()) {
-            meter.trace(Event::Partial { action: "take", pairs: &pairs });
-        }
+        self.show(step, meter);
+    }
+
+    /// Only a state that is expanded counts as a step.
+    fn show(&self, step: &Step<S::State>, meter: &Meter) {
+        let Some(pairs) = &self.space.assignments(step.state()) else { return };
+        let (name, number) = (self.space.name(step.state()), step.steps);
+        let dead_end = self.space.dead_end(step.state());
+        let label = &match (step.fate, dead_end) {
+            (Fate::Goal, _) => format!("After step {number}, take {name}: it is a goal"),
+            (Fate::DepthBound, _) => {
+                format!("After step {number}, take {name}: at the depth bound")
+            }
+            (Fate::Expanded, Some(line)) => format!("Step {number}, take {name}; {line}"),
+            (Fate::Expanded, None) => format!("Step {number}, take {name}"),
+        };
+        meter.trace(Event::Partial(Partial { label, pairs, dead_end, ruled_out: &[] }));
     }
 
     fn taking(&self, step: &Step<S::State>) -> String {

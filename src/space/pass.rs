@@ -258,7 +258,8 @@ impl<'a, 'm, 't, S: Space> Pass<'a, 'm, 't, S> {
             self.frontier.put_back(next);
         }
         if let Some(tracer) = &mut self.tracer {
-            tracer(Step { taken, fate, tree: &self.tree, frontier: &self.frontier });
+            let steps = self.meter.work.steps;
+            tracer(Step { taken, fate, steps, tree: &self.tree, frontier: &self.frontier });
         }
     }
 }

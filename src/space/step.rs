@@ -12,6 +12,8 @@ pub(crate) type Tracer<'a, State> = &'a mut dyn FnMut(Step<State>);
 pub struct Step<'a, State> {
     pub(super) taken: NodeId,
     pub(super) fate: Fate,
+    /// The steps so far.
+    pub(super) steps: u64,
     pub(super) tree: &'a Tree<State>,
     pub(super) frontier: &'a Frontier,
 }

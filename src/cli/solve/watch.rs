@@ -96,7 +96,7 @@ fn words(event: Event, Words { variable: place, takes, .. }: Words) -> Option<St
                 .chain([format!("cost {cost}")]);
             Some(TraceLine::new(format_args!("step {number}:")).add_list(parts).finish())
         }
-        Event::Partial { .. } => None,
+        Event::Partial(_) | Event::Population => None,
         Event::Note(note) => Some(note.to_owned()),
     }
 }

@@ -7,6 +7,7 @@ use crate::Stop;
 use crate::local::population::{self, Member, Population};
 use crate::local::{Key, LocalSearch, Move, Problem, Scope, Settings, Shape, Stall, Walk};
 use crate::model::Random;
+use crate::run::Event;
 use crate::run::TraceLine;
 
 /// Under `pick=weighted`, a successor is e times likelier than one that costs this much more.
@@ -228,6 +229,7 @@ fn trace_states<P: Problem>(
     walk: &Walk<P>,
 ) {
     if walk.meter.traces() {
+        walk.meter.trace(Event::Population);
         list(walk, heading, states, |number, state| {
             let origin = state.own.first().map(|kept| format!(", from #{}", kept.parent + 1));
             let opening = format!("  #{number}{}:", origin.unwrap_or_default());

@@ -6,6 +6,7 @@ use crate::Stop;
 use crate::local::population::{self, Differences, Member, Population};
 use crate::local::position::Position;
 use crate::local::{Key, LocalSearch, Problem, Scope, Settings, Shape, Stall, Walk};
+use crate::run::Event;
 use crate::run::{Meter, TraceLine};
 
 const CLIMB_TRIES: u64 = 32;
@@ -125,6 +126,7 @@ impl Genetic {
         });
         let traces = walk.meter.traces();
         if traces {
+            walk.meter.trace(Event::Population);
             self.trace_population(&members[..self.size], walk);
         }
         let (parents, children) = members.split_at_mut(self.breeders);

@@ -4,6 +4,7 @@ use crate::queens::Queens;
 use crate::queens::bits::{self, ones_of_word};
 use crate::queens::instance::empty_columns;
 use crate::queens::lines::Lines;
+use crate::run;
 
 /// A column without a given queen. Only those have masks, so `slot` numbers them without gaps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -135,7 +136,7 @@ impl PartialBoard {
     }
 
     /// Names a column or a row that has no free square, as after a [`DeadEnd`].
-    pub(super) fn closed_line(&self) -> Option<String> {
+    pub(super) fn closed_line(&self) -> Option<run::DeadEnd> {
         let words = self.words.len();
         let free = |column: &Column, word: usize| {
             let safe = self.lines.safe(column.x as usize, self.words[word]);
@@ -143,13 +144,13 @@ impl PartialBoard {
         };
         let is_closed = |column: &&Column| (0..words).all(|word| free(column, word) == 0);
         if let Some(x) = self.open.iter().filter(is_closed).map(|column| column.x).min() {
-            return Some(format!("column {x}"));
+            return Some(run::DeadEnd::Column(x));
         }
         let closed_row = (0..words).find_map(|word| {
             let met = self.open.iter().fold(0, |met, column| met | free(column, word));
             self.rows_of(word, self.lines.rows[self.words[word]] & !met).next()
         });
-        closed_row.map(|row| format!("row {}", row.y))
+        closed_row.map(|row| run::DeadEnd::Row(row.y))
     }
 
     /// Places a queen on the last free square of any row or column, until none has just one.

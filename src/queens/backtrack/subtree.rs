@@ -56,7 +56,7 @@ impl Subtree {
         let depth = self.trail.len();
         let forcing = self.board.propagate(|square| self.trail.push((square, Decision::Forced)));
         if TRACES {
-            narration::tell_forced(self.queens().collect(), self.trail.len() - depth, meter);
+            narration::tell_forced(self.trail.len() - depth, self, meter);
         }
         if forcing.is_err() {
             if TRACES { self.back_up_traced(meter) } else { self.back_up() }
@@ -68,7 +68,7 @@ impl Subtree {
             self.board.place(square);
             self.trail.push((square, Decision::Guess));
             if TRACES {
-                narration::tell_guess(square, self.queens(), meter);
+                narration::tell_guess(square, self, meter);
             }
         }
         Ok(())
@@ -78,6 +78,11 @@ impl Subtree {
     pub(super) fn queens(&self) -> impl Iterator<Item = Square> {
         let queens = self.trail.iter().filter(|(_, decision)| *decision != Decision::Ban);
         queens.map(|&(square, _)| square)
+    }
+
+    pub(super) fn bans(&self) -> impl Iterator<Item = Square> {
+        let bans = self.trail.iter().filter(|(_, decision)| *decision == Decision::Ban);
+        bans.map(|&(square, _)| square)
     }
 
     /// Undoes everything since the last guess, and takes its other branch.
@@ -97,11 +102,11 @@ impl Subtree {
     }
 
     fn back_up_traced(&mut self, meter: &Meter) {
-        narration::tell_dead_end(&self.board, meter);
+        narration::tell_dead_end(self.board.closed_line(), self, meter);
         let placed = self.queens().count();
         self.back_up();
         let banned = self.trail.last().map(|&(square, _)| square);
-        narration::tell_backtrack(banned, placed - self.queens().count(), self.queens(), meter);
+        narration::tell_backtrack(banned, placed - self.queens().count(), self, meter);
     }
 
     /// How far down the trail the first untried branch lies. The higher up, the more work it holds.

@@ -7,7 +7,7 @@ use crate::queens::bits;
 use crate::queens::instance::empty_columns;
 use crate::queens::lines::Lines;
 use crate::queens::{Queens, Square};
-use crate::run::seeds;
+use crate::run::{DeadEnd, seeds};
 use crate::space::{Space, Traceable};
 
 /// Some queens on a board. The order in which they came makes no difference to equality.
@@ -188,5 +188,10 @@ impl Traceable for Placements<'_> {
 
     fn assignments(&self, placement: &Placement) -> Option<Vec<(u32, u32)>> {
         Some(placement.squares.iter().map(|square| (square.column, square.row)).collect())
+    }
+
+    fn dead_end(&self, placement: &Placement) -> Option<DeadEnd> {
+        let column = self.empty_columns(placement).next()?;
+        self.successors(placement).next().is_none().then_some(DeadEnd::Column(column as u32))
     }
 }

@@ -3,12 +3,15 @@
 /* global byId, startPlayer */
 (() => {
   /** @typedef {[column: number, row: number]} Square */
-  /** @typedef {{label: string, lifted: Square[], placed: Square[], isJump: boolean, score: number}} Frame */
+  /**
+   * @typedef {{label: string, lifted: Square[], placed: Square[], isJump: boolean, score: number,
+   *   ruledOut?: Square[], deadEnd?: {column?: number, row?: number}}} Frame
+   */
 
   /**
    * @type {{title: string, ending: string, n: number, toroidal: boolean, builds: boolean,
-   *   isCut: boolean, best: number | null, given: Square[], blocked: Square[], crown: string,
-   *   frames: Frame[]}}
+   *   isCut: boolean, isPopulation: boolean, best: number | null, given: Square[], blocked: Square[],
+   *   crown: string, frames: Frame[]}}
    */
   const run = JSON.parse(byId("data").textContent ?? "");
   const { n, frames } = run;
@@ -148,20 +151,23 @@
   function show(index) {
     for (; reached < index; reached++) exchange(frames[reached + 1].lifted, frames[reached + 1].placed);
     for (; reached > index; reached--) exchange(frames[reached].placed, frames[reached].lifted);
-    const { label, lifted, placed, isJump, score } = frames[index];
+    const { label, lifted, placed, isJump, score, ruledOut = [], deadEnd } = frames[index];
     const queens = [...standing.values()].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
     byId("marks").replaceChildren();
     fill("moved", isJump ? [] : placed);
     for (const [x, y] of isJump ? [] : lifted) {
       draw("marks", "path", { class: "lifted", d: run.crown, transform: `translate(${x} ${y})` });
     }
+    byId("ruled-out").setAttribute("d", ruledOut.map(([x, y]) => `M${x + 0.25} ${y + 0.25}l.5 .5m0-.5l-.5 .5`).join(""));
+    fill("dead-end", deadEnd ? indices.map((along) => [deadEnd.column ?? along, deadEnd.row ?? along]) : []);
     const { attacked, held } = drawAttacks(queens);
     drawQueens(queens, attacked);
     if (run.builds && n <= LARGEST_NUMBERED) shadeCovered(held);
     const onCurve = index < searched.length ? index : (run.best ?? 0);
     byId("cursor").setAttribute("transform", `translate(${pointOf(onCurve)})`);
     const unit = (run.builds ? "queen" : "conflict") + (score === 1 ? "" : "s");
-    return `${label}: ${score} ${unit}${index === run.best && index < last ? ", the best" : ""}`;
+    const result = `${score} ${unit}${index === run.best && index < last ? ", the best" : ""}`;
+    return run.builds ? `${label} (${result})` : `${label}: ${result}`;
   }
 
   /** Rows and columns are numbered as in a trace. */
@@ -190,6 +196,10 @@
   const legend = [
     "A queen has just come to a yellow square, and left a dotted outline.",
     run.builds ? n <= LARGEST_NUMBERED && "Shaded squares are attacked." : "Red queens are attacked.",
+    frames.some((frame) => frame.ruledOut) && "A cross rules out a square that has been tried.",
+    frames.some((frame) => frame.deadEnd) && "A red line of squares is a dead end: it has no room for a queen.",
+    run.isPopulation &&
+      "The search keeps several boards, and this is the best of them. It stands still while the others catch up, and jumps when one overtakes it.",
     given.size > 0 && "Blue queens are given.",
     blocked.size > 0 && "Dark grey squares are blocked.",
     run.toroidal && "Diagonals wrap round the edges.",

@@ -11,7 +11,7 @@ use super::svg::CROWN;
 use crate::Outcome;
 use crate::queens::{Queens, Square};
 use crate::render::player::Scene;
-use crate::run::{Event, Observer, Snapshot};
+use crate::run::{DeadEnd, Event, Observer, Partial, Snapshot};
 
 const SCENE: Scene = Scene {
     style: include_str!("replay.css"),
@@ -38,10 +38,12 @@ pub(crate) struct Replay {
     standing: Placement,
     /// Whether the search places queens one by one, rather than moving those of a full board.
     builds: bool,
+    /// Whether the search keeps several boards.
+    is_population: bool,
     is_cut: bool,
 }
 
-#[derive(Serialize, Clone)]
+#[derive(Serialize, Clone, Default)]
 #[serde(rename_all = "camelCase")]
 struct Frame {
     label: String,
@@ -51,6 +53,10 @@ struct Frame {
     is_jump: bool,
     /// The conflicts, or for a search that builds, the queens.
     score: f64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    ruled_out: Vec<Pair>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dead_end: Option<DeadEnd>,
 }
 
 fn pairs(squares: &[Square]) -> Placement {
@@ -59,6 +65,14 @@ fn pairs(squares: &[Square]) -> Placement {
 
 fn full_board(rows: &[u32]) -> Placement {
     (0..).zip(rows.iter().copied()).collect()
+}
+
+fn is_peaceful(queens: &Queens, placement: &Placement) -> bool {
+    let (mut columns, mut lines) = (BTreeSet::new(), BTreeSet::new());
+    placement.iter().all(|&(column, row)| {
+        let own = queens.lines_through(Square { column, row });
+        columns.insert(column) && own.into_iter().all(|line| lines.insert(line))
+    })
 }
 
 impl Replay {
@@ -78,6 +92,7 @@ impl Replay {
     fn record(&mut self, event: Event) {
         match event {
             Event::Note(_) => {}
+            Event::Population => self.is_population = true,
             _ if self.frames.len() >= MOST_FRAMES => self.is_cut = true,
             Event::Start { values, cost } => {
                 let label = if self.is_empty() { "Start" } else { "Restart" };
@@ -86,29 +101,29 @@ impl Replay {
             Event::Step { number, changes, cost } => {
                 let mut rows: Vec<u32> = self.standing.iter().map(|&(_, row)| row).collect();
                 changes.iter().for_each(|&(column, row)| rows[column as usize] = row);
-                self.step(format!("Step {number}"), full_board(&rows), cost);
+                let is_same = self.is_population && full_board(&rows) == self.standing;
+                let remark = if is_same { ", the same board still leads" } else { "" };
+                self.step(format!("Step {number}{remark}"), full_board(&rows), cost);
             }
-            Event::Partial { action, pairs } => self.build(action, pairs),
+            Event::Partial(partial) => self.build(partial),
         }
     }
 
-    fn build(&mut self, action: &str, pairs: &[Pair]) {
+    fn build(&mut self, Partial { label, pairs, ruled_out, dead_end }: Partial) {
         let placement: Placement = self.given.iter().chain(pairs).copied().collect();
-        if !std::mem::replace(&mut self.builds, true) {
+        if !std::mem::replace(&mut self.builds, true) && placement != self.given {
             self.jump("Start", self.given.clone(), self.given.len() as f64);
-            if placement == self.given {
-                return;
-            }
         }
-        let score = placement.len() as f64;
-        self.step(format!("Step {} ({action})", self.frames.len()), placement, score);
+        let (score, is_jump) = (placement.len() as f64, self.is_empty());
+        let frame = self.step(label.to_owned(), placement, score);
+        (frame.is_jump, frame.ruled_out, frame.dead_end) = (is_jump, ruled_out.to_vec(), dead_end);
     }
 
     fn step(&mut self, label: String, placement: Placement, score: f64) -> &mut Frame {
         let lifted = self.standing.difference(&placement).copied().collect();
         let placed = placement.difference(&self.standing).copied().collect();
         self.standing = placement;
-        self.frames.push_mut(Frame { label, lifted, placed, is_jump: false, score })
+        self.frames.push_mut(Frame { label, lifted, placed, score, ..Frame::default() })
     }
 
     fn jump(&mut self, label: &str, placement: Placement, score: f64) {
@@ -116,26 +131,37 @@ impl Replay {
     }
 
     /// The first frame that is `wanted`, and its queens.
-    fn find(&self, wanted: impl Fn(&Frame, &Placement) -> bool) -> Option<(usize, Placement)> {
+    fn find(
+        &self,
+        mut wanted: impl FnMut(usize, &Placement) -> bool,
+    ) -> Option<(usize, Placement)> {
         let mut standing = Placement::new();
         for (index, frame) in self.frames.iter().enumerate() {
             for pair in &frame.lifted {
                 standing.remove(pair);
             }
             standing.extend(&frame.placed);
-            if wanted(frame, &standing) {
+            if wanted(index, &standing) {
                 return Some((index, standing));
             }
         }
         None
     }
 
-    /// Makes the last frame the search's result: its board, or without one its fullest placement.
+    /// Makes the last frame the search's result: its board, or without one its fullest placement
+    /// that has no attack.
     /// Gives the frame at which the search reached that, if it is no solution.
     fn end_on_best(&mut self, queens: &Queens, rows: Option<&[u32]>) -> io::Result<Option<usize>> {
         let Some(rows) = rows else {
-            let most = self.frames.iter().map(|frame| frame.score).fold(0.0, f64::max);
-            let fullest = self.find(|frame, _| frame.score == most).filter(|_| !self.is_proof);
+            let mut fullest: Option<(usize, Placement)> = None;
+            self.find(|index, standing| {
+                let is_fuller =
+                    fullest.as_ref().is_none_or(|(_, most)| standing.len() > most.len());
+                if is_fuller && !self.is_proof && is_peaceful(queens, standing) {
+                    fullest = Some((index, standing.clone()));
+                }
+                false
+            });
             return Ok(fullest.map(|(index, placement)| self.return_to(index, placement)));
         };
         let verdict = queens.verify(rows).map_err(io::Error::other)?;
@@ -157,7 +183,8 @@ impl Replay {
     fn return_to(&mut self, index: usize, placement: Placement) -> usize {
         if index + 1 < self.frames.len() {
             let Frame { label, score, .. } = &self.frames[index];
-            self.jump(&format!("Back to the best, {}", label.to_lowercase()), placement, *score);
+            let step = label.split(',').next().unwrap_or_default().to_lowercase();
+            self.jump(&format!("Back to the best, {step}"), placement, *score);
         }
         index
     }
@@ -178,6 +205,7 @@ impl Replay {
             "toroidal": queens.is_toroidal(),
             "builds": self.builds,
             "isCut": self.is_cut,
+            "isPopulation": self.is_population,
             "best": best,
             "given": self.given,
             "blocked": pairs(&queens.every_blocked_square()),

@@ -97,4 +97,6 @@ function startPlayer({ title, subtitle, last, show }) {
   const tooSlow = FRAMES_A_SECOND.filter((speed) => last / speed > LONGEST_PLAY_SECONDS);
   setSpeed(Math.max(1, tooSlow.length));
   goTo(0);
+  // After its Back button, a browser may put the slider where it was left.
+  addEventListener("pageshow", () => goTo(shown));
 }

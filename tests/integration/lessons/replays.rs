@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
-use crate::common::{page_in_browser, qsolve_in};
+use crate::common::{page_in_browser, qsolve, qsolve_in};
 
 const PUZZLE: &str = "puzzle '0 1 3/4 2 5/7 8 6'";
 const STOPPED: &str = "--n 30 -s hill-climb:textbook --max-steps 50 --seed 1";
@@ -32,6 +32,10 @@ impl Replay {
     fn scores(&self) -> Vec<f64> {
         let data = self.data();
         data["frames"].as_array().unwrap().iter().map(|it| it["score"].as_f64().unwrap()).collect()
+    }
+
+    fn labels(&self) -> Vec<String> {
+        serde_json::from_value(field(self.data()["frames"].as_array().unwrap(), "label")).unwrap()
     }
 
     /// What probe.js sees after each action, in a window of this size.
@@ -71,6 +75,43 @@ fn a_stopped_tree_search_ends_on_its_fullest_board() {
     let replay = Replay::of("--n 4 -s dfs:children=plain --max-steps 6");
     assert_eq!(replay.scores(), [0, 1, 2, 2, 3, 1, 3].map(f64::from));
     assert_eq!(replay.data()["best"], 4);
+}
+
+#[test]
+fn a_replay_of_backtracking_has_the_lines_of_its_trace_and_the_steps_of_its_result() {
+    let arguments = "--n 6 --backtrack --seed 2";
+    let (replay, trace) = (Replay::of(arguments), qsolve(&format!("{arguments} --trace")).stderr);
+    let labels = replay.labels();
+    assert_eq!(labels.len() - 1, trace.lines().count());
+    for (label, line) in labels[1..].iter().zip(trace.lines().map(str::trim)) {
+        assert!(label.ends_with(line) || line.starts_with("forced"), "{label} for {line}");
+    }
+    assert!(labels.last().unwrap().starts_with(&format!("Step {},", replay.result["steps"])));
+    let frames = &replay.data()["frames"];
+    assert_eq!(frames[5]["deadEnd"], json!({"column": 5}));
+    assert_eq!(frames[6]["ruledOut"], json!([[2, 5]]));
+}
+
+#[test]
+fn a_replay_of_depth_first_search_names_its_dead_ends_and_counts_its_steps() {
+    let replay = Replay::of(FOUR_QUEENS);
+    assert_eq!(replay.labels()[2], "Step 3, take [0,2]; dead end: column 2 has no free square");
+    assert_eq!(replay.labels()[8], "After step 8, take [1,3,0,2]: it is a goal");
+    assert_eq!(replay.result["steps"], 8);
+}
+
+#[test]
+fn the_best_of_a_stopped_tree_search_has_no_attack() {
+    let replay = Replay::of("--n 4 -s dfs:successors=any,children=plain --max-steps 9");
+    assert_eq!((replay.scores()[4], replay.scores().pop()), (4.0, Some(1.0)));
+}
+
+#[test]
+fn a_replay_says_whether_its_board_is_one_of_several() {
+    for (strategy, is_population) in [("beam", true), ("genetic", true), ("annealing", false)] {
+        let replay = Replay::of(&format!("--n 12 -s {strategy} --start random --seed 1"));
+        assert_eq!(replay.data()["isPopulation"], is_population, "{strategy}");
+    }
 }
 
 #[test]
