@@ -1,9 +1,8 @@
 //! `qsolve report`.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
+use clap::builder::{PossibleValue, PossibleValuesParser};
 
 use super::destination::{Destination, is_stdout};
 use super::flags::{Style, Threads};
@@ -15,7 +14,7 @@ use crate::experiment::report::{BestKnown, Collector, Report};
 use crate::files::extension;
 use crate::notation::{Grouped, Quoted};
 use crate::render::ioh::Export;
-use crate::render::report as render;
+use crate::render::report::Format;
 use crate::{Error, Result};
 
 /// Kept free for each record read: for the tables to double, and for the lists made of them.
@@ -52,39 +51,34 @@ pub(super) struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The format, whatever the extension
-    #[arg(long, ignore_case = true)]
-    format: Option<Format>,
+    #[arg(long, ignore_case = true, value_parser = formats())]
+    format: Option<String>,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
     style: Style,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
-    /// Tables for a terminal
-    #[value(alias = "text")]
-    Txt,
-    /// The same tables in Markdown
-    #[value(alias = "markdown")]
-    Md,
-    /// Every number, a row for each instance and strategy
-    Csv,
-    /// Every number, an object a line
-    #[value(alias = "jsonl")]
-    Json,
-    /// One self-contained page of tables and figures
-    #[value(alias = "htm")]
-    Html,
-    /// The figure that sums the report up
-    Svg,
-    /// The runs themselves, in a folder for IOHanalyzer and iohinspector
-    Ioh,
+const FORMATS: [(&str, &str); 8] = [
+    ("txt", "Tables for a terminal"),
+    ("md", "The same tables in Markdown"),
+    ("tex", "The same tables in LaTeX"),
+    ("csv", "Every number, a row for each instance and strategy"),
+    ("json", "Every number, an object a line"),
+    ("html", "One self-contained page of tables and figures"),
+    ("svg", "The figure that sums the report up"),
+    ("ioh", "The runs themselves, in a folder for IOHanalyzer and iohinspector"),
+];
+
+fn formats() -> PossibleValuesParser {
+    let listed = FORMATS.map(|(name, help)| PossibleValue::new(name).help(help));
+    let unlisted = Format::NAMED.map(|(name, _)| PossibleValue::new(name).hide(true));
+    PossibleValuesParser::new(listed.into_iter().chain(unlisted))
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<Exit> {
     let console = console.styled(args.style);
-    if args.format == Some(Format::Ioh) {
+    if args.format.as_ref().is_some_and(|name| name.eq_ignore_ascii_case("ioh")) {
         return export(&args, console);
     }
     let outputs = args.outputs(console)?;
@@ -112,16 +106,17 @@ impl Args {
 
     /// Where the report goes, and in which format. What could not be saved is refused at once.
     fn outputs(&self, console: &Console) -> Result<Vec<(Format, Destination)>> {
-        let mut outputs = Vec::new();
+        let (mut outputs, asked) =
+            (Vec::new(), self.format.as_deref().map(Format::named).transpose()?);
         let mut printed = if self.style.json { Format::Json } else { Format::Txt };
         if let Some(path) = self.saved_as() {
             refuse_to_replace(path, &self.files, "the records")?;
             refuse_to_replace(path, self.best_known.as_slice(), "the best known costs")?;
-            let format = self.format.map_or_else(|| Format::of(path), Ok)?;
+            let format = asked.map_or_else(|| format_of(path), Ok)?;
             outputs.push((format, Destination::new(path)?));
         } else if !self.style.json {
-            printed = self.format.unwrap_or(printed);
-        } else if self.format.is_some_and(|format| format != Format::Json) {
+            printed = asked.unwrap_or(printed);
+        } else if asked.is_some_and(|format| format != Format::Json) {
             console.note("note: --json overrides --format; with -o FILE you get both");
         }
         outputs.push((printed, Destination::new(Path::new("-"))?));
@@ -188,26 +183,11 @@ fn export(args: &Args, console: &Console) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-impl Format {
-    fn of(path: &Path) -> Result<Self> {
-        let named = Self::from_str(&extension(path), true).ok();
-        named.filter(|&format| format != Self::Ioh).ok_or_else(|| {
-            Error::setting(format!(
-                "{}: a report is saved as .html, .md, .csv, .json, .svg or .txt; or give --format",
-                path.display()
-            ))
-        })
-    }
-
-    fn write(self, report: &Report, out: &mut dyn Write) -> io::Result<()> {
-        match self {
-            Self::Txt => writeln!(out, "{report}"),
-            Self::Md => writeln!(out, "{}", render::markdown(report)),
-            Self::Csv => render::write_csv(report, out),
-            Self::Json => render::write_json(report, out),
-            Self::Html => write!(out, "{}", report.html()),
-            Self::Svg => write!(out, "{}", render::main_figure(report)),
-            Self::Ioh => unreachable!("an export is made of records, not of a report"),
-        }
-    }
+fn format_of(path: &Path) -> Result<Format> {
+    Format::named(&extension(path)).map_err(|_| {
+        Error::setting(format!(
+            "{}: a report is saved as .html, .md, .tex, .csv, .json, .svg or .txt; or give --format",
+            path.display()
+        ))
+    })
 }

@@ -97,6 +97,18 @@ pub(crate) enum Criterion {
 }
 
 impl Criterion {
+    /// The figure that ranks follow.
+    pub(crate) fn figure(self) -> String {
+        self.measure().map_or("mean cost".to_owned(), |measure| format!("expected {measure}"))
+    }
+
+    pub(crate) fn measure(self) -> Option<Measure> {
+        match self {
+            Self::Length(measure) => Some(measure),
+            Self::Cost => None,
+        }
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Length(measure) => measure.name(),

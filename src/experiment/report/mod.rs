@@ -21,7 +21,7 @@ pub(crate) use self::roster::{NamedInstance, Roster};
 pub use self::summary::Summary;
 use super::measure::{Criterion, Measure, PerMeasure};
 use super::records::Record;
-use super::statistics::{self, Distribution, Endings, Estimate, Rank, Speedup, WALKERS};
+use super::statistics::{self, Distribution, Endings, Estimate, Merit, Rank, Speedup, WALKERS};
 use crate::run::{Cost, Limits};
 use crate::{Error, Outcome, Result};
 
@@ -172,8 +172,7 @@ pub(crate) struct Row {
     /// `None` if it is no local search.
     pub starts_greedily: Option<bool>,
     pub rank: Rank,
-    /// What the runs had reached within the section's budget, if their own was larger.
-    pub within_budget: Option<WithinBudget>,
+    pub at_budget: AtBudget,
     pub endings: Endings,
     /// The successes that proved there is no solution.
     pub impossible: u64,
@@ -206,11 +205,23 @@ pub(crate) struct Costs {
     pub distribution: Distribution,
 }
 
+/// What a row's runs had reached at the end of the section's budget.
 #[derive(Clone, Copy)]
-pub(crate) struct WithinBudget {
-    pub runs: u64,
-    pub successes: u64,
-    pub median_cost: f64,
+pub(crate) struct AtBudget {
+    /// Whether their own budget was larger.
+    pub had_more: bool,
+    pub endings: Endings,
+    pub mean_cost: Estimate,
+    pub merit: Merit,
+}
+
+impl Reference {
+    /// How far a cost lies above it, in percent. Above zero there is no gap.
+    pub(crate) fn gap(self, cost: f64) -> Option<f64> {
+        let percent =
+            if cost == self.cost { 0.0 } else { 100.0 * (cost - self.cost) / self.cost.abs() };
+        percent.is_finite().then_some(percent)
+    }
 }
 
 impl Row {
@@ -218,11 +229,9 @@ impl Row {
         statistics::success_rate(self.endings.successes, self.endings.runs())
     }
 
-    /// What the runs had reached at the end of the section's budget.
-    pub(crate) fn at_budget(&self) -> WithinBudget {
-        let (runs, successes) = (self.endings.runs(), self.endings.successes);
-        let whole = WithinBudget { runs, successes, median_cost: self.costs.median.value };
-        self.within_budget.unwrap_or(whole)
+    /// Whether it is behind the first, but chance could explain that.
+    pub(crate) fn is_near_best(&self) -> bool {
+        self.rank.place > 1 && !self.rank.is_told_apart
     }
 
     pub(crate) fn counts(&self, measure: Measure) -> bool {
@@ -237,13 +246,23 @@ impl Row {
 impl Section {
     /// Whether some strategy had more than the budget at which it is ranked.
     pub(crate) fn budgets_differ(&self) -> bool {
-        self.rows.iter().any(|row| row.within_budget.is_some())
+        self.rows.iter().any(|row| row.at_budget.had_more)
     }
 
     /// Whether it ranks several local searches, of which some started greedily.
     pub(crate) fn compares_greedy_starts(&self) -> bool {
         let starts = || self.rows.iter().filter_map(|row| row.starts_greedily);
         starts().count() > 1 && starts().any(|is_greedy| is_greedy)
+    }
+
+    /// Whether its runs were out to reach a target, even if none did and only costs can be ranked.
+    pub(crate) fn is_about_length(&self) -> bool {
+        self.criterion != Criterion::Cost || (self.target.is_some() && !self.has_successes())
+    }
+
+    /// What gaps are measured from, unless the aim is a cost of zero, above which there are none.
+    pub(crate) fn base_of_gaps(&self) -> Option<Reference> {
+        self.reference.filter(|reference| reference.cost != 0.0 && self.target != Some(0.0))
     }
 
     /// Whether it makes sense to ask how many runs were solved.

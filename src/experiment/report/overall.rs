@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Row, Section};
-use crate::experiment::measure::{Criterion, Measure};
+use crate::experiment::measure::Measure;
 use crate::experiment::statistics::{self, Estimate, Friedman};
 
 pub(crate) struct Overall {
@@ -22,7 +22,7 @@ pub(crate) struct Standing {
     /// On instances that have a target.
     pub runs: u64,
     pub successes: u64,
-    /// Over the instances that are ranked by cost, if it has a gap on each of them.
+    /// Over the instances that have gaps, if it has one on each of them.
     pub mean_gap: Option<f64>,
 }
 
@@ -41,7 +41,7 @@ impl Overall {
                     standing.runs += row.endings.runs();
                     standing.successes += row.endings.successes;
                 }
-                if section.criterion == Criterion::Cost {
+                if section.base_of_gaps().is_some() {
                     gaps[row.index].push(row.mean_gap);
                 }
             }

@@ -1,11 +1,11 @@
 //! The runs of one strategy on one instance.
 
 use super::convergence::{Curves, MOST_CURVES};
-use super::{Costs, Lengths, Row, WithinBudget};
+use super::{AtBudget, Costs, Lengths, Reference, Row};
 use crate::experiment::measure::{Criterion, Measure, PerMeasure};
 use crate::experiment::records::{Record, RunId};
 use crate::experiment::statistics::{
-    self, Distribution, Ending, Endings, Rank, RankedSample, Score, Totals,
+    self, Distribution, Ending, Endings, Merit, Rank, RankedSample, Score, Totals,
 };
 use crate::run::{Limits, SpecParts, TEXTBOOK};
 use crate::{Error, Result, Stop};
@@ -46,8 +46,8 @@ pub(super) struct StrategyRuns {
 pub(super) struct Context {
     pub index: usize,
     pub rank: Rank,
-    pub within_budget: Option<WithinBudget>,
-    pub reference: Option<f64>,
+    pub at_budget: AtBudget,
+    pub reference: Option<Reference>,
     /// The longest run of any strategy.
     pub longest: PerMeasure<f64>,
     pub measure: Measure,
@@ -131,37 +131,42 @@ impl StrategyRuns {
         self.longest(Measure::Generated) > 0.0
     }
 
-    /// The runs as they stood at the end of `budget`, and a summary of that if they had more.
-    pub(super) fn ranked(
-        &self,
-        by: Criterion,
-        budget: Limits,
-    ) -> (RankedSample, Option<WithinBudget>) {
+    /// The runs as they stood at the end of `budget`.
+    pub(super) fn ranked(&self, by: Criterion, budget: Limits) -> (RankedSample, AtBudget) {
         let had_more = self.limits != budget;
         // The cost at a smaller budget comes from a run's curve, which only the first runs keep.
         let compared = if had_more { self.kept.len().min(MOST_CURVES) } else { self.kept.len() };
-        let (mut scores, mut costs, mut successes) = (Vec::new(), Vec::new(), 0);
+        let (mut scores, mut costs, mut totals) = (Vec::new(), Vec::new(), Totals::default());
+        let measure = by.measure().unwrap_or(Measure::Evaluations) as usize;
         for run in &self.kept[..compared] {
-            let share = self.share_within(budget, run);
-            let is_solved = run.ending == Ending::Success && share == 1.0;
+            let (share, length) = (self.share_within(budget, run), run.lengths[measure]);
+            let ending = if share == 1.0 { run.ending } else { Ending::Censored };
             let cost = if share == 1.0 { run.cost } else { self.curves.cost_after(run.id, share) };
-            let score = match by {
-                Criterion::Cost => Score { value: cost, tie_break: 0.0 },
-                Criterion::Length(measure) if is_solved => {
-                    Score { value: run.lengths[measure as usize], tie_break: 0.0 }
-                }
-                Criterion::Length(_) => Score { value: f64::INFINITY, tie_break: cost },
+            let score = match (by, ending) {
+                (Criterion::Cost, _) => Score { value: cost, tie_break: 0.0 },
+                (_, Ending::Success) => Score { value: length, tie_break: 0.0 },
+                _ => Score { value: f64::INFINITY, tie_break: cost },
             };
             scores.push((run.id.1, score));
             costs.push(cost);
-            successes += u64::from(is_solved);
+            totals.add(share * length, ending);
         }
-        let within = had_more.then(|| WithinBudget {
-            runs: compared as u64,
-            successes,
-            median_cost: Distribution::of_costs(costs).quantile(0.5),
-        });
-        (RankedSample::new(scores), within)
+        let mut mean_cost = statistics::mean(&costs);
+        if !had_more {
+            // These hold the runs that were not kept, too.
+            (totals, mean_cost.value) = (self.sums.lengths[measure], self.mean_cost());
+        }
+        let median_cost = Distribution::of_costs(costs).quantile(0.5);
+        let merit = Merit {
+            figure: if by == Criterion::Cost { mean_cost } else { totals.ert() },
+            fallback: [mean_cost.value, median_cost],
+        };
+        let at_budget = AtBudget { had_more, endings: totals.endings, mean_cost, merit };
+        (RankedSample::new(scores), at_budget)
+    }
+
+    fn mean_cost(&self) -> f64 {
+        self.sums.total_cost / self.endings().runs() as f64
     }
 
     /// How much of a run lay within `budget`. A run may overshoot a limit of its own a little, and
@@ -198,14 +203,14 @@ impl StrategyRuns {
             }
         });
         let distribution = Distribution::of_costs(self.kept.iter().map(|run| run.cost).collect());
-        let mean = self.sums.total_cost / self.endings().runs() as f64;
+        let mean = self.mean_cost();
         Row {
             strategy,
             index: context.index,
             limits: self.limits,
             starts_greedily: self.starts_greedily,
             rank: context.rank,
-            within_budget: context.within_budget,
+            at_budget: context.at_budget,
             endings: self.endings(),
             impossible: self.sums.impossible,
             is_tree_search: self.is_tree_search(),
@@ -215,7 +220,7 @@ impl StrategyRuns {
                 mean,
                 distribution,
             },
-            mean_gap: context.reference.and_then(|reference| gap(mean, reference)),
+            mean_gap: context.reference.and_then(|reference| reference.gap(mean)),
             speedups,
             curves: self.curves,
             lengths,
@@ -234,14 +239,6 @@ fn starts_greedily(record: &Record) -> Option<bool> {
     let is_local =
         record.origin.engine == Some(1) && record.origin.is_board && record.start_cost.is_some();
     is_local.then(|| pairs.contains(&"start=greedy") || !is_random)
-}
-
-/// How far a cost lies above the reference, in percent of it. A reference of zero gives `None`,
-/// unless the cost is zero too.
-fn gap(cost: f64, reference: f64) -> Option<f64> {
-    let percent =
-        if cost == reference { 0.0 } else { 100.0 * (cost - reference) / reference.abs() };
-    percent.is_finite().then_some(percent)
 }
 
 impl Sums {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use rayon::prelude::*;
 
 use super::runs::{Context, StrategyRuns};
-use super::{BestKnown, NamedInstance, Reference, Section, warnings};
+use super::{AtBudget, BestKnown, NamedInstance, Reference, Section, warnings};
 use crate::experiment::measure::{Criterion, Measure};
 use crate::experiment::records::Record;
 use crate::experiment::statistics;
@@ -94,7 +94,11 @@ impl InstanceRuns {
         let target = instance.target;
         let all_have_one = target.is_some() || each().all(|runs| runs.endings().successes > 0);
         let usual = if all_have_one { Criterion::Length(request.measure) } else { Criterion::Cost };
-        let criterion = request.by.unwrap_or(usual);
+        let is_unsolved = each().all(|runs| runs.endings().successes == 0);
+        let criterion = match request.by.unwrap_or(usual) {
+            _ if is_unsolved && self.best_seen.is_some() => Criterion::Cost,
+            asked => asked,
+        };
         let budget = each().map(|runs| runs.limits).fold(Limits::default(), Limits::common);
         let known = request.best_known.of(&instance.problem, instance.n, instance.file.as_deref());
         let known = known.map(|cost| Reference { cost, is_known: true });
@@ -102,19 +106,20 @@ impl InstanceRuns {
         let longest = Measure::ALL.map(|m| each().map(|runs| runs.longest(m)).fold(0.0, f64::max));
         let of_records = warnings::of_records(&all);
 
-        let (samples, within): (Vec<_>, Vec<_>) =
+        let (samples, at_budget): (Vec<_>, Vec<_>) =
             all.par_iter().map(|(_, runs)| runs.ranked(criterion, budget)).unzip();
+        let merits = Vec::from_iter(at_budget.iter().map(|it: &AtBudget| it.merit));
         let mut unplaced: Vec<_> = all.into_iter().map(Some).collect();
-        let placed: Vec<_> = statistics::rank(&samples)
+        let placed: Vec<_> = statistics::rank(&samples, &merits)
             .into_iter()
-            .filter_map(|(index, rank)| Some((unplaced[index].take()?, rank, within[index])))
+            .filter_map(|(index, rank)| Some((unplaced[index].take()?, rank, at_budget[index])))
             .collect();
-        let rows = placed.into_par_iter().map(|((name, runs), rank, within_budget)| {
+        let rows = placed.into_par_iter().map(|((name, runs), rank, at_budget)| {
             let context = Context {
                 index: request.indexes[&name],
                 rank,
-                within_budget,
-                reference: reference.map(|reference| reference.cost),
+                at_budget,
+                reference,
                 longest,
                 measure: request.measure,
             };

@@ -15,8 +15,10 @@ pub struct Summary {
     pub instance: Option<String>,
     /// The strategy, with the keys that were set.
     pub strategy: String,
-    /// The place on this instance, from 1. Strategies that cannot be told apart share one.
+    /// The place on this instance, from 1. It follows the ERT, or the mean cost.
     pub rank: usize,
+    /// Whether it is significantly behind the first.
+    pub is_told_apart: bool,
     /// The number of runs.
     pub runs: u64,
     /// The runs that reached the target, or proved that it cannot be reached.
@@ -43,6 +45,7 @@ impl Summary {
             instance: section.instance.file.clone(),
             strategy: row.strategy.clone(),
             rank: row.rank.place,
+            is_told_apart: row.rank.is_told_apart,
             runs: row.endings.runs(),
             successes: row.endings.successes,
             best_cost: row.costs.best,

@@ -9,7 +9,7 @@ use crate::experiment::statistics::runs_needed;
 use crate::notation::{Grouped, listed};
 use crate::run::{REVISION_PREFIX, SpecParts};
 
-/// A strategy this many times slower than the best shares its place for want of runs.
+/// A strategy this many times slower than the best is near it only for want of runs.
 const FAR_SLOWER: f64 = 3.0;
 
 /// Where the records differ in a way that may matter.
@@ -88,7 +88,7 @@ fn budgets(section: &Section) -> Option<String> {
         format!(
             "The budgets differ: {} had higher limits. Ranks, effect sizes and p-values compare \
              all at the common budget of {}; the other numbers are of the whole runs.{idleness}",
-            names(section.rows.iter().filter(|row| row.within_budget.is_some())),
+            names(section.rows.iter().filter(|row| row.at_budget.had_more)),
             section.budget
         )
     })
@@ -109,9 +109,9 @@ fn too_few_runs(section: &Section) -> Option<String> {
             runs_needed(section.rows.len())
         ));
     }
-    let Criterion::Length(measure) = section.criterion else { return None };
-    let ert = |row: &Row| row.lengths(measure).ert.value;
-    let is_doubtful = |row: &&Row| row.rank.place == 1 && ert(row) > FAR_SLOWER * ert(best);
+    section.criterion.measure()?;
+    let ert = |row: &Row| row.at_budget.merit.figure.value;
+    let is_doubtful = |row: &&Row| row.is_near_best() && ert(row) > FAR_SLOWER * ert(best);
     others.iter().any(|row| is_doubtful(&row)).then(|| {
         format!(
             "There are too few solved runs to tell {} from the first, although the ERT is over \
@@ -122,9 +122,7 @@ fn too_few_runs(section: &Section) -> Option<String> {
 }
 
 fn no_success(section: &Section) -> Option<String> {
-    let has_costs = section.rows.iter().any(|row| row.costs.best.is_finite());
-    let is_ranked_by_length = section.criterion != Criterion::Cost && section.rows.len() > 1;
-    (is_ranked_by_length && has_costs && !section.has_successes())
+    (section.criterion == Criterion::Cost && section.is_about_length() && section.rows.len() > 1)
         .then(|| "No run was solved, so the strategies are ranked by their costs.".to_owned())
 }
 

@@ -50,6 +50,11 @@ impl Friedman {
         let critical_difference = (z * (2.0 * scatter / (k - 1.0)).sqrt() + half_step) / n;
         Some(Self { instances, mean_ranks, p_value, critical_difference })
     }
+
+    /// Whether the first and the last of every instance would be far enough apart.
+    pub(crate) fn could_tell_apart(&self) -> bool {
+        self.critical_difference < (self.mean_ranks.len() - 1) as f64
+    }
 }
 
 fn rank_sums(ranks: &[Vec<f64>]) -> Vec<f64> {

@@ -23,7 +23,7 @@ pub(crate) use self::distribution::Distribution;
 pub(crate) use self::friedman::Friedman;
 pub(crate) use self::growth::growth_exponent;
 pub(crate) use self::ranked_sample::{RankedSample, Score};
-pub(crate) use self::ranking::{Rank, rank, runs_needed};
+pub(crate) use self::ranking::{Merit, Rank, rank, runs_needed};
 pub(crate) use self::speedup::{Speedup, WALKERS, speedups};
 pub(crate) use self::totals::{Ending, Endings, Totals};
 
@@ -47,6 +47,18 @@ pub(crate) fn success_rate(successes: u64, runs: u64) -> Estimate {
         value: successes as f64 / runs as f64,
         low: least_rate(successes, runs),
         high: 1.0 - least_rate(runs - successes, runs),
+    }
+}
+
+/// The mean with Student's interval, which takes two values.
+pub(crate) fn mean(values: &[f64]) -> Estimate {
+    let count = values.len() as f64;
+    let value = values.iter().sum::<f64>() / count;
+    let squares: f64 = values.iter().map(|it| (it - value).powi(2)).sum();
+    let margin = student(count - 1.0) * (squares / (count - 1.0) / count).sqrt();
+    match margin.is_finite() {
+        true => Estimate { value, low: value - margin, high: value + margin },
+        false => Estimate { value, low: f64::NEG_INFINITY, high: f64::INFINITY },
     }
 }
 

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Rng;
 use statrs::distribution::{Binomial, Discrete};
 
-use super::tests::{sample, totals};
+use super::tests::{rank, sample, totals};
 use super::*;
 
 const LEAST_COVERAGE: f64 = 0.92;
@@ -148,7 +148,7 @@ fn false_alarms(strategies: u64, runs: usize, seeds: Seeds, limit: f64, trials: 
             RankedSample::new((first_seed..).zip(luck.iter().map(score)).collect())
         };
         let samples: Vec<_> = (0..strategies).map(strategy).collect();
-        Some(rank(&samples).iter().any(|(_, rank)| rank.place > 1))
+        Some(rank(&samples).iter().any(|(_, rank)| rank.is_told_apart))
     })
 }
 
@@ -174,7 +174,7 @@ fn many_equal_strategies_are_seldom_ranked_apart() {
 fn a_strategy_four_times_slower_is_nearly_always_found_in_twenty_runs() {
     let power = share(500, |rng| {
         let samples = [1.0, 4.0].map(|mean| sample(0, (0..20).map(|_| mean * exponential(rng))));
-        Some(rank(&samples).iter().any(|&(index, rank)| index == 1 && rank.place == 2))
+        Some(rank(&samples).iter().any(|&(index, rank)| index == 1 && rank.is_told_apart))
     });
     assert!(power > 0.85, "{power}");
 }

@@ -43,9 +43,25 @@ fn scattered(index: u32) -> f64 {
     f64::from(index * index * 37 % 1009 + 1)
 }
 
-/// Each sample's index, place and whether that is shared, from best to worst.
+/// Ranks by the ERT, as if an unsolved run had taken 10,000; or else by the mean cost.
+pub(super) fn rank(samples: &[RankedSample]) -> Vec<(usize, Rank)> {
+    let merit = |sample: &RankedSample| {
+        let mut totals = Totals::default();
+        for score in &sample.scores {
+            match score.value.is_finite() {
+                true => totals.add(score.value, Ending::Success),
+                false => totals.add(1e4, Ending::Censored),
+            }
+        }
+        let costs = Vec::from_iter(sample.scores.iter().map(|score| score.tie_break));
+        Merit { figure: totals.ert(), fallback: [mean(&costs).value, 0.0] }
+    };
+    super::rank(samples, &Vec::from_iter(samples.iter().map(merit)))
+}
+
+/// Each sample's index, place and whether it is told apart from the first, from best to worst.
 fn places(samples: &[RankedSample]) -> Vec<(usize, usize, bool)> {
-    rank(samples).iter().map(|(index, rank)| (*index, rank.place, rank.shared)).collect()
+    rank(samples).iter().map(|(index, rank)| (*index, rank.place, rank.is_told_apart)).collect()
 }
 
 #[track_caller]
@@ -198,8 +214,8 @@ fn the_paired_test_matches_scipy() {
 fn shared_seeds_reveal_a_small_and_steady_lead() {
     let lengths = |factor: f64| (0..12).map(move |index| scattered(index) * factor);
     let best = || sample(0, lengths(1.0));
-    assert_eq!(places(&[best(), sample(0, lengths(1.2))]), [(0, 1, false), (1, 2, false)]);
-    assert_eq!(places(&[best(), sample(50, lengths(1.2))]), [(0, 1, true), (1, 1, true)]);
+    assert_eq!(places(&[best(), sample(0, lengths(1.2))]), [(0, 1, false), (1, 2, true)]);
+    assert_eq!(places(&[best(), sample(50, lengths(1.2))]), [(0, 1, false), (1, 2, false)]);
 }
 
 /// The smallest of m p-values is multiplied by m, the next by m - 1; none falls below an earlier.
@@ -211,20 +227,20 @@ fn holms_correction_steps_down() {
 }
 
 #[test]
-fn strategies_that_chance_could_swap_share_a_place() {
+fn strategies_that_chance_could_swap_are_not_told_apart() {
     let shifted = |seed, by: f64| sample(seed, (0..30).map(|index| scattered(index) + by));
     let never = || sample(0, [UNSOLVED; 30]);
     let samples = [never(), shifted(0, 5.0), shifted(100, 2000.0), shifted(200, 0.0), never()];
-    let expected = [(3, 1, true), (1, 1, true), (2, 3, false), (0, 4, true), (4, 4, true)];
+    let expected = [(3, 1, false), (1, 2, false), (2, 3, true), (0, 4, true), (4, 4, true)];
     assert_eq!(places(&samples), expected);
 }
 
 #[test]
-fn first_place_is_not_held_alone_unless_every_other_is_behind() {
+fn a_single_run_is_not_told_apart_however_far_behind() {
     let around = |seed, least: f64| sample(seed, (0..30).map(|run| least + f64::from(run)));
     let samples = [around(0, 0.0), around(100, 50.0), sample(200, [500.0])];
-    assert_eq!(places(&samples), [(0, 1, true), (2, 1, true), (1, 3, false)]);
-    assert!(rank(&samples)[1].1.lacks_runs);
+    assert_eq!(places(&samples), [(0, 1, false), (1, 2, true), (2, 3, false)]);
+    assert!(rank(&samples)[2].1.lacks_runs);
 }
 
 #[test]
@@ -237,7 +253,7 @@ fn ten_runs_set_a_far_slower_strategy_apart_from_any_number_of_others() {
         assert_eq!(index, variants as usize);
         // Past 96 strategies, no ten runs outweigh the number of pairs.
         assert_eq!(last.lacks_runs, variants > 96);
-        assert_eq!(last.shared, last.lacks_runs);
+        assert_ne!(last.is_told_apart, last.lacks_runs);
     }
 }
 
@@ -247,7 +263,8 @@ fn eight_successes_in_twenty_are_apart_from_none() {
     for (cost, others) in [(1.0, 1), (5.0, 1), (5.0, 14), (9.0, 40)] {
         let mut samples = vec![partly_solved(8, 5.0)];
         samples.extend((0..others).map(|_| partly_solved(0, cost)));
-        assert_eq!(places(&samples)[0], (0, 1, false), "{cost}, {others}");
+        assert_eq!(places(&samples)[0].0, 0);
+        assert!(places(&samples)[1..].iter().all(|place| place.2), "{cost}, {others}");
     }
 }
 
@@ -258,11 +275,25 @@ fn strategies_that_solve_nothing_are_told_apart_by_cost() {
     assert!(ranks[1].1.against_best.unwrap().breaks_ties);
 }
 
+#[test]
+fn a_worse_mean_of_better_single_runs_is_told_apart_only_by_its_interval() {
+    let steady = || sample(0, (0..40).map(|run| 1000.0 + f64::from(run)));
+    let noisy = |long| sample(0, (0..40).map(|run| if run < 32 { 10.0 } else { long }));
+    assert_eq!(places(&[noisy(6000.0), steady()]), [(1, 1, false), (0, 2, false)]);
+    assert_eq!(places(&[noisy(90_000.0), steady()]), [(1, 1, false), (0, 2, true)]);
+}
+
+/// `scipy.stats.ttest_1samp([1, 2, 4, 9], 0).confidence_interval()`
+#[test]
+fn the_interval_of_a_mean_is_students() {
+    assert_near(mean(&[1.0, 2.0, 4.0, 9.0]), [4.0, -1.663_1, 9.663_1], 1e-3);
+}
+
 /// Two of the twenty ways to split six runs are as one-sided as this.
 #[test]
 fn three_runs_each_prove_nothing() {
     let (_, second) = rank(&[sample(0, [5.0; 3]), sample(0, [UNSOLVED; 3])])[1];
-    assert!(second.shared && second.lacks_runs);
+    assert!(!second.is_told_apart && second.lacks_runs);
     assert_close(second.p_value.unwrap(), 0.1, 1e-9);
     assert_eq!(runs_needed(2), 4);
 }

@@ -55,6 +55,7 @@ fn objects(report: &Report) -> impl Iterator<Item = Fields> {
         fields.add("warnings", Vec::from_iter(caveat.chain(&section.warnings).cloned()));
         fields.add("target", section.target);
         fields.add("instance_hash", section.instance.hash.as_deref());
+        fields.add("told_apart_from_best", row.rank.is_told_apart);
         fields
     })
 }

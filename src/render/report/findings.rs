@@ -1,13 +1,12 @@
 //! What a report finds, in sentences: which strategy is best, by how much, and how sure that is.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::names::{Names, printable};
-use super::numbers::{self, cost, length, length_in_words, percent, small};
-use super::statistic::Statistic;
+use super::numbers::{self, cost, length_in_words, percent, small};
 use super::tables::Detail;
 use crate::experiment::measure::Criterion;
-use crate::experiment::report::{Report, Row, Section};
+use crate::experiment::report::{AtBudget, Report, Row, Section};
 use crate::experiment::statistics::ALPHA;
 use crate::notation::{Counted, Grouped, listed};
 use crate::render::html::escape;
@@ -15,10 +14,7 @@ use crate::render::html::escape;
 /// Around a strategy's name. No printable name holds a control character.
 const NAME_MARKS: [char; 2] = ['\u{2}', '\u{3}'];
 
-/// Below this ratio of ERTs, it is not worth saying that another question has another answer.
-const NOTABLE_RATIO: f64 = 1.2;
-
-/// A first place that more strategies share is given as a count.
+/// More strategies near the first than this are given as a count.
 const MOST_NAMED: usize = 4;
 
 /// With more instances than this, text leaves each one's finding to the tables.
@@ -88,92 +84,82 @@ pub(super) fn of_section(section: &Section, first_names: &Names, names: &Names) 
             .push(format!("Every run ends at a cost of {cost}, which tells none apart{advice}."));
         return Finding(sentences.join(" "));
     }
-    let firsts = rows.iter().take_while(|row| row.rank.place == 1).count();
-    sentences.push(first_place(section, firsts, first_names));
-    if let Some(rival) = rows.get(firsts).or(rows.get(1))
+    sentences.push(first_place(section, first_names));
+    if let Some(rival) = rows.get(1)
         && let Some(test) = rival.rank.against_best
     {
-        let results = results(section, &[best, rival]);
         sentences.push(format!(
             "{}{} {}, and {} {}; a run of the first beats one of the second {} of the time.",
             if section.budgets_differ() { "At the common budget, " } else { "" },
             name(best),
-            results[0],
+            result(section, best),
             name(rival),
-            results[1],
+            result(section, rival),
             percent(1.0 - test.win_rate),
         ));
     }
-    sentences.extend(least_ert(section, names));
+    sentences.extend(better_single_runs(section, names));
     Finding(sentences.join(" "))
 }
 
-/// Who is in first place, which `firsts` strategies share, and how sure that is.
-fn first_place(section: &Section, firsts: usize, names: &Names) -> String {
+/// Who is in first place, by what, and how sure that is.
+fn first_place(section: &Section, names: &Names) -> String {
     let (rows, name) = (&section.rows, |row: &Row| marked(&names.of(row)));
     let best = name(&rows[0]);
-    let criterion = match section.criterion {
-        Criterion::Length(measure) if section.has_successes() => measure.to_string(),
-        _ => section.instance.cost_name.to_owned(),
-    };
-    // The weakest of all its leads: the runner-up need not be the hardest to beat.
-    let tests = rows.iter().filter_map(|row| row.rank.against_best);
-    let weakest = tests.map(|test| test.p_value).fold(0.0, f64::max);
+    let criterion = section.criterion.figure();
+    let near = Vec::from_iter(rows[1..].iter().filter(|row| !row.rank.is_told_apart));
     if rows.len() == 1 {
-        format!("{best} {}.", results(section, &[&rows[0]])[0])
-    } else if weakest < ALPHA {
-        let p = p_is(weakest);
-        format!("{best} is best in {criterion}, by a significant margin over every other ({p}).")
-    } else if rows.iter().skip(1).all(|row| row.rank.lacks_runs) {
+        format!("{best} {}.", result(section, &rows[0]))
+    } else if near.is_empty() {
+        // The weakest of all its leads: the runner-up need not be the hardest to beat.
+        let tests = || rows.iter().filter_map(|row| row.rank.against_best);
+        let weakest = tests().map(|test| test.p_value).fold(0.0, f64::max);
+        let evidence = match tests().all(|test| test.win_rate <= 0.5) {
+            true => format!(" ({})", p_is(weakest)),
+            false => String::new(),
+        };
+        format!(
+            "{best} is best in {criterion}, by a significant margin over every other{evidence}."
+        )
+    } else if rows[1..].iter().all(|row| row.rank.lacks_runs) {
         format!("{best} leads in {criterion}, but there are too few runs to tell.")
-    } else if firsts == rows.len() {
-        format!("No strategy is significantly behind the first in {criterion}.")
-    } else if firsts == 1 {
-        format!("{best} is first in {criterion}, but not significantly ahead of all.")
-    } else if firsts <= MOST_NAMED {
-        let firsts = listed(rows[..firsts].iter().map(name));
-        format!("Best in {criterion}, with no significant difference: {firsts}.")
     } else {
-        let others = Grouped(firsts as u64 - 1);
-        format!("{best} leads in {criterion}, but {others} others are not significantly behind.")
+        let others = match near.len() {
+            ..=MOST_NAMED => listed(near.into_iter().map(name)),
+            many => format!("{} others", Grouped(many as u64)),
+        };
+        format!("{best} leads in {criterion}, but {others} cannot be told apart from it.")
     }
 }
 
-/// What each of `rows` achieved, by one statistic for all.
-fn results(section: &Section, rows: &[&Row]) -> Vec<String> {
-    let statistic = Statistic::fitting(section, rows);
-    let result = |row: &&Row| match statistic {
-        Statistic::MedianLength(measure) => {
-            let median = row.lengths(measure).distribution.quantile(0.5);
-            format!("takes a median of {}", length_in_words(median, measure))
-        }
-        Statistic::RunsSolved => {
-            let at = row.at_budget();
-            format!("solves {} of {}", Grouped(at.successes), Counted(at.runs, "run"))
-        }
-        Statistic::MedianCost => match row.at_budget().median_cost {
-            median if median.is_finite() => format!("reaches a median cost of {}", cost(median)),
-            _ => "mostly ends without a cost".to_owned(),
+/// What a row is ranked by.
+fn result(section: &Section, row: &Row) -> String {
+    let AtBudget { endings, merit, .. } = row.at_budget;
+    let solves =
+        format!("solves {} of {}", Grouped(endings.successes), Counted(endings.runs(), "run"));
+    match (section.criterion, merit.figure.value) {
+        (Criterion::Cost, f64::INFINITY) => "has runs that end without a cost".to_owned(),
+        (Criterion::Cost, mean) => format!("reaches a mean cost of {}", cost(mean)),
+        (Criterion::Length(_), f64::INFINITY) => solves,
+        (Criterion::Length(measure), ert) => match endings.unsolved() {
+            0 => format!("has an ERT of {}", length_in_words(ert, measure)),
+            _ => format!("{solves}, for an ERT of {}", length_in_words(ert, measure)),
         },
-    };
-    rows.iter().map(result).collect()
+    }
 }
 
-/// Ranks and ERT answer different questions, and may name different strategies.
-fn least_ert(section: &Section, names: &Names) -> Option<String> {
-    let Criterion::Length(measure) = section.criterion else { return None };
-    let ert = |row: &Row| row.lengths(measure).ert.value;
-    let (best, cheapest) =
-        (&section.rows[0], section.rows.iter().min_by(|a, b| ert(a).total_cmp(&ert(b)))?);
-    (!section.budgets_differ() && ert(best) > NOTABLE_RATIO * ert(cheapest)).then(|| {
-        format!(
-            "The rank says whose single run tends to finish first. On average, with unsolved runs \
-             started again, {} needs the least: its ERT is {}, against {}.",
-            marked(&names.of(cheapest)),
-            length(ert(cheapest), measure),
-            length(ert(best), measure),
-        )
-    })
+/// The best mean and the best typical run may be those of different strategies.
+fn better_single_runs(section: &Section, names: &Names) -> Option<String> {
+    let tests = section.rows.iter().filter_map(|row| Some((row, row.rank.against_best?)));
+    let ahead = tests.filter(|(_, test)| test.win_rate > 0.5 && test.p_value < ALPHA);
+    let (row, test) = ahead.max_by(|a, b| a.1.win_rate.total_cmp(&b.1.win_rate))?;
+    Some(format!(
+        "The rank is about the average. A single run of {} tends to do better than one of the \
+         first: {} of the time ({}).",
+        marked(&names.of(row)),
+        percent(test.win_rate),
+        p_is(test.p_value),
+    ))
 }
 
 /// Which strategy is best across the instances. It takes two of both.
@@ -194,12 +180,14 @@ pub(super) fn of_report(report: &Report, names: &Names) -> Option<Finding> {
         all if all == count => Counted(all, "instance").to_string(),
         some => format!("the {some} of {} instances on which all ran", Grouped(count)),
     };
+    let criteria = BTreeSet::from_iter(report.sections.iter().map(|it| it.criterion.figure()));
     let lead = format!(
-        "{} {} the best mean rank ({}) of {} strategies over {instances}.",
+        "{} {} the best mean rank ({}) of {} strategies over {instances}, ranked by {}.",
         listed(leaders.iter().map(|&&index| name(index))),
         if leaders.len() == 1 { "has" } else { "share" },
         small(ranks[order[0]]),
         Grouped(order.len() as u64),
+        listed(criteria),
     );
     let is_behind =
         |other: &&usize| ranks[**other] - ranks[order[0]] > friedman.critical_difference;

@@ -17,16 +17,19 @@ pub(crate) fn markdown(report: &Report) -> String {
     blocks.join("\n\n")
 }
 
-fn block(Table { title, header, rows, text_columns, notes }: &Table) -> String {
+fn block(table: &Table) -> String {
+    let Table { title, header, rows, text_columns, .. } = table;
+    let line = |cells: &[String], row: Option<usize>| {
+        let cell = |(column, cell): (usize, &String)| match row {
+            Some(row) if table.is_best(row, column) => format!("**{}**", escape(cell)),
+            _ => escape(cell),
+        };
+        format!("| {} |\n", Vec::from_iter(cells.iter().enumerate().map(cell)).join(" | "))
+    };
     let rule = "|---".repeat(*text_columns) + &"|--:".repeat(header.len() - text_columns);
-    let body: String = rows.iter().map(|row| line(row)).collect();
-    let notes = escape(&notes.join(" "));
-    format!("## {title}\n\n{}{rule}|\n{body}\n{notes}", line(header)).trim_end().to_owned()
-}
-
-fn line(cells: &[String]) -> String {
-    let cells: Vec<String> = cells.iter().map(|cell| escape(cell)).collect();
-    format!("| {} |\n", cells.join(" | "))
+    let body: String = rows.iter().enumerate().map(|(row, cells)| line(cells, Some(row))).collect();
+    let notes = escape(&table.notes("Bold").join(" "));
+    format!("## {title}\n\n{}{rule}|\n{body}\n{notes}", line(header, None)).trim_end().to_owned()
 }
 
 fn escape(text: &str) -> String {

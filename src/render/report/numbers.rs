@@ -1,6 +1,7 @@
 //! Numbers as a report shows them.
 
-use crate::experiment::measure::Measure;
+use crate::experiment::measure::{Criterion, Measure};
+use crate::experiment::report::{Row, Section};
 use crate::experiment::statistics::Estimate;
 use crate::notation::{Grouped, Seconds, three_digits};
 
@@ -32,6 +33,16 @@ pub(super) fn length_in_words(value: f64, measure: Measure) -> String {
     match measure {
         Measure::Seconds => length(value, measure),
         _ => format!("{} {measure}", length(value, measure)),
+    }
+}
+
+/// What a row is ranked by, in a few words.
+pub(super) fn merit(section: &Section, row: &Row) -> String {
+    match (section.criterion, row.at_budget.merit.figure.value) {
+        (Criterion::Cost, f64::INFINITY) => "no cost".to_owned(),
+        (Criterion::Cost, mean) => format!("mean cost {}", cost(mean)),
+        (Criterion::Length(_), f64::INFINITY) => "none solved".to_owned(),
+        (Criterion::Length(measure), ert) => format!("ERT {}", length_in_words(ert, measure)),
     }
 }
 

@@ -14,13 +14,39 @@
   }
 
   /**
-   * Saves the figure as it is shown, without the hidden lines.
+   * Takes the hidden lines out of a figure, and closes the gaps that they leave in its legend.
+   * @param {SVGSVGElement} svg
+   */
+  function removeHidden(svg) {
+    /** @param {Element} key @param {string} name */
+    const measure = (key, name) => Number(key.firstElementChild?.getAttribute(name));
+    const keys = [...svg.querySelectorAll(".series .key")];
+    const shown = keys.filter((key) => !key.closest(".hidden"));
+    if (shown.length === keys.length) return;
+    const columns = [...new Set(keys.map((key) => measure(key, "x")))];
+    const bottoms = columns.map(() => measure(keys[0], "y"));
+    shown.forEach((key, index) => {
+      const column = Math.floor(index / Math.ceil(shown.length / columns.length));
+      const shift = [columns[column] - measure(key, "x"), bottoms[column] - measure(key, "y")];
+      key.setAttribute("transform", `translate(${shift})`);
+      bottoms[column] += measure(key, "height");
+    });
+    const freed = Math.max(...keys.map((key) => measure(key, "y") + measure(key, "height"))) - Math.max(...bottoms);
+    const [width, height] = [svg.getAttribute("width"), Number(svg.getAttribute("height")) - freed];
+    svg.querySelector(".notes")?.setAttribute("transform", `translate(0 ${-freed})`);
+    svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
+    [svg, svg.firstElementChild].forEach((sheet) => sheet?.setAttribute("height", String(height)));
+    svg.querySelectorAll(".hidden").forEach((series) => series.remove());
+  }
+
+  /**
+   * Saves the figure as it is shown.
    * @param {SVGSVGElement} svg
    * @param {string} name
    */
   function save(svg, name) {
     const copy = /** @type {SVGSVGElement} */ (svg.cloneNode(true));
-    copy.querySelectorAll(".hidden").forEach((series) => series.remove());
+    removeHidden(copy);
     const file = new Blob([new XMLSerializer().serializeToString(copy)], { type: "image/svg+xml" });
     const link = document.createElement("a");
     link.href = URL.createObjectURL(file);

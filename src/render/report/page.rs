@@ -10,7 +10,7 @@ use super::findings;
 use super::names::{Names, printable};
 use super::tables::{self, Detail, Sections, Table};
 use crate::experiment::report::{Provenance, Report, Section};
-use crate::notation::{Counted, Grouped, listed};
+use crate::notation::{Amount, Counted, Grouped, listed};
 use crate::render::html::escape;
 
 const TEMPLATE: &str = include_str!("page.html");
@@ -23,7 +23,8 @@ impl Report {
         let page = Page { report: self, short: Names::short(self), full: Names::full(self) };
         let drawn = Figures::of(self, &page.short);
         // The answer comes first, then what was run, and then the evidence.
-        let mut body = page.answer() + &page.study() + &page.overview(&drawn.overview);
+        let mut body =
+            page.answer(&drawn.opening) + &page.study() + &page.overview(&drawn.overview);
         let sections = self.sections.par_iter().enumerate();
         body.par_extend(
             sections.map(|(id, section)| page.section(id, section, drawn.sections.get(id))),
@@ -44,7 +45,7 @@ struct Page<'a> {
 }
 
 impl Page<'_> {
-    fn answer(&self) -> String {
+    fn answer(&self, opening: &[Figure]) -> String {
         let report = self.report;
         let finding = match &report.sections[..] {
             [only] => Some(findings::of_section(only, &self.full, &self.short)),
@@ -52,7 +53,12 @@ impl Page<'_> {
         };
         let mut html = warnings(report.caveat().map(|caveat| printable(&caveat)).as_slice());
         html.extend(finding.map(|it| format!("<p class=\"verdict\">{}</p>\n", it.html())));
+        html += &figures(opening);
         html += &warnings(&findings::warnings(report, &self.full));
+        if let Some(mut gaps) = tables::gaps(report, &self.short) {
+            gaps.notes.insert(0, self.short.shared.clone());
+            html += &format!("<div class=\"wide\">\n{}</div>\n", table(&gaps));
+        }
         if report.sections.len() > 1 {
             let mut winners = tables::winners(report, &self.short);
             winners.notes.insert(0, self.short.shared.clone());
@@ -76,8 +82,7 @@ impl Page<'_> {
         };
         let limits: BTreeSet<_> =
             self.report.rows().map(|(_, row)| row.limits.to_string()).collect();
-        let criteria: BTreeSet<_> =
-            sections.iter().map(|each| each.criterion.to_string()).collect();
+        let criteria: BTreeSet<_> = sections.iter().map(|each| each.criterion.figure()).collect();
         let facts = [
             (
                 "Plan",
@@ -91,6 +96,8 @@ impl Page<'_> {
                 format!("{}: {each} of each strategy on each instance", Grouped(runs().sum())),
             ),
             ("Budget of a run", limits.into_iter().collect::<Vec<_>>().join("; ")),
+            ("Target", self.targets()),
+            ("Start", self.starts()),
             ("Ranked by", format!("{}; less is better", listed(criteria))),
             ("Seed", recorded(seeds)),
             ("Plan's fingerprint", recorded(plans)),
@@ -109,6 +116,33 @@ impl Page<'_> {
         format!("<section>\n<h2>What was run</h2>\n<dl>\n{}</dl>\n</section>\n", facts.concat())
     }
 
+    fn targets(&self) -> String {
+        let spelled = |section: &Section| match section.target {
+            Some(target) => format!("a cost of {}", Amount(target)),
+            None => "none".to_owned(),
+        };
+        let mut targets = BTreeSet::from_iter(self.report.sections.iter().map(spelled));
+        match targets.pop_first() {
+            Some(only) if targets.is_empty() => only,
+            _ => "it differs between instances, and stands below the ranking of each".to_owned(),
+        }
+    }
+
+    fn starts(&self) -> String {
+        let with = |is_greedy| {
+            let rows = self.report.rows().filter(|(_, row)| row.starts_greedily == Some(is_greedy));
+            BTreeSet::from_iter(rows.map(|(_, row)| self.short.of(row)))
+        };
+        match (with(true), with(false)) {
+            (greedy, random) if greedy.is_empty() && random.is_empty() => {
+                "given, or none that the records state".to_owned()
+            }
+            (greedy, _) if greedy.is_empty() => "random".to_owned(),
+            (_, random) if random.is_empty() => "greedy".to_owned(),
+            (greedy, _) => format!("greedy for {}, and otherwise random", listed(greedy)),
+        }
+    }
+
     fn overview(&self, drawn: &[Figure]) -> String {
         let Some(overall) = tables::overall(self.report, &self.short) else { return String::new() };
         let growth = tables::growth(self.report, &self.short).map(|growth| table(&growth));
@@ -125,7 +159,7 @@ impl Page<'_> {
         let mut tables =
             Sections { report, names, detail: Detail::Full, all: vec![section] }.tables();
         tables[0].notes.insert(0, names.shared.clone());
-        let heading = printable(&format!("{}, {}", section.instance.problem, section.instance));
+        let heading = names.heading(&section.instance);
         let mut html = format!("<section id=\"instance-{id}\">\n<h2>{}</h2>\n", escape(&heading));
         // A lone section's finding and warnings are at the top of the page.
         if report.sections.len() > 1 {
@@ -182,6 +216,9 @@ fn linked_table(table: &Table, link: impl Fn(usize) -> Option<String>) -> String
                     format!("<th class=\"text\">{cell}</th>")
                 }
                 None if column < table.text_columns => format!("<td class=\"text\">{cell}</td>"),
+                None if table.is_best(index, column) => {
+                    format!("<td data-title=\"{title}\"><b>{cell}</b></td>")
+                }
                 None => format!("<td data-title=\"{title}\">{cell}</td>"),
             };
         }
@@ -189,11 +226,14 @@ fn linked_table(table: &Table, link: impl Fn(usize) -> Option<String>) -> String
     }
     html + &format!(
         "</tbody>\n</table>\n<p class=\"note\">{}</p>\n",
-        escape(table.notes.join(" ").trim())
+        escape(table.notes("Bold").join(" ").trim())
     )
 }
 
 fn figures(drawn: &[Figure]) -> String {
+    if drawn.is_empty() {
+        return String::new();
+    }
     let figure =
         |Figure { name, svg }: &Figure| format!("<figure data-name=\"{name}\">\n{svg}</figure>\n");
     format!("<div class=\"figures\">\n{}</div>\n", drawn.iter().map(figure).collect::<String>())

@@ -30,8 +30,11 @@ fn text(report: &Report, detail: Detail) -> String {
     blocks.join("\n\n")
 }
 
-fn block(Table { title, header, rows, text_columns, notes }: Table) -> String {
-    let mut parts = vec![paragraph(&title), table(&[vec![header], rows].concat(), text_columns)];
+fn block(mut shown: Table) -> String {
+    let notes = shown.notes("A star");
+    shown.best.iter().for_each(|&(row, column)| shown.rows[row][column].insert(0, '*'));
+    let rows = [vec![shown.header], shown.rows].concat();
+    let mut parts = vec![paragraph(&shown.title), table(&rows, shown.text_columns)];
     parts.extend(notes.iter().map(|note| paragraph(note)));
     parts.join("\n")
 }

@@ -9,7 +9,7 @@
 //! | with output below it | run, and must print that, but for its times. `...` stands for anything |
 //! | with a comment that begins `# takes` or `# needs` | too long, or needs another tool: only parsed |
 //! | in backticks within the text | only parsed, unless a word in capitals stands for something |
-//! | `cargo run` | run, on the tests' own build. Cargo's other commands are left alone |
+//! | `cargo run` | run, on the tests' own build. Cargo's other commands, and pip's, are left alone |
 
 use std::path::Path;
 
@@ -85,6 +85,7 @@ impl Example {
 
     fn run(&self, line: &str, code: i32, folder: &Path) -> Result<(), String> {
         let line = match line.strip_prefix("cargo ").map(|rest| rest.strip_prefix("run ")) {
+            None if line.starts_with("pip ") => return Ok(()),
             None => line.to_owned(),
             Some(None) => return Ok(()),
             Some(Some(arguments)) => without_cargo(arguments),

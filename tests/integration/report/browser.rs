@@ -38,6 +38,7 @@ fn assert_usable(folder: &Path, page: &str, width: u32, lines: u32) {
     let expected = json!({
         "cutOff": [], "figuresWithoutLegend": 0, "strayElements": 0, "pointedAt": seen["secondName"],
         "lines": lines, "linesAlone": 1, "linesAfterClick": lines - 1, "savedLines": lines - 1,
+        "holeInLegend": false,
     });
     for (name, value) in expected.as_object().unwrap() {
         assert_eq!(&seen[name], value, "{name} at {width} px");

@@ -49,7 +49,21 @@ fn runs_that_solve_nothing_are_told_apart_by_their_cost() {
     let runs = stuck("far", 7) + &stuck("near", 1);
     assert_eq!(column(report(&runs, "--json"), "strategy"), ["near", "far"]);
     assert_eq!(column(report(&runs, "--json"), "rank"), [1, 2]);
-    report(&runs, "").prints("ranked by their costs");
+    report(&runs, "").prints("Ranked by cost").prints("ranked by their costs");
+    assert_eq!(column(report(&runs, "--json"), "ranked_by"), ["cost"; 2]);
+}
+
+#[test]
+fn several_instances_get_a_table_of_gaps_under_short_names() {
+    let runs = [("data/x/one.dat", 1000, 1100), ("data/y/two.dat", 2200, 2000)]
+        .map(|(file, a, b)| knapsacks(file, "a", a..a + 11) + &knapsacks(file, "b", b..b + 11))
+        .concat();
+    report(&runs, "").prints("one           1,000  *0.50  10.50");
+    report(&runs, "--format md")
+        .prints("| two | 2,000 | 10.25 | **0.25** |")
+        .prints("| mean |  | **5.38** |");
+    report(&runs, "--format tex").prints(r"one & 1,000 & \textbf{0.50} & 10.50 \\");
+    assert!(!report(&runs, "--format html").prints("<b>0.25</b>").stdout.contains("data/"));
 }
 
 #[test]

@@ -50,11 +50,13 @@ fn the_page_answers_first_and_says_what_was_run() {
     let runs = knapsacks("a.dat", "good", 1000..1011) + &knapsacks("a.dat", "poor", 1100..1111);
     let page = report(&runs, "--format html").exits(0).stdout;
     let in_order = [
-        "<b>good</b> is best in cost",
+        "<b>good</b> is best in mean cost",
         "p &lt; 0.001",
-        "median cost of 1,005",
+        "mean cost of 1,005",
         "2 strategies on 1 instance of knapsack",
         "1,000 evaluations",
+        "<dt>Target</dt><dd>none",
+        "<dt>Start</dt>",
         "<dd>4711",
         "qsolve 9.8.7, engine 1",
         "<table>",
@@ -146,6 +148,57 @@ fn a_sweep_of_two_keys_is_drawn_as_a_heat_map() {
     assert_eq!(cells.len(), 6);
     assert!(cells[0].contains("s:a=1,b=x") && cells[0].contains(">110<"));
     assert!(cells[5].contains("0 of 20 runs solved") && cells[5].contains(">×<"));
+}
+
+/// Runs that cost about `cost` of each value of the keys `t` and `u`.
+fn swept(t: &[&str], u: &[&str], cost: impl Fn(usize, usize) -> i32) -> String {
+    let mut runs = String::new();
+    for (across, t) in t.iter().enumerate() {
+        for (up, u) in u.iter().enumerate() {
+            let least = cost(across, up);
+            runs += &knapsacks("data/tai30b.dat", &format!("s:t={t},u={u}"), least..least + 5);
+        }
+    }
+    runs
+}
+
+#[test]
+fn a_sweep_keeps_its_points_apart_and_names_the_best_at_any_spacing() {
+    let temperatures = ["0", "1", "2", "5", "10", "20", "50", "100", "1000"];
+    let rates = ["0.5", "0.8", "0.9", "0.95", "0.99", "0.995", "0.999", "0.9995", "0.9999"];
+    let squares = Vec::from_iter((0..20).map(|root| (root * root).to_string()));
+    for values in [&temperatures[..], &rates, &Vec::from_iter(squares.iter().map(String::as_str))] {
+        let runs = swept(values, &["x"], |at, _| 637_117_113 + 1000 * (at as i32 - 3).pow(2));
+        let svg = report(&runs, "--format svg").exits(0).stdout;
+        let marks = between(&svg, "mean gap ", "</g>");
+        let across = |mark: &&str| between(mark, "<path d=\"M", " ")[0].parse::<f64>().unwrap();
+        let places = Vec::from_iter(marks[..values.len()].iter().map(across));
+        assert!(places.windows(2).all(|pair| pair[1] - pair[0] > 15.0), "{places:?}");
+        assert!(marks[3].contains(">best<") && svg.matches(">best<").count() == 1);
+        assert!(
+            svg.contains(&format!("Best: t={},", values[3])) && svg.contains("knapsack, tai30b;")
+        );
+    }
+}
+
+#[test]
+fn the_page_of_a_sweep_opens_with_its_figure() {
+    let page = report(&swept(&["1", "2"], &["x"], |at, _| 100 + at as i32), "--format html").stdout;
+    let in_order = ["<b>s:t=1,u=x</b>", "Mean gap by t", "What was run", "<table>"];
+    assert!(in_order.map(|text| page.find(text).expect(text)).is_sorted());
+}
+
+#[test]
+fn a_heat_map_of_large_costs_has_a_gap_in_every_cell_and_one_best() {
+    for columns in [8, 25] {
+        let values = Vec::from_iter((0..columns).map(|value| value.to_string()));
+        let values = Vec::from_iter(values.iter().map(String::as_str));
+        let runs = swept(&values, &values[..5], |t, u| 637_117_113 + 77_777 * (t + 9 * u) as i32);
+        let svg = report(&runs, "--format svg").exits(0).stdout;
+        let cells = between(&svg, "<g class=\"cell\">", "</g>");
+        assert_eq!(cells.iter().filter(|cell| cell.ends_with("%</text>")).count(), 5 * columns);
+        assert_eq!(cells.iter().filter(|cell| !cell.contains("stroke=\"none\"")).count(), 1);
+    }
 }
 
 #[test]

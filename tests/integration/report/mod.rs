@@ -79,6 +79,10 @@ fn labels_stay_text_in_every_format() {
         );
     }
     report(&runs, "--format md").prints("=1\\|");
+    report(&runs, "--format tex").prints(r"=1\textbar{}\textless{}marquee\textgreater{}??");
+    let commands = report(&solved(8, r"[\input{x}%$&#_^~--", 1), "--format tex");
+    commands
+        .prints(r"{[}\textbackslash{}input\{x\}\%\$\&\#\_\textasciicircum{}\textasciitilde{}-{}-");
     report(&runs, "--format csv").prints(",'=1|<marquee>");
     assert!(!report(&runs, "").exits(0).stdout.contains('\u{1b}'));
 }
@@ -204,5 +208,7 @@ fn the_table_of_winners_and_the_finding_compare_by_the_same_statistic() {
     let folder = Folder::new();
     folder.write("runs.jsonl", [8, 9].map(|n| solved(n, "a", 10) + &unsolved(n)).concat());
     let ran = folder.qsolve("report runs.jsonl --format html").exits(0);
-    ran.prints("solves 20 of 20 runs").prints("20/20 solved");
+    ran.prints("has an ERT of 19.5 evaluations").prints(
+        "<th class=\"text\">b</th><td data-title=\"first&#39;s result\">ERT 19.5 evaluations<",
+    );
 }

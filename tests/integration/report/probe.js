@@ -51,6 +51,13 @@
   press("Save SVG");
   const saved = new DOMParser().parseFromString(await file.text(), "image/svg+xml");
 
+  const legend = page.body.appendChild(page.importNode(saved.documentElement, true));
+  const firstKey = one(legend, ".key").getBoundingClientRect();
+  const keys = all(legend, ".key").map((key) => key.getBoundingClientRect());
+  // The first line is the hidden one, so the next must have moved into its place.
+  const holeInLegend = one(legend, ".key").transform.baseVal.length === 0 || keys.some((key) => key.top < firstKey.top - 1);
+  legend.remove();
+
   document.body.dataset.seen = JSON.stringify({
     cutOff,
     figuresWithoutLegend: all(page, "figure").filter((each) => !each.querySelector(".key")).length,
@@ -62,6 +69,7 @@
     secondName: one(series[1], "title").textContent,
     pointedAt,
     fileName,
+    holeInLegend,
     savedLines: saved.querySelector("parsererror") ? null : all(saved, ".series").length,
   });
 })();

@@ -15,10 +15,11 @@ fn the_ranking_says_when_a_difference_is_not_significant() {
     let near = with_other_seeds(&solved(8, "near", 11));
     let runs = solved(8, "slow", 500) + &near + &solved(8, "best", 10);
     assert_eq!(column(report(&runs, "--json"), "strategy"), ["best", "near", "slow"]);
-    assert_eq!(column(report(&runs, "--json"), "rank"), [1, 1, 3]);
+    assert_eq!(column(report(&runs, "--json"), "rank"), [1, 2, 3]);
+    assert_eq!(column(report(&runs, "--json"), "told_apart_from_best"), [false, false, true]);
     assert_eq!(column(report(&runs, "--json --by seconds"), "strategy")[0], "slow");
-    report(&runs, "").prints("1=").prints("not significant");
-    report(&runs, "--format html").prints("no significant difference: <b>best</b> and <b>near</b>");
+    report(&runs, "").prints("2≈").prints("not significant");
+    report(&runs, "--format html").prints("but <b>near</b> cannot be told apart from it");
 }
 
 #[test]
@@ -104,15 +105,17 @@ fn different_budgets_are_compared_at_the_common_one() {
 }
 
 #[test]
-fn the_page_says_which_question_the_rank_and_the_ert_answer() {
+fn the_rank_follows_the_ert_and_the_page_says_if_single_runs_tell_otherwise() {
     let folder = tempdir().unwrap();
     let plan = concat!(env!("CARGO_MANIFEST_DIR"), "/plans/eight-queens.toml");
     qsolve_in(folder.path(), &format!("batch '{plan}' --runs 2000 -o runs.jsonl")).exits(0);
     qsolve_in(folder.path(), "report runs.jsonl --format html")
         .exits(0)
-        .prints("sideways=100</b> is best in evaluations")
-        .prints("whose single run tends to finish first. On average")
-        .prints("moves=swap</b> needs the least");
+        .prints("moves=swap</b> is best in expected evaluations")
+        .prints("sideways=100</b> tends to do better than one of the first");
+    let rows = qsolve_in(folder.path(), "report runs.jsonl --json").json_lines();
+    assert!(rows.iter().map(|row| row["ert_evaluations"].as_f64()).is_sorted());
+    assert!(rows.iter().zip(1..).all(|(row, place)| row["rank"] == place));
 }
 
 #[test]
@@ -130,6 +133,25 @@ fn instances_give_mean_ranks_and_friedmans_test() {
     report(&runs, "--format html")
         .prints("<b>a</b> has the best mean rank")
         .prints("<b>c</b> is significantly behind");
+}
+
+#[test]
+fn no_critical_difference_is_stated_that_cannot_be_reached() {
+    let run = |instance, index| knapsacks(instance, &format!("s{index}"), index..index + 2);
+    let runs = ["a", "b", "c"].map(|it| (1..=18).map(|index| run(it, index)).collect::<String>());
+    report(&runs.concat(), "").prints("On 3 instances, no two mean ranks can differ significantly");
+}
+
+#[test]
+fn a_target_is_stated_wherever_runs_are_called_solved() {
+    let aimed = |instance, target: u32| {
+        let is_reached = json!({"target": target, "status": "solved", "stop_reason": "solved"});
+        with(&knapsacks(instance, "a", 1000..1005), |_| is_reached.clone())
+    };
+    for format in ["txt", "md", "tex", "html", "svg"] {
+        report(&aimed("x", 1234), &format!("--format {format}")).prints("1,234");
+    }
+    report(&(aimed("x", 1234) + &aimed("y", 4321)), "").prints("target").prints("4,321");
 }
 
 #[test]

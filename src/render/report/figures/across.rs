@@ -4,7 +4,7 @@ use super::{
     ERT_NOTE, Figure, Plotter, budget, chart, ert_mark, length_axis, log_start, share_axis, slug,
     staircase, through,
 };
-use crate::experiment::measure::{Criterion, Measure};
+use crate::experiment::measure::Measure;
 use crate::experiment::report::{Row, Scaling, Section};
 use crate::notation::Counted;
 use crate::render::report::names::printable;
@@ -15,10 +15,14 @@ impl Plotter<'_> {
     /// For each problem, growth with N, and profiles over the instances that have no place in that.
     pub(super) fn overview(&self) -> Vec<Figure> {
         let mut figures = Vec::new();
-        for problem in self.report.problems() {
-            let (by_cost, by_length): (Vec<&Section>, Vec<&Section>) =
-                problem.iter().partition(|section| section.criterion == Criterion::Cost);
-            let sizes = by_length.iter().filter(|section| section.instance.is_size()).count();
+        // Models that have one instance each make a series together.
+        let are_models =
+            self.report.problems().all(|all| self.names.is_lone_model(&all[0].instance));
+        let all = &self.report.sections[..];
+        for problem in all.chunk_by(|a, b| are_models || a.instance.problem == b.instance.problem) {
+            let (by_length, by_cost): (Vec<&Section>, Vec<&Section>) =
+                problem.iter().partition(|section| section.is_about_length());
+            let sizes = by_length.iter().filter(|it| it.instance.is_size() && !are_models).count();
             let has_profile = by_length.len() > 1 && (sizes < 2 || by_length.len() > sizes + 1);
             for measure in self.measures() {
                 figures.extend((sizes > 1).then(|| self.scaling(problem, measure)).flatten());
@@ -106,9 +110,9 @@ impl Plotter<'_> {
 
 fn subtitle(sections: &[&Section]) -> String {
     let instances = Counted(sections.len() as u64, "instance");
-    format!(
-        "{}, {instances}; {}",
-        printable(&sections[0].instance.problem),
-        budget(sections.iter().copied())
-    )
+    let (problem, budget) = (&sections[0].instance.problem, budget(sections.iter().copied()));
+    match sections.iter().all(|section| section.instance.problem == *problem) {
+        true => format!("{}, {instances}; {budget}", printable(problem)),
+        false => format!("{instances}; {budget}"),
+    }
 }

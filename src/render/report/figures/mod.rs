@@ -13,7 +13,7 @@ use super::numbers::{count, estimate, length, time};
 use super::svg::{Axis, Chart, DISTINCT_PENS, Mark, Pen, Scale, Series};
 use crate::experiment::measure::Measure;
 use crate::experiment::report::{Report, Row, Section};
-use crate::notation::{Counted, Grouped};
+use crate::notation::{Amount, Counted, Grouped};
 use crate::render::slug::slug;
 use crate::run::Limits;
 
@@ -27,8 +27,13 @@ pub(crate) struct Figure {
     pub svg: String,
 }
 
+/// So many instances have their sweeps at the top of the page.
+const MOST_OPENING: usize = 4;
+
 /// The figures of a page, by where they stand.
 pub(super) struct Figures {
+    /// Of a sweep that is what the report is about.
+    pub opening: Vec<Figure>,
     pub overview: Vec<Figure>,
     /// Of the first [`MOST_DRAWN`] sections.
     pub sections: Vec<Vec<Figure>>,
@@ -36,15 +41,17 @@ pub(super) struct Figures {
 
 /// Every figure of the page.
 pub(crate) fn all_figures(report: &Report) -> Vec<Figure> {
-    let Figures { overview, sections } = Figures::of(report, &Names::short(report));
-    overview.into_iter().chain(sections.into_iter().flatten()).collect()
+    let Figures { opening, overview, sections } = Figures::of(report, &Names::short(report));
+    [opening, overview].into_iter().chain(sections).flatten().collect()
 }
 
 /// The one figure that sums the report up.
-pub(crate) fn main_figure(report: &Report) -> String {
+pub(super) fn main_figure(report: &Report) -> String {
     let plotter = Plotter { report, names: &Names::short(report) };
+    // On the largest instance, a setting matters most.
+    let sweep = report.sections.iter().rev().find_map(|it| plotter.sweeps(it).0);
     let of_runs = report.sections.iter().take(1).flat_map(|first| plotter.of_runs(first));
-    match plotter.overview().into_iter().chain(of_runs).next() {
+    match sweep.or_else(|| plotter.overview().into_iter().chain(of_runs).next()) {
         Some(figure) => figure.svg,
         None => super::svg::message("Nothing to plot", "No run was solved, and none has a cost."),
     }
@@ -53,27 +60,28 @@ pub(crate) fn main_figure(report: &Report) -> String {
 impl Figures {
     pub(super) fn of(report: &Report, names: &Names) -> Self {
         let plotter = Plotter { report, names };
-        let of_section = |section: &Section| {
-            let mut figures = plotter.sweeps(section);
+        let of_section = |(index, section): (usize, &Section)| {
+            let (mut opening, mut figures) = plotter.sweeps(section);
+            figures.splice(0..0, opening.take_if(|_| index >= MOST_OPENING));
             figures.extend(plotter.of_runs(section));
             let instance = &section.instance;
             let place = instance.short_name();
-            for figure in &mut figures {
+            for figure in opening.iter_mut().chain(&mut figures) {
                 figure.name =
                     format!("{}-{}-{}", slug(&instance.problem), slug(&place), figure.name);
             }
-            figures
+            (opening, figures)
         };
-        let mut overview = plotter.overview();
-        let mut sections: Vec<Vec<Figure>> =
-            report.sections.par_iter().take(MOST_DRAWN).map(of_section).collect();
-        let mut taken = HashSet::new();
-        for figure in overview.iter_mut().chain(sections.iter_mut().flatten()) {
+        let (opening, mut sections): (Vec<_>, Vec<_>) =
+            report.sections.par_iter().enumerate().take(MOST_DRAWN).map(of_section).unzip();
+        let mut opening = Vec::from_iter(opening.into_iter().flatten());
+        let (mut overview, mut taken) = (plotter.overview(), HashSet::new());
+        for figure in [&mut opening, &mut overview].into_iter().chain(&mut sections).flatten() {
             let numbered = (2..).map(|number| format!("{}-{number}", figure.name));
             let mut choices = [figure.name.clone()].into_iter().chain(numbered);
             figure.name = choices.find(|name| taken.insert(name.clone())).unwrap_or_default();
         }
-        Self { overview, sections }
+        Self { opening, overview, sections }
     }
 }
 
@@ -103,6 +111,14 @@ impl Plotter<'_> {
         }
     }
 
+    /// The problem, the instance, any target worth stating, and the budget.
+    fn subtitle(&self, section: &Section) -> String {
+        let target =
+            section.target.filter(|&cost| cost != 0.0 && section.instance.distinction.is_empty());
+        let target = target.map(|cost| format!(", target {}", Amount(cost))).unwrap_or_default();
+        format!("{}{target}; {}", self.names.heading(&section.instance), budget([section]))
+    }
+
     /// Draws a chart whose series are strategies, best first.
     fn figure(&self, name: impl Into<String>, mut chart: Chart) -> Figure {
         chart.notes.insert(0, self.names.shared.clone());
@@ -112,12 +128,8 @@ impl Plotter<'_> {
 
 /// Says so if there are more lines than a chart can tell apart.
 fn left_out(lines: usize) -> Option<String> {
-    (lines > DISTINCT_PENS).then(|| {
-        format!(
-            "The first {DISTINCT_PENS} of {} lines; --only picks others.",
-            Grouped(lines as u64)
-        )
-    })
+    (lines > DISTINCT_PENS)
+        .then(|| format!("These are the best {DISTINCT_PENS} of {} lines.", Grouped(lines as u64)))
 }
 
 fn finish(name: String, mut chart: Chart) -> Figure {
@@ -132,11 +144,6 @@ fn finish(name: String, mut chart: Chart) -> Figure {
 fn chart(title: String, subtitle: String, x: Axis, y: Axis) -> Chart {
     let (series, notes) = Default::default();
     Chart { title, subtitle, x, y, series, budget: None, failure: "none solved", notes }
-}
-
-/// The problem, the instance and the budget.
-fn subtitle(section: &Section) -> String {
-    printable(&format!("{}, {}; {}", section.instance.problem, section.instance, budget([section])))
 }
 
 fn budget<'a>(sections: impl IntoIterator<Item = &'a Section>) -> String {
@@ -162,7 +169,7 @@ fn ert_mark(x: f64, row: &Row, measure: Measure) -> Mark {
         true => format!("ERT {value} ({interval}), {}", solved(row)),
         false => solved(row),
     };
-    Mark { x, y: ert, is_hollow: row.endings.unsolved() > 0, text }
+    Mark { x, y: ert, is_hollow: row.endings.unsolved() > 0, is_best: false, text }
 }
 
 fn through(marks: &[Mark]) -> Vec<(f64, f64)> {

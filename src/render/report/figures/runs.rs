@@ -1,8 +1,6 @@
 //! The figures of the runs on one instance.
 
-use super::{
-    Figure, Plotter, chart, left_out, length_axis, log_start, share_axis, staircase, subtitle,
-};
+use super::{Figure, Plotter, chart, left_out, length_axis, log_start, share_axis, staircase};
 use crate::experiment::measure::{Criterion, Measure};
 use crate::experiment::report::{Band, Row, Section};
 use crate::render::report::numbers::{cost, covering, gap, small, solved_of};
@@ -78,7 +76,8 @@ impl Plotter<'_> {
         let start = log_start(outlines.iter().flatten().map(|&(length, _)| length));
         let end = section.rows.iter().map(|row| row.lengths(measure).longest).fold(0.0, f64::max);
         let title = format!("Runs solved, by {measure}");
-        let mut chart = chart(title, subtitle(section), length_axis(measure), share_axis("runs"));
+        let mut chart =
+            chart(title, self.subtitle(section), length_axis(measure), share_axis("runs"));
         for (row, stairs) in section.rows.iter().zip(&outlines) {
             let mut series = self.series(row.index, staircase(stairs, start, end * 1.05));
             if row.endings.unsolved() > 0 {
@@ -88,7 +87,8 @@ impl Plotter<'_> {
             chart.series.push(series);
         }
         if section.rows.iter().any(|row| row.endings.unsolved() > 0) {
-            chart.budget = section.budget.get(measure);
+            let was_reached = section.rows.iter().any(|row| row.endings.censored > 0);
+            chart.budget = section.budget.get(measure).filter(|_| was_reached);
             chart.notes.push("In brackets: the runs solved, where not all were.".to_owned());
         }
         self.figure(format!("solved-{}", measure.name()), chart)
@@ -101,10 +101,13 @@ impl Plotter<'_> {
         };
         let outlines: Vec<_> = section.rows.iter().map(outline).collect();
         let end = outlines.iter().flatten().map(|&(cost, _)| cost).fold(0.0, f64::max) * 1.1;
+        let least = outlines.iter().flatten().map(|&(cost, _)| cost).fold(end, f64::min);
+        let start = least / 1.1;
         let title = "Runs that ended at or below each cost".to_owned();
-        let mut chart = chart(title, subtitle(section), scale.axis(section), share_axis("runs"));
+        let mut chart =
+            chart(title, self.subtitle(section), scale.axis(section), share_axis("runs"));
         for (row, stairs) in section.rows.iter().zip(&outlines) {
-            chart.series.push(self.series(row.index, staircase(stairs, 0.0, end)));
+            chart.series.push(self.series(row.index, staircase(stairs, start, end)));
         }
         self.figure("costs", chart)
     }
@@ -127,7 +130,7 @@ impl Plotter<'_> {
             let band = edge(|band| band.upper).chain(edge(|band| band.lower).rev()).collect();
             Series { band, ..self.series(row.index, edge(|band| band.median).collect()) }
         };
-        let mut chart = over_time(section, title, clock, scale.axis(section), series);
+        let mut chart = self.over_time(section, title, clock, scale.axis(section), series);
         chart
             .notes
             .insert(0, "A line is the median run; its band holds the middle half.".to_owned());
@@ -157,7 +160,7 @@ impl Plotter<'_> {
         };
         let title = format!("Targets reached, by {clock}");
         let mut chart =
-            over_time(section, title, clock, share_axis("targets, over all runs"), series);
+            self.over_time(section, title, clock, share_axis("targets, over all runs"), series);
         let [easiest, hardest] = [targets[targets.len() - 1], scale.floor].map(cost);
         chart.notes.insert(
             0,
@@ -168,35 +171,38 @@ impl Plotter<'_> {
         );
         Some(self.figure(format!("targets-{}", clock.name()), chart))
     }
+
+    /// A chart with a line for each row that has curves.
+    fn over_time(
+        &self,
+        section: &Section,
+        title: String,
+        clock: Measure,
+        y: Axis,
+        series: impl Fn(&Row) -> Series,
+    ) -> Chart {
+        let mut chart = chart(title, self.subtitle(section), length_axis(clock), y);
+        let with_curves = plotted(section).count();
+        chart.series = plotted(section).take(DISTINCT_PENS).map(series).collect();
+        chart.notes.extend(left_out(with_curves));
+        if section.rows.iter().any(|row| row.endings.censored > 0) {
+            chart.budget = section.budget.get(clock);
+        }
+        if clock == Measure::Seconds {
+            chart.notes.push("Times within a run assume a steady rate of evaluations.".to_owned());
+        }
+        if let missing @ 1.. = section.rows.len() - with_curves {
+            chart
+                .notes
+                .push(format!("Strategies left out, as their runs have no curve: {missing}."));
+        }
+        chart
+    }
 }
 
 /// The rows that have curves.
 fn plotted(section: &Section) -> impl Iterator<Item = &Row> {
     section.rows.iter().filter(|row| !row.curves.is_empty())
-}
-
-/// A chart with a line for each row that has curves.
-fn over_time(
-    section: &Section,
-    title: String,
-    clock: Measure,
-    y: Axis,
-    series: impl Fn(&Row) -> Series,
-) -> Chart {
-    let mut chart = chart(title, subtitle(section), length_axis(clock), y);
-    let with_curves = plotted(section).count();
-    chart.series = plotted(section).take(DISTINCT_PENS).map(series).collect();
-    chart.notes.extend(left_out(with_curves));
-    if section.rows.iter().any(|row| row.endings.censored > 0) {
-        chart.budget = section.budget.get(clock);
-    }
-    if clock == Measure::Seconds {
-        chart.notes.push("Times within a run assume a steady rate of evaluations.".to_owned());
-    }
-    if let missing @ 1.. = section.rows.len() - with_curves {
-        chart.notes.push(format!("Strategies left out, as their runs have no curve: {missing}."));
-    }
-    chart
 }
 
 /// Evenly spaced on a logarithmic scale.

@@ -2,19 +2,22 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{
-    ERT_NOTE, Figure, Plotter, chart, ert_mark, finish, length_axis, slug, subtitle, through,
-};
+use super::{ERT_NOTE, Figure, Plotter, chart, ert_mark, finish, length_axis, slug, through};
 use crate::experiment::measure::Criterion;
 use crate::experiment::report::{Row, Section};
-use crate::notation::parse_cost;
+use crate::experiment::statistics::Estimate;
+use crate::notation::{Counted, parse_cost};
 use crate::render::report::names::printable;
-use crate::render::report::numbers::{cost, estimate, small};
+use crate::render::report::numbers::{cost, estimate, gap, small};
 use crate::render::report::svg::{Axis, Cell, HeatMap, Mark, Pen, Scale, Series};
 use crate::run::SpecParts;
 
 /// More values of a key than this make the cells of a heat map too small to see.
 const MOST_CELLS_ALONG: usize = 40;
+/// Up to this many values of a key are each named on its axis.
+const MOST_NAMED_VALUES: usize = 12;
+/// Responses further apart than this factor get a logarithmic axis.
+const STEEP_RATIO: f64 = 20.0;
 
 /// Strategies of one family that name the same keys, and differ in the values of some.
 struct ParameterSweep<'a> {
@@ -29,7 +32,7 @@ struct ParameterSweep<'a> {
 
 struct Key<'a> {
     name: &'a str,
-    /// Numbers in their order, and words in the plan's.
+    /// Numbers in their order, and then words in the plan's.
     values: Vec<&'a str>,
     /// For each member, the place of its value.
     places: Vec<usize>,
@@ -91,7 +94,7 @@ impl<'a> Key<'a> {
     fn of(name: &'a str, members: &[(usize, &'a str)]) -> Self {
         let mut ordered = members.to_vec();
         ordered.sort_unstable();
-        let size = |value: &str| number(value).unwrap_or(f64::NEG_INFINITY);
+        let size = |value: &str| number(value).unwrap_or(f64::INFINITY);
         ordered.sort_by(|a, b| size(a.1).total_cmp(&size(b.1)));
         let (mut values, mut places) = (Vec::new(), HashMap::new());
         for (_, value) in ordered {
@@ -107,14 +110,16 @@ impl<'a> Key<'a> {
         self.values.iter().map(|value| printable(value)).collect()
     }
 
-    /// The key's axis, and where each value stands on it. A few values are evenly spaced, since
-    /// 0.9, 0.99 and 0.999 suit no scale.
+    /// The key's axis, and where each value stands on it. The values are evenly spaced, unless there
+    /// are many and a scale keeps them apart: 0.9, 0.99 and 0.999 suit none.
     fn axis(&self) -> (Axis, Vec<f64>) {
         let numbers: Option<Vec<f64>> = self.values.iter().map(|value| number(value)).collect();
-        let (scale, positions) = match numbers.filter(|numbers| numbers.len() > 8) {
-            Some(all) if all[0] > 0.0 && all[all.len() - 1] > 50.0 * all[0] => (Scale::Log, all),
-            Some(all) => (Scale::Linear, all),
-            None => {
+        let (scale, positions) = match numbers.filter(|numbers| numbers.len() > MOST_NAMED_VALUES) {
+            Some(all) if are_spread(&all) => (Scale::Linear, all),
+            Some(all) if are_spread(&Vec::from_iter(all.iter().map(|it| it.ln()))) => {
+                (Scale::Log, all)
+            }
+            _ => {
                 (Scale::Names(self.labels()), (0..self.values.len()).map(|at| at as f64).collect())
             }
         };
@@ -122,58 +127,112 @@ impl<'a> Key<'a> {
     }
 }
 
+/// Whether no two of these rising numbers are much closer than even steps would put them.
+fn are_spread(numbers: &[f64]) -> bool {
+    let even_step = (numbers[numbers.len() - 1] - numbers[0]) / (numbers.len() - 1) as f64;
+    even_step.is_finite() && numbers.windows(2).all(|pair| pair[1] - pair[0] >= even_step / 2.0)
+}
+
 impl Response {
-    /// The ERT; or the median cost, where that is what tells the members apart.
+    /// What the members are ranked by: the ERT, or the mean cost, as a gap where there is one.
     fn of(section: &Section, members: &[&Row]) -> Self {
-        if let Criterion::Length(measure) = section.criterion
-            && members.iter().any(|row| row.endings.successes > 0)
-        {
-            return Self {
-                title: format!("Expected {measure}"),
-                axis: length_axis(measure),
-                marks: members.iter().map(|row| ert_mark(0.0, row, measure)).collect(),
-                failure: "none solved",
-                note: ERT_NOTE,
-            };
-        }
-        let mark = |row: &&Row| {
-            let [value, interval] = estimate(row.costs.median, cost);
-            let text = format!("median {value} ({interval})");
-            Mark { x: 0.0, y: row.costs.median, is_hollow: false, text }
+        let mut response = match section.criterion {
+            Criterion::Length(measure) if members.iter().any(|row| row.endings.successes > 0) => {
+                Self {
+                    title: format!("Expected {measure}"),
+                    axis: length_axis(measure),
+                    marks: members.iter().map(|row| ert_mark(0.0, row, measure)).collect(),
+                    failure: "none solved",
+                    note: ERT_NOTE,
+                }
+            }
+            _ => Self::of_costs(section, members),
         };
-        let name = section.instance.cost_name;
+        response.marks[0].is_best = true;
+        response
+    }
+
+    fn of_costs(section: &Section, members: &[&Row]) -> Self {
+        let (base, name) = (section.base_of_gaps(), section.instance.cost_name);
+        let placed = |cost: f64| base.and_then(|base| base.gap(cost)).unwrap_or(cost);
+        let (title, axis_title, spell): (_, _, fn(f64) -> String) = match base {
+            Some(base) => {
+                ("Mean gap".to_owned(), format!("gap to a cost of {}", cost(base.cost)), gap)
+            }
+            None => (format!("Mean {name}"), name.to_owned(), cost),
+        };
+        let mark = |row: &&Row| {
+            let mean = row.at_budget.mean_cost;
+            let y = Estimate {
+                value: placed(mean.value),
+                low: placed(mean.low),
+                high: placed(mean.high),
+            };
+            let [value, interval] = estimate(y, spell);
+            let text = format!("{} {value} ({interval})", title.to_lowercase());
+            Mark { x: 0.0, y, is_hollow: false, is_best: false, text }
+        };
+        let marks = Vec::from_iter(members.iter().map(mark));
+        let finite = || marks.iter().map(|mark| mark.y.value).filter(|value| value.is_finite());
+        let most = finite().fold(0.0, f64::max);
+        let is_steep = finite().all(|value| value >= 0.0)
+            && finite().any(|value| value > 0.0 && value * STEEP_RATIO < most);
+        let scale = if is_steep { Scale::LogFromZero } else { Scale::Linear };
         Self {
-            title: format!("Median {name}"),
-            axis: Axis { title: name.to_owned(), scale: Scale::Linear, spell: cost },
-            marks: members.iter().map(mark).collect(),
+            title,
+            axis: Axis { title: axis_title, scale, spell },
+            marks,
             failure: "no cost",
             note: "Bars are 95% intervals, with an arrow where one goes on.",
         }
     }
 }
 
+impl ParameterSweep<'_> {
+    /// Names the best setting, which its figure marks.
+    fn best(&self, response: &Response) -> String {
+        let pair = |key: &Key| format!("{}={}", key.name, key.values[key.places[0]]);
+        let setting = Vec::from_iter(self.keys.iter().map(pair)).join(",");
+        let near = self.members[1..].iter().filter(|row| !row.rank.is_told_apart).count();
+        let doubt = match near {
+            1.. if self.members[0].rank.place == 1 => {
+                format!(" {} cannot be told apart from it.", Counted(near as u64, "other setting"))
+            }
+            _ => String::new(),
+        };
+        printable(&format!("Best: {setting}, with {}.{doubt}", response.marks[0].text))
+    }
+}
+
 impl Plotter<'_> {
-    pub(super) fn sweeps(&self, section: &Section) -> Vec<Figure> {
-        let mut figures = Vec::new();
+    /// The figure of a sweep that holds most of the strategies, and those of any others.
+    pub(super) fn sweeps(&self, section: &Section) -> (Option<Figure>, Vec<Figure>) {
+        let (mut main, mut others) = (None, Vec::new());
         for sweep in ParameterSweep::all_in(section) {
-            let response = Response::of(section, &sweep.members);
-            if response.marks.iter().any(|mark| mark.y.value.is_finite()) {
-                figures.push(match &sweep.keys[..] {
-                    [across, up] if across.values.len() <= MOST_CELLS_ALONG => {
-                        heat_map(section, &sweep, [across, up], response)
-                    }
-                    _ => lines(section, &sweep, response),
-                });
+            let (response, subtitle) =
+                (Response::of(section, &sweep.members), self.subtitle(section));
+            if response.marks.iter().all(|mark| !mark.y.value.is_finite()) {
+                continue;
+            }
+            let figure = match &sweep.keys[..] {
+                [across, up] if across.values.len() <= MOST_CELLS_ALONG => {
+                    heat_map(subtitle, &sweep, [across, up], response)
+                }
+                _ => lines(subtitle, &sweep, response),
+            };
+            match 2 * sweep.members.len() > section.rows.len() {
+                true => main = Some(figure),
+                false => others.push(figure),
             }
         }
-        figures
+        (main, others)
     }
 }
 
 /// The response to the first key, with a line for each choice of the others.
-fn lines(section: &Section, sweep: &ParameterSweep, response: Response) -> Figure {
+fn lines(subtitle: String, sweep: &ParameterSweep, response: Response) -> Figure {
     let (key, others) = (&sweep.keys[0], &sweep.keys[1..]);
-    let (axis, positions) = key.axis();
+    let ((axis, positions), best) = (key.axis(), sweep.best(&response));
     let mut groups: BTreeMap<Vec<usize>, Vec<Mark>> = BTreeMap::new();
     for (member, mark) in response.marks.into_iter().enumerate() {
         let place = key.places[member];
@@ -182,7 +241,7 @@ fn lines(section: &Section, sweep: &ParameterSweep, response: Response) -> Figur
         groups.entry(choice).or_default().push(Mark { x: positions[place], text, ..mark });
     }
     let title = format!("{} by {}", response.title, printable(key.name));
-    let mut chart = chart(title, subtitle(section), axis, response.axis);
+    let mut chart = chart(title, subtitle, axis, response.axis);
     for (index, (choice, mut marks)) in groups.into_iter().enumerate() {
         marks.sort_by(|a, b| a.x.total_cmp(&b.x));
         let pairs =
@@ -194,13 +253,14 @@ fn lines(section: &Section, sweep: &ParameterSweep, response: Response) -> Figur
         chart.series.push(Series { name, label, pen: Pen(index), line, band: Vec::new(), marks });
     }
     chart.failure = response.failure;
+    chart.notes.push(best);
     chart.notes.extend((!others.is_empty()).then(|| format!("Every line is {}.", sweep.base())));
     chart.notes.push(response.note.to_owned());
     finish(format!("sweep-{}-{}", slug(sweep.family), slug(key.name)), chart)
 }
 
 fn heat_map(
-    section: &Section,
+    subtitle: String,
     sweep: &ParameterSweep,
     [across, up]: [&Key; 2],
     response: Response,
@@ -209,12 +269,12 @@ fn heat_map(
         column: across.places[member],
         row: up.places[member],
         value: mark.y.value,
-        is_first: sweep.members[member].rank.place == 1,
+        is_best: mark.is_best,
         text: printable(&format!("{}: {}", sweep.members[member].strategy, mark.text)),
     };
     let map = HeatMap {
         title: printable(&format!("{} by {} and {}", response.title, across.name, up.name)),
-        subtitle: subtitle(section),
+        subtitle,
         column_key: printable(across.name),
         columns: across.labels(),
         row_key: printable(up.name),
@@ -222,7 +282,7 @@ fn heat_map(
         cells: response.marks.iter().enumerate().map(cell).collect(),
         spell: response.axis.spell,
         failure: response.failure,
-        notes: vec![format!("Every cell is {}.", sweep.base())],
+        notes: vec![sweep.best(&response), format!("Every cell is {}.", sweep.base())],
     };
     let name = format!("sweep-{}-{}-{}", slug(sweep.family), slug(across.name), slug(up.name));
     Figure { name, svg: map.svg() }

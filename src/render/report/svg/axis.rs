@@ -11,7 +11,7 @@ const REACH: f64 = 1e30;
 pub(in crate::render::report) enum Scale {
     Linear,
     Log,
-    /// Logarithmic, with room for zero a little below the least other value.
+    /// Logarithmic, with room for any zero a little below the least other value.
     LogFromZero,
     /// From 0 to 1.
     Share,
@@ -30,6 +30,8 @@ pub(super) struct Extent<'a> {
     axis: &'a Axis,
     low: f64,
     high: f64,
+    /// Whether the low end of a logarithmic axis stands for zero.
+    has_zero: bool,
 }
 
 impl Scale {
@@ -44,6 +46,8 @@ impl<'a> Extent<'a> {
             Scale::LogFromZero => Scale::Log.holds(*value),
             _ => axis.scale.holds(*value),
         };
+        let mut has_zero = false;
+        let values = values.inspect(|&value| has_zero |= value <= 0.0);
         let ends = values.filter(counts).map(|value| (value, value));
         let (least, most) = covering(ends).unwrap_or((1.0, 1.0));
         let (low, high) = match &axis.scale {
@@ -53,15 +57,17 @@ impl<'a> Extent<'a> {
                     if most > least { (most - least) * 0.06 } else { most.abs().max(10.0) * 0.1 };
                 (least - margin, most + margin)
             }
-            Scale::Log => {
+            Scale::LogFromZero if has_zero => {
+                (least / (most / least).powf(0.12).max(2.0), most * 1.3)
+            }
+            Scale::Log | Scale::LogFromZero => {
                 let margin = if most < 2.0 * least { 1.5 } else { (most / least).powf(0.04) };
                 (least / margin, most * margin)
             }
-            Scale::LogFromZero => (least / (most / least).powf(0.12).max(2.0), most * 1.3),
             Scale::Share => (0.0, 1.0),
             Scale::Names(names) => (-0.5, names.len() as f64 - 0.5),
         };
-        Self { axis, low, high }
+        Self { axis, low, high, has_zero: has_zero && axis.scale == Scale::LogFromZero }
     }
 
     /// From 0 at the low end to 1 at the high one. What lies beyond an end is put on it.
@@ -76,16 +82,15 @@ impl<'a> Extent<'a> {
     }
 
     pub(super) fn contains(&self, value: f64) -> bool {
-        (self.low..=self.high).contains(&value)
-            || (value == 0.0 && self.axis.scale == Scale::LogFromZero)
+        (self.low..=self.high).contains(&value) || (value == 0.0 && self.has_zero)
     }
 
     /// Each tick's share of the axis, and its label.
     pub(super) fn ticks(&self) -> Vec<(f64, String)> {
         let values = match &self.axis.scale {
             Scale::Linear => self.even_steps(),
-            Scale::Log => self.round_numbers(),
-            Scale::LogFromZero => {
+            Scale::Log | Scale::LogFromZero if !self.has_zero => self.round_numbers(),
+            Scale::Log | Scale::LogFromZero => {
                 let clear_of_zero =
                     self.round_numbers().into_iter().filter(|&v| self.share(v) > 0.07);
                 [0.0].into_iter().chain(clear_of_zero).collect()
@@ -98,7 +103,14 @@ impl<'a> Extent<'a> {
                     .collect();
             }
         };
-        values.into_iter().map(|value| (self.share(value), (self.axis.spell)(value))).collect()
+        let mut labels = Vec::from_iter(values.iter().map(|&value| (self.axis.spell)(value)));
+        if labels.windows(2).any(|pair| pair[0] == pair[1]) {
+            // The ticks differ in a later digit than the axis spells.
+            let decimals = (-(values[1] - values[0]).log10()).ceil().clamp(0.0, 15.0) as usize;
+            let unit = if labels[0].ends_with('%') { "%" } else { "" };
+            labels = values.iter().map(|value| format!("{value:.decimals$}{unit}")).collect();
+        }
+        values.into_iter().map(|value| self.share(value)).zip(labels).collect()
     }
 
     /// Steps of 1, 2 or 5 times a power of ten.

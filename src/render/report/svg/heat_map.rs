@@ -1,7 +1,8 @@
 //! A grid of values, shaded from light for the best to dark for the worst.
 
 use super::{
-    Canvas, FAILURE_FILL, FONT_SIZE, INK, LINE_HEIGHT, MARGIN, WIDTH, letters, text_width,
+    BEST_INK, Canvas, FAILURE_FILL, FONT_SIZE, INK, LINE_HEIGHT, MARGIN, SMALLEST_TYPE, WIDTH,
+    letters, text_width,
 };
 use crate::render::html::escape;
 use crate::render::report::numbers::covering;
@@ -10,6 +11,7 @@ use crate::render::wrapping::wrap;
 /// Lightness falls steadily along these, so the order holds in grey.
 const SHADES: [[f64; 3]; 3] = [[250.0, 247.0, 205.0], [70.0, 175.0, 190.0], [16.0, 40.0, 100.0]];
 const LEGEND_STEPS: u32 = 12;
+const CELL_PADDING: f64 = 9.0;
 
 pub(in crate::render::report) struct HeatMap {
     pub title: String,
@@ -29,18 +31,22 @@ pub(in crate::render::report) struct Cell {
     pub column: usize,
     pub row: usize,
     pub value: f64,
-    /// Whether it has or shares first place.
-    pub is_first: bool,
+    /// Whether it is framed.
+    pub is_best: bool,
     /// Shown on hover.
     pub text: String,
 }
 
 impl HeatMap {
     pub(in crate::render::report) fn svg(&self) -> String {
-        let mut canvas = Canvas::new(&self.title, &self.subtitle);
         let widest = self.rows.iter().map(|row| text_width(row)).fold(0.0, f64::max).min(110.0);
-        let (left, top) = (36.0 + widest, canvas.bottom + 12.0);
-        let width = (WIDTH - MARGIN - left) / self.columns.len() as f64;
+        let (left, columns) = (36.0 + widest, self.columns.len() as f64);
+        // The figure widens until every cell holds its number, if only in small type.
+        let numbers = self.cells.iter().map(|cell| text_width(&self.label(cell)));
+        let narrowest = numbers.fold(0.0, f64::max) * SMALLEST_TYPE / FONT_SIZE + CELL_PADDING;
+        let width = ((WIDTH - MARGIN - left) / columns).max(narrowest);
+        let mut canvas = Canvas::new(&self.title, &self.subtitle, left + width * columns + MARGIN);
+        let top = canvas.bottom + 12.0;
         let labels: Vec<_> = self.rows.iter().map(|row| wrap(row, letters(widest + 1.0))).collect();
         let deepest = labels.iter().map(Vec::len).max().unwrap_or(1) as f64 * LINE_HEIGHT;
         let height = (220.0 / self.rows.len() as f64).clamp(22.0, 56.0).max(deepest);
@@ -71,7 +77,7 @@ impl HeatMap {
         }
         canvas.bottom += LINE_HEIGHT + 2.0;
         canvas.text(
-            left.midpoint(WIDTH - MARGIN),
+            left + width * columns / 2.0,
             canvas.bottom,
             "text-anchor=\"middle\"",
             &self.column_key,
@@ -79,7 +85,6 @@ impl HeatMap {
         if let Some(range) = range {
             self.draw_legend(range, &mut canvas);
         }
-        canvas.note("A framed cell has or shares first place.");
         if self.cells.iter().any(|cell| !cell.value.is_finite()) {
             canvas.note(&format!("×: {}.", self.failure));
         }
@@ -89,33 +94,35 @@ impl HeatMap {
 
     fn draw_cell(&self, cell: &Cell, bounds: [f64; 4], range: (f64, f64), canvas: &mut Canvas) {
         let [x, y, width, height] = bounds;
-        let (fill, ink, label) = if cell.value.is_finite() {
+        let (fill, ink) = if cell.value.is_finite() {
             let depth = depth(cell.value, range);
-            (shade(depth), if depth > 0.6 { "#fff" } else { INK }, (self.spell)(cell.value))
+            (shade(depth), if depth > 0.55 { "#fff" } else { INK })
         } else {
-            (FAILURE_FILL.to_owned(), INK, "×".to_owned())
+            (FAILURE_FILL.to_owned(), INK)
         };
-        let frame = if cell.is_first { "#d55e00" } else { "none" };
+        let frame = if cell.is_best { BEST_INK } else { "none" };
         canvas.add(format!(
             "<g class=\"cell\"><title>{}</title><rect x=\"{:.1}\" y=\"{:.1}\" width=\"{:.1}\" \
-             height=\"{:.1}\" fill=\"{fill}\" stroke=\"{frame}\" stroke-width=\"2\"/>",
+             height=\"{:.1}\" fill=\"{fill}\" stroke=\"{frame}\" stroke-width=\"3\"/>",
             escape(&cell.text),
             x + 1.5,
             y + 1.5,
             (width - 3.0).max(0.5),
             height - 3.0,
         ));
-        // A number that does not fit even in small type is left to the hover text and the table.
-        let size = FONT_SIZE * ((width - 5.0) / text_width(&label)).min(1.0);
-        if size >= 8.0 {
-            let style = format!("text-anchor=\"middle\" fill=\"{ink}\" font-size=\"{size:.1}\"");
-            canvas.text(x + width / 2.0, y + height / 2.0 + 4.0, &style, &label);
-        }
+        let label = self.label(cell);
+        let size = FONT_SIZE * ((width - CELL_PADDING) / text_width(&label)).min(1.0);
+        let style = format!("text-anchor=\"middle\" fill=\"{ink}\" font-size=\"{size:.1}\"");
+        canvas.text(x + width / 2.0, y + height / 2.0 + 4.0, &style, &label);
         canvas.add("</g>\n");
     }
 
+    fn label(&self, cell: &Cell) -> String {
+        if cell.value.is_finite() { (self.spell)(cell.value) } else { "×".to_owned() }
+    }
+
     fn draw_legend(&self, (least, most): (f64, f64), canvas: &mut Canvas) {
-        let (left, top, step) = (WIDTH / 2.0 - 84.0, canvas.bottom + 12.0, 14.0);
+        let (left, top, step) = (canvas.width / 2.0 - 84.0, canvas.bottom + 12.0, 14.0);
         canvas.add("<g class=\"key\">");
         for index in 0..LEGEND_STEPS {
             let (x, fill) = (

@@ -16,6 +16,7 @@ use crate::render::wrapping::wrap;
 const WIDTH: f64 = 480.0;
 const MARGIN: f64 = 12.0;
 const FONT_SIZE: f64 = 12.5;
+const SMALLEST_TYPE: f64 = 9.5;
 const LINE_HEIGHT: f64 = 16.0;
 
 /// A generous mean for the text's size, since no font is at hand to measure.
@@ -23,21 +24,23 @@ const LETTER_WIDTH: f64 = 6.6;
 
 const INK: &str = "#262d35";
 const FAINT_INK: &str = "#56616e";
+const BEST_INK: &str = "#d55e00";
 const FAILURE_FILL: &str = "#f7e6e3";
 
 /// A figure that grows downwards.
 struct Canvas {
     title: String,
+    width: f64,
     body: String,
     /// Where the next part begins.
     bottom: f64,
 }
 
 impl Canvas {
-    fn new(title: &str, subtitle: &str) -> Self {
+    fn new(title: &str, subtitle: &str, width: f64) -> Self {
         let mut canvas =
-            Self { title: format!("{title}: {subtitle}"), body: String::new(), bottom: 6.0 };
-        for line in wrap(title, letters(WIDTH - 2.0 * MARGIN) * 4 / 5) {
+            Self { title: format!("{title}: {subtitle}"), width, body: String::new(), bottom: 6.0 };
+        for line in wrap(title, letters(width - 2.0 * MARGIN) * 4 / 5) {
             canvas.bottom += 19.0;
             canvas.text(MARGIN, canvas.bottom, "font-size=\"15\" font-weight=\"bold\"", &line);
         }
@@ -55,7 +58,8 @@ impl Canvas {
 
     /// Faint text across the whole width.
     fn note(&mut self, text: &str) {
-        for line in wrap(text, letters(WIDTH - 2.0 * MARGIN)).iter().filter(|line| !line.is_empty())
+        for line in
+            wrap(text, letters(self.width - 2.0 * MARGIN)).iter().filter(|line| !line.is_empty())
         {
             self.bottom += LINE_HEIGHT;
             self.text(MARGIN, self.bottom, &format!("fill=\"{FAINT_INK}\""), line);
@@ -63,12 +67,13 @@ impl Canvas {
     }
 
     fn finish(self) -> String {
-        let (height, title) = ((self.bottom + MARGIN).ceil(), escape(&self.title));
+        let (width, height) = (self.width.ceil(), (self.bottom + MARGIN).ceil());
+        let title = escape(&self.title);
         format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{height}\" \
-             viewBox=\"0 0 {WIDTH} {height}\" aria-label=\"{title}\" fill=\"{INK}\" \
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+             viewBox=\"0 0 {width} {height}\" aria-label=\"{title}\" fill=\"{INK}\" \
              font-family=\"Helvetica, Arial, sans-serif\" font-size=\"{FONT_SIZE}\">\n\
-             <rect width=\"{WIDTH}\" height=\"{height}\" fill=\"#fff\"/>\n{}</svg>\n",
+             <rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n{}</svg>\n",
             self.body
         )
     }
@@ -85,7 +90,7 @@ fn text_width(text: &str) -> f64 {
 
 /// A figure that has only something to say.
 pub(super) fn message(title: &str, text: &str) -> String {
-    let mut canvas = Canvas::new(title, "");
+    let mut canvas = Canvas::new(title, "", WIDTH);
     canvas.note(text);
     canvas.finish()
 }

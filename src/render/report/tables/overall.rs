@@ -1,54 +1,37 @@
 //! The tables that span instances.
 
 use super::Table;
-use crate::experiment::report::{Report, Row, WithinBudget};
-use crate::notation::{Grouped, listed};
+use crate::experiment::report::{Report, Row, Section};
+use crate::notation::{Counted, Grouped};
 use crate::render::report::names::{Names, printable};
-use crate::render::report::numbers::{
-    UNKNOWN, cost, exponent, gap, length_in_words, p_value, percent, small, solved_of,
-};
-use crate::render::report::statistic::Statistic;
+use crate::render::report::numbers::{UNKNOWN, exponent, gap, merit, p_value, percent, small};
 
-/// Who is best on each instance, and how far ahead of the best strategy that is significantly not.
+/// Who is first on each instance, and how far ahead of the second.
 pub(in crate::render::report) fn winners(report: &Report, names: &Names) -> Table {
     let sections = &report.sections;
-    let mut table = Table::new("Best on each instance", 2);
-    table.add(["instance", "best"], sections, |section| {
-        let firsts: Vec<_> = section.rows.iter().filter(|row| row.rank.place == 1).collect();
-        let best = match firsts.len() {
-            2.. if firsts.len() == section.rows.len() => "no significant difference".to_owned(),
-            _ => listed(firsts.iter().map(|row| names.of(row))),
-        };
-        [names.instance(&section.instance), best]
+    let second = |section: &Section, cell: &dyn Fn(&Row) -> String| {
+        section.rows.get(1).map_or(UNKNOWN.to_owned(), cell)
+    };
+    let mut table = Table::new("First and second on each instance", 3);
+    table.add(["instance", "first", "second"], sections, |section| {
+        let first = names.of(&section.rows[0]);
+        [names.instance(&section.instance), first, second(section, &|row| names.of(row))]
     });
-    table.add(["first's result", "next rank's", "first wins", "p"], sections, |section| {
-        let next = section.rows.iter().find(|row| row.rank.place > 1);
-        let test = next.and_then(|row| row.rank.against_best);
-        let first = &section.rows[0];
-        let statistic = Statistic::fitting(section, &[first, next.unwrap_or(first)]);
-        let cells = [
-            Some(result(first, statistic)),
-            next.map(|row| result(row, statistic)),
-            test.map(|test| percent(1.0 - test.win_rate)),
-            test.map(|test| p_value(test.p_value)),
-        ];
-        cells.map(|cell| cell.unwrap_or_else(|| UNKNOWN.to_owned()))
+    table.add(["first's result", "second's", "p"], sections, |section| {
+        let p = |row: &Row| row.rank.against_best.map(|it| p_value(it.p_value)).unwrap_or_default();
+        [
+            merit(section, &section.rows[0]),
+            second(section, &|row| merit(section, row)),
+            second(section, &p),
+        ]
     });
+    table.add(["not told apart"], sections, |section| {
+        let others = section.rows[1..].iter().filter(|row| !row.rank.is_told_apart);
+        [Grouped(others.count() as u64).to_string()]
+    });
+    table.note("p: of the difference between the runs of the first and of the second.");
+    table.note("not told apart: the strategies that are not significantly behind the first.");
     table
-        .note("Costs and lengths are medians. The first is set against the best of the next rank.");
-    table
-}
-
-fn result(row: &Row, statistic: Statistic) -> String {
-    let WithinBudget { runs, successes, median_cost } = row.at_budget();
-    match statistic {
-        Statistic::MedianLength(measure) => {
-            length_in_words(row.lengths(measure).distribution.quantile(0.5), measure)
-        }
-        Statistic::RunsSolved => format!("{} solved", solved_of(successes, runs)),
-        Statistic::MedianCost if median_cost.is_infinite() => "no cost".to_owned(),
-        Statistic::MedianCost => format!("cost {}", cost(median_cost)),
-    }
 }
 
 pub(in crate::render::report) fn overall(report: &Report, names: &Names) -> Option<Table> {
@@ -60,10 +43,14 @@ pub(in crate::render::report) fn overall(report: &Report, names: &Names) -> Opti
     table.add(["strategy"], &order, |&index| [names.strategy(index)]);
     if let Some(friedman) = &report.overall.friedman {
         table.add(["mean rank"], &order, |&index| [format!("{:.2}", friedman.mean_ranks[index])]);
-        table.note(format!(
-            "Mean ranks more than {} apart differ significantly.",
-            small(friedman.critical_difference)
-        ));
+        let (least, instances) = (small(friedman.critical_difference), friedman.instances as u64);
+        table.note(match friedman.could_tell_apart() {
+            true => format!("Mean ranks more than {least} apart differ significantly."),
+            false => format!(
+                "On {}, no two mean ranks can differ significantly.",
+                Counted(instances, "instance")
+            ),
+        });
     }
     table.add(["ranks first on"], &order, |&index| {
         let standing = &standings[index];

@@ -1,10 +1,10 @@
 //! The tables with a row for each strategy on each instance.
 
-use super::{Detail, Table};
+use super::{Detail, NEAR_BEST, Table};
 use crate::experiment::measure::{Criterion, Measure};
-use crate::experiment::report::{Report, Row, Section};
+use crate::experiment::report::{AtBudget, Report, Row, Section};
 use crate::experiment::statistics::{Speedup, WALKERS};
-use crate::notation::Grouped;
+use crate::notation::{Amount, Grouped};
 use crate::render::report::names::Names;
 use crate::render::report::numbers::{
     self, UNKNOWN, cost, count, estimate, gap, length, p_value, percent, solved_of,
@@ -84,11 +84,11 @@ impl<'a> Sections<'a> {
     fn ranking(&self, criterion: Criterion, rows: &[&Row]) -> Table {
         let mut table = Table::new(format!("Ranked by {criterion}"), 2);
         table.add(["rank", "strategy"], rows, |row| {
-            [
-                format!("{}{}", row.rank.place, if row.rank.shared { "=" } else { "" }),
-                self.names.of(row),
-            ]
+            let shared = if row.rank.shared { "=" } else { "" };
+            let near = if row.is_near_best() { NEAR_BEST } else { "" };
+            [format!("{}{shared}{near}", row.rank.place), self.names.of(row)]
         });
+        self.add_targets(&mut table);
         if self.all.iter().all(|section| section.has_target()) {
             table.add(["solved"], rows, |row| {
                 [solved_of(row.endings.successes, row.endings.runs())]
@@ -99,19 +99,35 @@ impl<'a> Sections<'a> {
         table
     }
 
+    /// A cost of 0 goes without saying.
+    fn add_targets(&self, table: &mut Table) {
+        let targets = Vec::from_iter(self.all.iter().flat_map(|it| vec![it.target; it.rows.len()]));
+        match targets[0] {
+            _ if targets.iter().all(|target| target.is_none_or(|cost| cost == 0.0)) => {}
+            Some(only) if targets.iter().all(|&target| target == Some(only)) => {
+                table.note(format!("solved: the target, a cost of {}, was reached.", Amount(only)));
+            }
+            _ => table.add(["target"], &targets, |target| {
+                [target.map_or(UNKNOWN.to_owned(), |cost| Amount(cost).to_string())]
+            }),
+        }
+    }
+
     fn by_length(&self, rows: &[&Row]) -> Table {
         let measure = self.report.measure;
         let spell = |value| length(value, measure);
         let mut table = self.ranking(Criterion::Length(measure), rows);
         if self.all.iter().any(|section| section.budgets_differ()) {
-            table.add(["in common budget"], rows, |row| {
-                [solved_of(row.at_budget().successes, row.at_budget().runs)]
+            table.add(["in common budget", "ERT there"], rows, |row| {
+                let AtBudget { endings, merit, .. } = row.at_budget;
+                [solved_of(endings.successes, endings.runs()), spell(merit.figure.value)]
             });
         }
         table.add(["ERT", "95% interval"], rows, |row| estimate(row.lengths(measure).ert, spell));
         table.add(["PAR10"], rows, |row| [spell(row.lengths(measure).par10)]);
         table.note(format!("ERT: the expected {measure} to a solution, restarting unsolved runs."));
         table.note("PAR10: the mean of the runs, with an unsolved one at ten times the limit.");
+        table.note("The rank follows the ERT.");
         self.add_tests(&mut table, rows);
         table
     }
@@ -119,9 +135,10 @@ impl<'a> Sections<'a> {
     fn by_cost(&self, rows: &[&Row]) -> Table {
         let mut table = self.ranking(Criterion::Cost, rows);
         if self.all.iter().any(|section| section.budgets_differ()) {
-            table.add(["median in common budget"], rows, |row| [cost(row.at_budget().median_cost)]);
+            table.add(["mean in common budget"], rows, |row| [cost(row.at_budget.mean_cost.value)]);
         }
         self.add_costs(&mut table, rows);
+        table.note("The rank follows the mean.");
         self.add_tests(&mut table, rows);
         table
     }
@@ -145,24 +162,21 @@ impl<'a> Sections<'a> {
         table.add(["p"], rows, |row| {
             [row.rank.against_best.map(|test| p_value(test.p_value)).unwrap_or_default()]
         });
-        table.note("p: of the difference from the first strategy, with Holm's correction.");
+        table.note("p: of the difference from the runs of the first, with Holm's correction.");
+        if rows.iter().any(|row| row.is_near_best()) {
+            table.note(format!(
+                "{NEAR_BEST}: not told apart from the first; its lead is not significant."
+            ));
+        }
         if rows.iter().any(|row| row.rank.shared) {
-            table.note("A rank with = is shared: the difference is not significant.");
+            table.note("=: shares its rank with a strategy that has just the same result.");
         }
     }
 
     fn add_costs(&self, table: &mut Table, rows: &[&Row]) {
-        table.add(["best", "median"], rows, |row| {
-            [row.costs.best, row.costs.median.value].map(cost)
-        });
-        if self.detail == Detail::Full {
-            table.add(["95% interval"], rows, |row| {
-                [numbers::span(row.costs.median.low, row.costs.median.high, cost)]
-            });
-        }
         table.add(["mean"], rows, |row| [cost(row.costs.mean)]);
-        let references = || self.all.iter().filter_map(|section| section.reference);
-        if references().any(|reference| reference.cost != 0.0) {
+        let references = || self.all.iter().filter_map(|section| section.base_of_gaps());
+        if references().next().is_some() {
             table.add(["gap"], rows, |row| [row.mean_gap.map_or(UNKNOWN.to_owned(), gap)]);
             let kind =
                 if references().any(|reference| reference.is_known) { "known" } else { "seen" };
@@ -171,6 +185,14 @@ impl<'a> Sections<'a> {
                 _ => String::new(),
             };
             table.note(format!("gap: how far the mean lies above the best cost {kind}{value}."));
+        }
+        table.add(["best", "median"], rows, |row| {
+            [row.costs.best, row.costs.median.value].map(cost)
+        });
+        if self.detail == Detail::Full {
+            table.add(["95% interval"], rows, |row| {
+                [numbers::span(row.costs.median.low, row.costs.median.high, cost)]
+            });
         }
     }
 

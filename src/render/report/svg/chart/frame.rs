@@ -3,7 +3,8 @@
 use super::Chart;
 use crate::render::report::svg::axis::Extent;
 use crate::render::report::svg::{
-    Canvas, FAILURE_FILL, FAINT_INK, LINE_HEIGHT, WIDTH, letters, text_width,
+    Canvas, FAILURE_FILL, FAINT_INK, FONT_SIZE, LINE_HEIGHT, SMALLEST_TYPE, WIDTH, letters,
+    text_width,
 };
 use crate::render::wrapping::wrap;
 
@@ -44,7 +45,7 @@ impl<'a> Frame<'a> {
         let frame = Self {
             across,
             up,
-            left: 34.0 + widest.max(if has_failures { 40.0 } else { 0.0 }),
+            left: 38.0 + widest.max(if has_failures { 40.0 } else { 0.0 }),
             top: canvas.bottom + 20.0 + if has_failures { STRIP + 8.0 } else { 0.0 },
             mark_positions: chart.series.iter().map(|series| series.marks.len()).max().unwrap_or(0),
         };
@@ -113,21 +114,23 @@ impl<'a> Frame<'a> {
     }
 
     fn draw_x(&self, title: &str, canvas: &mut Canvas) {
-        let (left, top, ticks) = (self.left, self.top, self.across.ticks());
-        let (base, room) = (top + HEIGHT, letters((RIGHT - left) / ticks.len().max(1) as f64));
+        let (left, top, mut ticks) = (self.left, self.top, self.across.ticks());
+        // Words may wrap, but a number must not. Crowded ones get smaller type, and then fewer.
+        let widest = ticks.iter().map(|(_, label)| text_width(label)).fold(0.0, f64::max).min(60.0);
+        let crowding = (widest * 1.1 + 6.0) * ticks.len() as f64 / (RIGHT - left);
+        let stride = (crowding * SMALLEST_TYPE / FONT_SIZE).ceil().max(1.0);
+        let scale = (stride / crowding).min(1.0);
+        ticks = ticks.into_iter().step_by(stride as usize).collect();
+        let style = format!("text-anchor=\"middle\" font-size=\"{:.1}\"", scale * FONT_SIZE);
+        let (base, room) = (top + HEIGHT, (RIGHT - left) / ticks.len().max(1) as f64 / scale);
         let mut most_lines = 1;
         for (share, label) in &ticks {
             let x = left + share * (RIGHT - left);
             canvas.add(format!("<path d=\"M{x:.1} {top:.1}v{HEIGHT}\" stroke=\"#e3e7eb\"/>"));
-            let lines = wrap(label, room.max(2));
+            let lines = wrap(label, letters(room).max(2));
             most_lines = most_lines.max(lines.len());
             for (line, depth) in lines.iter().zip(1..) {
-                canvas.text(
-                    x,
-                    base + 2.0 + f64::from(depth) * LINE_HEIGHT,
-                    "text-anchor=\"middle\"",
-                    line,
-                );
+                canvas.text(x, base + 2.0 + f64::from(depth) * LINE_HEIGHT, &style, line);
             }
         }
         canvas.add(format!(

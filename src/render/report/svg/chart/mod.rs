@@ -1,12 +1,14 @@
 //! Line charts.
 //!
 //! Each series is one group, `.series`, that holds its name, its `.line` and its `.key` in the
-//! legend. The page's script relies on that.
+//! legend. The `.notes` follow. The page's script relies on that.
 
 mod frame;
 
 use self::frame::Frame;
-use super::{Axis, Canvas, FONT_SIZE, LINE_HEIGHT, MARGIN, Pen, WIDTH, letters, text_width};
+use super::{
+    Axis, BEST_INK, Canvas, FONT_SIZE, LINE_HEIGHT, MARGIN, Pen, WIDTH, letters, text_width,
+};
 use crate::experiment::statistics::Estimate;
 use crate::render::html::escape;
 use crate::render::wrapping::wrap;
@@ -49,13 +51,15 @@ pub(in crate::render::report) struct Mark {
     pub x: f64,
     pub y: Estimate,
     pub is_hollow: bool,
+    /// Whether it gets a ring and the word for it.
+    pub is_best: bool,
     /// Shown on hover.
     pub text: String,
 }
 
 impl Chart {
     pub(in crate::render::report) fn svg(&self) -> String {
-        let mut canvas = Canvas::new(&self.title, &self.subtitle);
+        let mut canvas = Canvas::new(&self.title, &self.subtitle, WIDTH);
         let frame = Frame::draw(self, &mut canvas);
         let keys = self.legend(&mut canvas.bottom);
         for (index, (series, key)) in self.series.iter().zip(keys).enumerate() {
@@ -65,7 +69,9 @@ impl Chart {
                 self.line(index, &frame),
             ));
         }
+        canvas.add("<g class=\"notes\">");
         self.notes.iter().for_each(|note| canvas.note(note));
+        canvas.add("</g>\n");
         canvas.finish()
     }
 
@@ -168,7 +174,18 @@ fn draw_mark(mark: &Mark, x: f64, pen: Pen, frame: &Frame) -> String {
             false => format!("M{x:.1} {y:.1}l-3 {inwards}M{x:.1} {y:.1}l3 {inwards}"),
         };
     }
-    let marker = pen.marker(x, frame.y(mark.y.value), mark.is_hollow);
+    let y = frame.y(mark.y.value);
+    let mut marker = pen.marker(x, y, mark.is_hollow);
+    if mark.is_best {
+        let (side, anchor) = if x > WIDTH - 70.0 { (-12.0, "end") } else { (12.0, "start") };
+        marker += &format!(
+            "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"8\" fill=\"none\" stroke=\"{BEST_INK}\" \
+             stroke-width=\"2\"/><text x=\"{:.1}\" y=\"{:.1}\" text-anchor=\"{anchor}\" \
+             fill=\"{BEST_INK}\" font-weight=\"bold\">best</text>",
+            x + side,
+            y + 10.0,
+        );
+    }
     format!("<path d=\"{bar}\" fill=\"none\" stroke=\"{}\" opacity=\"0.6\"/>{marker}", pen.colour())
 }
 
