@@ -3,10 +3,9 @@
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
-use statrs::function::erf::erfc_inv;
 use statrs::function::gamma::checked_gamma_ur;
 
-use super::{ALPHA, midranks};
+use super::{bonferroni_z, midranks};
 
 /// Up to this many ranks the p-value comes from shuffling them, as chi-squared fits few poorly.
 const MOST_SHUFFLED_RANKS: usize = 200;
@@ -44,16 +43,17 @@ impl Friedman {
             let tail = checked_gamma_ur((k - 1.0) / 2.0, chi_squared / 2.0);
             tail.ok().filter(|p| !p.is_nan()).unwrap_or(1.0)
         };
-        let z = std::f64::consts::SQRT_2 * erfc_inv(ALPHA / (k * (k - 1.0) / 2.0));
+        let z = bonferroni_z(k * (k - 1.0) / 2.0);
         // Half a step of the rank sums corrects for continuity; with two strategies a step is 2.
         let half_step = if strategies == 2 { 1.0 } else { 0.5 };
         let critical_difference = (z * (2.0 * scatter / (k - 1.0)).sqrt() + half_step) / n;
         Some(Self { instances, mean_ranks, p_value, critical_difference })
     }
 
-    /// Whether the first and the last of every instance would be far enough apart.
-    pub(crate) fn could_tell_apart(&self) -> bool {
-        self.critical_difference < (self.mean_ranks.len() - 1) as f64
+    /// Whether any two mean ranks differ significantly.
+    pub(crate) fn tells_any_apart(&self) -> bool {
+        let ranks = || self.mean_ranks.iter();
+        ranks().any(|high| ranks().any(|low| high - low > self.critical_difference))
     }
 }
 

@@ -18,6 +18,7 @@ mod totals;
 use std::cmp::Ordering;
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::function::erf::erfc_inv;
 
 pub(crate) use self::distribution::Distribution;
 pub(crate) use self::friedman::Friedman;
@@ -96,6 +97,11 @@ fn rate_with_tail(hits: u64, trials: f64, tail: f64, most: f64) -> f64 {
         if chance(middle) < tail { low = middle } else { high = middle }
     }
     low
+}
+
+/// [`Z`], for each of so many comparisons.
+fn bonferroni_z(comparisons: f64) -> f64 {
+    std::f64::consts::SQRT_2 * erfc_inv(ALPHA / comparisons)
 }
 
 /// Student's quantile at `1 - ALPHA / 2`; infinite without degrees of freedom.

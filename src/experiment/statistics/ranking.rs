@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use statrs::function::factorial::ln_binomial;
 
 use super::ranked_sample::{Comparison, RankedSample};
-use super::{ALPHA, Estimate, midranks};
+use super::{ALPHA, Estimate, Z, bonferroni_z, midranks};
 
 /// Each strategy is tested against the first and this many of those just ahead of it,
 /// so that the work does not grow with the square of their number.
@@ -22,6 +22,13 @@ pub(crate) struct Merit {
 }
 
 impl Merit {
+    /// Whether the two intervals lie apart, even when they are widened for so many comparisons.
+    fn lies_above(&self, other: &Self, pairs: f64) -> bool {
+        let (ours, theirs, widening) = (self.figure, other.figure, bonferroni_z(pairs) / Z);
+        let reach = (ours.value - ours.low) + (theirs.high - theirs.value);
+        ours.value - theirs.value > widening * reach
+    }
+
     fn compare(&self, other: &Self) -> Ordering {
         let key = |it: &Self| {
             (it.figure.value, if it.figure.value.is_finite() { [0.0; 2] } else { it.fallback })
@@ -63,11 +70,11 @@ pub(crate) fn rank(samples: &[RankedSample], merits: &[Merit]) -> Vec<(usize, Ra
         for &index in equals {
             let here = ranks.len();
             let against_best = (here > 0).then(|| tests.of(here, 0));
-            // Single runs may be significantly better although their mean is worse. The test then
-            // speaks for the other side, and the intervals must show that the mean is worse.
+            // Single runs may tend to be better although their mean is worse, as when they succeed
+            // more often but take far longer. Then only the intervals can speak against them.
             let is_behind = |test: Comparison| {
-                let are_apart = merits[index].figure.low > merits[order[0]].figure.high;
-                test.p_value < ALPHA && (test.win_rate <= 0.5 || are_apart)
+                (test.p_value < ALPHA && test.win_rate <= 0.5)
+                    || merits[index].lies_above(&merits[order[0]], tests.pairs)
             };
             let runs = [here, 0].map(|side| tests.samples[side].scores.len() as u64);
             let lacks_runs = here > 0 && !could_differ(runs, tests.pairs);

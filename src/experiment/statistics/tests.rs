@@ -43,14 +43,16 @@ fn scattered(index: u32) -> f64 {
     f64::from(index * index * 37 % 1009 + 1)
 }
 
-/// Ranks by the ERT, as if an unsolved run had taken 10,000; or else by the mean cost.
+/// Ranks by the ERT, as if an unsolved run had been as long as the longest; or else by the mean cost.
 pub(super) fn rank(samples: &[RankedSample]) -> Vec<(usize, Rank)> {
+    let lengths = samples.iter().flat_map(|sample| &sample.scores).map(|score| score.value);
+    let longest = lengths.filter(|length| length.is_finite()).fold(0.0, f64::max);
     let merit = |sample: &RankedSample| {
         let mut totals = Totals::default();
         for score in &sample.scores {
             match score.value.is_finite() {
                 true => totals.add(score.value, Ending::Success),
-                false => totals.add(1e4, Ending::Censored),
+                false => totals.add(longest, Ending::Censored),
             }
         }
         let costs = Vec::from_iter(sample.scores.iter().map(|score| score.tie_break));
@@ -277,8 +279,8 @@ fn strategies_that_solve_nothing_are_told_apart_by_cost() {
 
 #[test]
 fn a_worse_mean_of_better_single_runs_is_told_apart_only_by_its_interval() {
-    let steady = || sample(0, (0..40).map(|run| 1000.0 + f64::from(run)));
-    let noisy = |long| sample(0, (0..40).map(|run| if run < 32 { 10.0 } else { long }));
+    let steady = || sample(0, (0..200).map(|run| 1000.0 + f64::from(run)));
+    let noisy = |long| sample(0, (0..200).map(|run| if run < 160 { 10.0 } else { long }));
     assert_eq!(places(&[noisy(6000.0), steady()]), [(1, 1, false), (0, 2, false)]);
     assert_eq!(places(&[noisy(90_000.0), steady()]), [(1, 1, false), (0, 2, true)]);
 }

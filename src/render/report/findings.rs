@@ -114,7 +114,7 @@ fn first_place(section: &Section, names: &Names) -> String {
         // The weakest of all its leads: the runner-up need not be the hardest to beat.
         let tests = || rows.iter().filter_map(|row| row.rank.against_best);
         let weakest = tests().map(|test| test.p_value).fold(0.0, f64::max);
-        let evidence = match tests().all(|test| test.win_rate <= 0.5) {
+        let evidence = match tests().all(|test| test.win_rate <= 0.5 && test.p_value < ALPHA) {
             true => format!(" ({})", p_is(weakest)),
             false => String::new(),
         };

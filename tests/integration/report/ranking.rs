@@ -112,10 +112,19 @@ fn the_rank_follows_the_ert_and_the_page_says_if_single_runs_tell_otherwise() {
     qsolve_in(folder.path(), "report runs.jsonl --format html")
         .exits(0)
         .prints("moves=swap</b> is best in expected evaluations")
-        .prints("sideways=100</b> tends to do better than one of the first");
+        .prints("told apart by the interval of its average");
     let rows = qsolve_in(folder.path(), "report runs.jsonl --json").json_lines();
     assert!(rows.iter().map(|row| row["ert_evaluations"].as_f64()).is_sorted());
     assert!(rows.iter().zip(1..).all(|(row, place)| row["rank"] == place));
+
+    let length = |run: u32| ("solved", if run < 36 { 10 + run } else { 13_000 });
+    let steady = Vec::from_iter((0..40).map(|run| ("solved", 935 + run)));
+    let runs =
+        records(8, "noisy", &Vec::from_iter((0..40).map(length))) + &records(8, "steady", &steady);
+    assert_eq!(column(report(&runs, "--json"), "strategy"), ["steady", "noisy"]);
+    report(&runs, "--format html")
+        .prints("2≈")
+        .prints("<b>noisy</b> tends to do better than one of");
 }
 
 #[test]
@@ -137,9 +146,12 @@ fn instances_give_mean_ranks_and_friedmans_test() {
 
 #[test]
 fn no_critical_difference_is_stated_that_cannot_be_reached() {
-    let run = |instance, index| knapsacks(instance, &format!("s{index}"), index..index + 2);
+    let run = |instance, index: i32| {
+        let least = 100 + index * (if instance == "a" { 7 } else { 1 }) % 19;
+        knapsacks(instance, &format!("s{index}"), least..least + 2)
+    };
     let runs = ["a", "b", "c"].map(|it| (1..=18).map(|index| run(it, index)).collect::<String>());
-    report(&runs.concat(), "").prints("On 3 instances, no two mean ranks can differ significantly");
+    report(&runs.concat(), "").prints("On 3 instances, no two mean ranks differ significantly");
 }
 
 #[test]

@@ -44,10 +44,10 @@ pub(in crate::render::report) fn overall(report: &Report, names: &Names) -> Opti
     if let Some(friedman) = &report.overall.friedman {
         table.add(["mean rank"], &order, |&index| [format!("{:.2}", friedman.mean_ranks[index])]);
         let (least, instances) = (small(friedman.critical_difference), friedman.instances as u64);
-        table.note(match friedman.could_tell_apart() {
+        table.note(match friedman.tells_any_apart() {
             true => format!("Mean ranks more than {least} apart differ significantly."),
             false => format!(
-                "On {}, no two mean ranks can differ significantly.",
+                "On {}, no two mean ranks differ significantly.",
                 Counted(instances, "instance")
             ),
         });
