@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::ALPHA;
 use super::rank_tests::{RankSum, SignedRank, TestResult, Tie};
 
 /// How well a run did; less is better.
@@ -33,14 +34,26 @@ impl Score {
 /// The outcome of a test of one strategy against a rival.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Comparison {
-    /// Two-sided; 1 if it is the rival that tends to be behind.
+    /// Two-sided.
     pub p_value: f64,
+    /// Whether its runs tend to be worse than the rival's.
+    pub is_behind: bool,
     /// The chance that a run beats one of the rival's, a tie counting half.
     pub win_rate: f64,
     /// Whether runs were paired by their seed.
     pub is_paired: bool,
     /// Whether too few runs were solved to decide, so that the costs of the others did.
     pub breaks_ties: bool,
+}
+
+impl Comparison {
+    pub(crate) fn is_significantly_behind(&self) -> bool {
+        self.is_behind && self.p_value < ALPHA
+    }
+
+    pub(crate) fn is_significantly_ahead(&self) -> bool {
+        !self.is_behind && self.p_value < ALPHA
+    }
 }
 
 /// The runs of one strategy, from best to worst.
@@ -72,7 +85,7 @@ impl RankedSample {
         self.scores.first().copied().filter(|first| Some(first) == self.scores.last())
     }
 
-    /// Tests whether this sample is behind `rival`.
+    /// Tests whether this sample differs from `rival`.
     ///
     /// Ranks give only so many p-values, and ties fewer. So this takes the first test that could
     /// fall below `level` at all: the paired one before the unpaired, and both with unsolved runs
@@ -148,7 +161,8 @@ impl RankedSample {
 
 fn comparison(result: TestResult, ranks: &RankSum, ties: Ties) -> Comparison {
     Comparison {
-        p_value: if result.is_behind { result.p_value } else { 1.0 },
+        p_value: result.p_value,
+        is_behind: result.is_behind,
         win_rate: ranks.win_rate(),
         is_paired: false,
         breaks_ties: ties == Ties::Broken,

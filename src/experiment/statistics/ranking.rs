@@ -73,7 +73,7 @@ pub(crate) fn rank(samples: &[RankedSample], merits: &[Merit]) -> Vec<(usize, Ra
             // Single runs may tend to be better although their mean is worse, as when they succeed
             // more often but take far longer. Then only the intervals can speak against them.
             let is_behind = |test: Comparison| {
-                (test.p_value < ALPHA && test.win_rate <= 0.5)
+                test.is_significantly_behind()
                     || merits[index].lies_above(&merits[order[0]], tests.pairs)
             };
             let runs = [here, 0].map(|side| tests.samples[side].scores.len() as u64);

@@ -114,7 +114,7 @@ fn first_place(section: &Section, names: &Names) -> String {
         // The weakest of all its leads: the runner-up need not be the hardest to beat.
         let tests = || rows.iter().filter_map(|row| row.rank.against_best);
         let weakest = tests().map(|test| test.p_value).fold(0.0, f64::max);
-        let evidence = match tests().all(|test| test.win_rate <= 0.5 && test.p_value < ALPHA) {
+        let evidence = match tests().all(|test| test.is_significantly_behind()) {
             true => format!(" ({})", p_is(weakest)),
             false => String::new(),
         };
@@ -151,7 +151,7 @@ fn result(section: &Section, row: &Row) -> String {
 /// The best mean and the best typical run may be those of different strategies.
 fn better_single_runs(section: &Section, names: &Names) -> Option<String> {
     let tests = section.rows.iter().filter_map(|row| Some((row, row.rank.against_best?)));
-    let ahead = tests.filter(|(_, test)| test.win_rate > 0.5 && test.p_value < ALPHA);
+    let ahead = tests.filter(|(_, test)| test.is_significantly_ahead());
     let (row, test) = ahead.max_by(|a, b| a.1.win_rate.total_cmp(&b.1.win_rate))?;
     Some(format!(
         "The rank is about the average. A single run of {} tends to do better than one of the \

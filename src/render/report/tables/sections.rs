@@ -3,7 +3,7 @@
 use super::{Detail, NEAR_BEST, Table};
 use crate::experiment::measure::{Criterion, Measure};
 use crate::experiment::report::{AtBudget, Report, Row, Section};
-use crate::experiment::statistics::{ALPHA, Speedup, WALKERS};
+use crate::experiment::statistics::{Speedup, WALKERS};
 use crate::notation::{Amount, Grouped};
 use crate::render::report::names::Names;
 use crate::render::report::numbers::{
@@ -168,10 +168,12 @@ impl<'a> Sections<'a> {
                 "{NEAR_BEST}: not told apart from the first; its lead is not significant."
             ));
         }
-        let has_high_p = |row: &&Row| row.rank.against_best.is_some_and(|it| it.p_value >= ALPHA);
-        if rows.iter().any(|row| row.rank.is_told_apart && has_high_p(row)) {
+        let runs_tell =
+            |row: &Row| row.rank.against_best.is_some_and(|it| it.is_significantly_behind());
+        if rows.iter().any(|row| row.rank.is_told_apart && !runs_tell(row)) {
             table.note(
-                "One with a high p and no mark is told apart by the interval of its average.",
+                "One with no mark whose single runs are not significantly worse is told apart by \
+                 the interval of its average.",
             );
         }
         if rows.iter().any(|row| row.rank.shared) {
