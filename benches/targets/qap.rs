@@ -10,8 +10,11 @@ use serde_json::Value;
 use crate::measure::{faster, qsolve};
 
 const SEEDS: u64 = 10;
-const TIMED_TO_THE_BEST: [&str; 8] =
-    ["nug30", "tai25a", "tai30b", "kra30a", "ste36a", "sko42", "chr25a", "tai50b"];
+/// No key was tuned on these.
+const TIMED_TO_THE_BEST: [&str; 10] = [
+    "dre28", "dre30", "dre42", "tai27e01", "tai27e02", "tai45e01", "tai45e02", "Inst30", "tai26a",
+    "tai28a",
+];
 const TOO_HARD_FOR_THAT: [&str; 5] = ["tai40a", "tai50a", "tai100a", "sko100a", "lipa40a"];
 
 pub(crate) fn run() {
@@ -40,6 +43,10 @@ pub(crate) fn run() {
         );
     }
     for name in TIMED_TO_THE_BEST {
+        if !folder.join(format!("{name}.dat")).exists() {
+            println!("{name}: skipped, as the folder lacks it");
+            continue;
+        }
         let flags = format!("--target {} --time-limit 1m", best_known(folder, name));
         let time =
             mean(|seed| reported_seconds(&solve(folder, name, &format!("{flags} --seed {seed}"))));

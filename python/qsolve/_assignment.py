@@ -1,7 +1,7 @@
 """Quadratic assignment, called as SciPy's is."""
 
+import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -20,9 +20,8 @@ USED_OPTIONS = {"maximize", "partial_match", "rng"}
 IGNORED_OPTIONS = {"P0", "shuffle_input", "maxiter", "tol", "partial_guess"}
 
 
-@dataclass(frozen=True, eq=False)
-class Assignment:
-    """The result of `quadratic_assignment`. As in SciPy, its fields are keys too."""
+class Assignment(dict[str, Any]):
+    """The result of `quadratic_assignment`. As in SciPy, it is a dict whose keys are fields too."""
 
     col_ind: NDArray[np.intp]
     """The node of B that each node of A is matched with."""
@@ -31,8 +30,9 @@ class Assignment:
     nit: int
     """The steps of the search."""
 
-    def __getitem__(self, name: str) -> Any:
-        return vars(self)[name]
+    def __init__(self, **fields: object) -> None:
+        super().__init__(fields)
+        vars(self).update(fields)
 
 
 def quadratic_assignment(
@@ -70,7 +70,7 @@ def quadratic_assignment(
         raise ValueError(f"method must be 'faq' or '2opt', not {method!r}")
     options = dict(options or {})
     if unknown := options.keys() - USED_OPTIONS - IGNORED_OPTIONS:
-        raise ValueError(f"unknown options: {', '.join(sorted(map(str, unknown)))}")
+        warnings.warn(f"unknown options: {', '.join(sorted(map(str, unknown)))}", stacklevel=2)
     if seed is None and (rng := options.get("rng")) is not None:
         is_legacy = isinstance(rng, np.random.RandomState)
         seed = int((rng if is_legacy else np.random.default_rng(rng)).random() * 2**48)
@@ -96,7 +96,8 @@ def quadratic_assignment(
         free = list(range(len(a) - len(fixed))) if result.x is None else result.x.tolist()
         sites, steps = problem.completed(free), result.steps
     col_ind = np.array(sites, dtype=np.intp)
-    return Assignment(col_ind, float((a * b[np.ix_(col_ind, col_ind)]).sum()), steps)
+    fun = float((a * b[np.ix_(col_ind, col_ind)]).sum())
+    return Assignment(col_ind=col_ind, fun=fun, nit=steps)
 
 
 def _pairs(partial_match: ArrayLike | None, n: int) -> list[tuple[int, int]]:

@@ -3,6 +3,7 @@
 import importlib
 import json
 import os
+import warnings
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
@@ -86,7 +87,12 @@ def batch(
 
     is_many = isinstance(problems, Iterable) and not isinstance(problems, str)
     listed: Any = problems if is_many else [problems]
-    groups = [group(stated(problem)) for problem in listed]
+    listed = [stated(problem) for problem in listed]
+    own = [(it.name, it.n) for it in dict.fromkeys(listed) if isinstance(it, Problem)]
+    if len(set(own)) < len(own):
+        message = "only instance_hash tells some of the problems apart; give each a name="
+        warnings.warn(message, stacklevel=2)
+    groups = [group(problem) for problem in listed]
     if not groups:
         raise ValueError("problems must not be empty")
     folder = None if solutions is None else os.fspath(solutions)
@@ -106,9 +112,9 @@ def batch(
         with manner("batch", threads, progress, 1 if uses_gil else None) as how:
             _native.batch(request, records, how)
     except BaseException as ending:
-        vars(ending)["runs"] = frame_of(records)
+        vars(ending)["runs"] = frame_of(records, request.runs)
         raise
-    return frame_of(records)
+    return frame_of(records, request.runs)
 
 
 def import_pandas() -> Any:
@@ -119,10 +125,20 @@ def import_pandas() -> Any:
         raise ImportError("this needs pandas; `pip install pandas` adds it") from lack
 
 
-def frame_of(texts: list[str]) -> "pandas.DataFrame":
+class Keys(dict[str, object]):
+    """A strategy's keys. They print as JSON, so that a frame which is saved as CSV can be read."""
+
+    def __repr__(self) -> str:
+        return json.dumps(self)
+
+
+def frame_of(texts: list[str], runs: int) -> "pandas.DataFrame":
     """The columns are a record's fields, and as in CSV one for each key."""
     records = sorted(map(json.loads, texts), key=lambda it: (it["run"], it["cell"]))
+    # A file may hold more runs than were asked for.
+    records = [record for record in records if record["run"] < runs]
     for record in records:
+        record["keys"] = Keys(record["keys"])
         record.update({f"keys.{name}": value for name, value in record["keys"].items()})
     frame: pandas.DataFrame = import_pandas().DataFrame(records)
     leading = [name for name in LEADING_COLUMNS.split() if name in frame]

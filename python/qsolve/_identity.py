@@ -1,7 +1,10 @@
 """Fingerprints of a user's code and data, so that an edit never passes for the same run."""
 
+import contextlib
+import dis
 import functools
 import hashlib
+import importlib.util
 import random
 import sys
 import sysconfig
@@ -76,13 +79,15 @@ class Fingerprint:
                 return [value.__func__]
             case property():
                 return [value.fget]
+            case functools.cached_property():
+                return [value.func]
             case types.ModuleType():
                 self._add(value.__name__)
                 return []
             case type():
                 self._add(value.__qualname__)
                 own = vars(value).items() if self._is_own(value) else []
-                members = [it for name, it in own if callable(it) or not name.startswith("_")]
+                members = [it for name, it in own if callable(it) or not is_machinery(name)]
                 return [*members, *value.__bases__]
         return self._parts_of_data(value)
 
@@ -97,9 +102,9 @@ class Fingerprint:
             is_flat = set(map(type, value)) <= {int, float}
             self._add(kind.__name__, value if is_flat else len(value))
             return [] if is_flat else value
-        if isinstance(value, dict):
+        if kind in (dict, types.MappingProxyType):
             self._add("dict", len(value))
-            return value.items()
+            return list(value.items())
         if isinstance(value, set | frozenset):
             self._add("set", len(value))
             return sorted(value, key=repr)
@@ -111,6 +116,9 @@ class Fingerprint:
         except Exception:
             # What cannot be pickled, such as a file or a lock, counts by its type.
             return [kind]
+        if len(parts) > 1 and isinstance(parts[1], dict):
+            kept = {name: it for name, it in parts[1].items() if not is_cache(kind, name)}
+            parts[1] = kept or None
         return [kind, reduced] if isinstance(reduced, str) else [kind, *parts]
 
     def _parts_of_function(self, function: types.FunctionType) -> Iterable[object]:
@@ -118,18 +126,22 @@ class Fingerprint:
             self._code.update(f"{function.__module__}.{function.__qualname__}".encode())
             return []
         names: dict[str, None] = {}
+        used = [cell.cell_contents for cell in function.__closure__ or () if is_filled(cell)]
         for code in with_nested(function.__code__):
             constants = [spelled(it) for it in code.co_consts if not isinstance(it, types.CodeType)]
             self._code.update(code.co_code + ascii((code.co_names, constants)).encode())
             self._code.update(getattr(code, "co_exceptiontable", b""))
             names.update(dict.fromkeys(code.co_names))
-        used = [function.__globals__[name] for name in names if name in function.__globals__]
-        used += [cell.cell_contents for cell in function.__closure__ or () if is_filled(cell)]
+            for step in dis.get_instructions(code):
+                if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+                    used.append(function.__globals__.get(step.argval))
+                elif step.opname == "IMPORT_NAME":
+                    used += own_modules(step.argval, function.__globals__.get("__package__"))
         for module in used:  # The list grows by what is taken from the user's own modules.
             if isinstance(module, types.ModuleType) and self._is_own(module):
                 taken = [vars(module)[name] for name in names if name in vars(module)]
                 used += [it for it in taken if not any(it is other for other in used)]
-        return [function.__defaults__, function.__kwdefaults__, *used]
+        return [function.__defaults__, function.__kwdefaults__, vars(function), *used]
 
     def _is_own(self, value: object) -> bool:
         package = package_of(value)
@@ -144,11 +156,38 @@ def unwrapped(value: object) -> object:
     kind = type(value)
     if kind.__module__.startswith("numba.") and hasattr(value, "py_func"):
         return value.py_func
+    if kind.__module__.startswith("numba.") and hasattr(value, "_dispatcher"):
+        return unwrapped(value._dispatcher)
     if kind.__module__ == "functools" and hasattr(value, "cache_info"):
         return getattr(value, "__wrapped__", value)
     if kind.__module__ == f"{__package__}._strategies":
         return getattr(value, "function", value)
     return value
+
+
+def is_machinery(name: object) -> bool:
+    """Whether an attribute is Python's or a library's own bookkeeping."""
+    return str(name).startswith(("__", "_abc_"))
+
+
+def is_cache(kind: type, name: object) -> bool:
+    """Whether an attribute of such an object only holds what was worked out from the others."""
+    return is_machinery(name) or isinstance(
+        getattr(kind, str(name), None), functools.cached_property
+    )
+
+
+def own_modules(name: str, package: str | None) -> Iterator[types.ModuleType]:
+    """What an import within a function may mean, unless that is an installed library."""
+    for candidate in filter(None, [name, package and f"{package}.{name}".rstrip(".")]):
+        with contextlib.suppress(ImportError, ValueError):
+            spec = importlib.util.find_spec(candidate.partition(".")[0])
+            if (
+                spec is not None
+                and spec.has_location
+                and not str(spec.origin).startswith(LIBRARIES)
+            ):
+                yield importlib.import_module(candidate)
 
 
 def package_of(value: object) -> str:

@@ -130,7 +130,7 @@ class Problem:
 
     Args:
         n: How many things are ordered.
-        cost: `cost(order, *args)` gives a number. The ordering is an array of signed integers.
+        cost: `cost(order, *args)` gives a number. The ordering is an array of int64.
         args: The problem's data.
         moves: "swap", "reverse" (2-opt) or "insert", or several of them.
         name: What records call it. By default that is the name of `cost`.

@@ -1,5 +1,6 @@
 """How a call is made: on how many threads, and with a line that shows its progress."""
 
+import atexit
 import contextlib
 import shutil
 import sys
@@ -7,12 +8,15 @@ import time
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from . import _native
 from ._arguments import whole
 
 MOST_THREADS = 1024
 QUIET_SECONDS = 1.0
 SECONDS_BETWEEN_LINES = 0.2
 BAR_WIDTH = 24
+
+atexit.register(_native.end_all_calls)
 
 
 class Manner(NamedTuple):

@@ -103,7 +103,7 @@ def _spelled(name: str, board: Path | ArrayLike) -> str:
 
 def _checked(heuristic: Heuristic) -> Heuristic:
     def estimate(tiles: tuple[int, ...]) -> float:
-        moves = heuristic(tiles)
+        moves = real("the result of the heuristic", heuristic(tiles))
         if not 0 <= moves < 1e9:
             raise ValueError(f"the heuristic must give a number from 0 up to 1e9, not {moves}")
         return moves

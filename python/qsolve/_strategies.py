@@ -1,6 +1,5 @@
 """A user's strategies, and lineups of them beside the built-in ones."""
 
-import copy
 import inspect
 import math
 import numbers
@@ -94,10 +93,12 @@ class Strategy:
 
     def __call__(self, *walk: _native.Walk, **keys: object) -> Any:
         """The strategy with these keys; or with a walk, the function's own result."""
+        if walk and not isinstance(walk[0], _native.Walk):
+            raise TypeError(f"the keys of {self.name} are given by name, as keywords")
         if walk:
             return self.function(*walk, **keys)
-        configured = copy.copy(self)
-        configured._given = dict(self._given)
+        configured = object.__new__(Strategy)
+        vars(configured).update(vars(self), _given=dict(self._given))
         for name, value in keys.items():
             is_sweep = isinstance(value, Iterable) and not isinstance(value, str)
             values: Any = value if is_sweep else [value]
@@ -111,14 +112,13 @@ class Strategy:
     def __repr__(self) -> str:
         return f"<qsolve.Strategy: {self}>"
 
-    def __copy__(self) -> "Strategy":
-        twin = object.__new__(Strategy)
-        vars(twin).update(vars(self))
-        return twin
-
-    def __reduce__(self) -> tuple[object, ...]:
-        # The decorator has taken the function's name, under which pickle would look for it.
-        return _find, (self.function.__module__, self.function.__qualname__, self.name, self._given)
+    def __getstate__(self) -> dict[str, object]:
+        # The decorator has taken the name under which pickle looks for the function.
+        name = getattr(self.function, "__qualname__", "")
+        holder = getattr(self.function, "__globals__", {}).get(name)
+        if isinstance(holder, Strategy) and holder.function is self.function:
+            self.function.__qualname__ = f"{name}.function"
+        return vars(self)
 
     def _attempt(self, walk: _native.Walk, values: list[object]) -> object:
         keys = {}
@@ -137,15 +137,6 @@ class Strategy:
             keys.append(key._replace(words=list(words)) if key.kind == "choice" else key)
         revision = Fingerprint([self.function]).both if self.revision is None else self.revision
         return Own(self.name, revision, keys, self._attempt)
-
-
-def _find(module: str, path: str, name: str, given: dict[str, str]) -> Strategy:
-    found: Any = __import__(module, fromlist=["_"])
-    for part in path.split("."):
-        found = getattr(found, part)
-    twin = copy.copy(found) if isinstance(found, Strategy) else Strategy(found, name, None)
-    twin._given = given
-    return twin
 
 
 @overload

@@ -3,8 +3,11 @@
 
 use std::ffi::c_ulong;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
-use std::time::Duration;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError, PyRuntimeError};
 use pyo3::prelude::*;
@@ -18,9 +21,15 @@ const GRACE: Duration = Duration::from_millis(100);
 /// As much as Python gives a thread of its own.
 const STACK_BYTES: usize = 8 << 20;
 
+/// The calls whose work may still be going on, and whether the interpreter is about to exit.
+static CALLS: Mutex<(Vec<Weak<Call>>, bool)> = Mutex::new((Vec::new(), false));
+
 #[derive(Default)]
 pub struct Call {
     pub interrupt: Interrupt,
+    /// The file of a batch.
+    file: OnceLock<PathBuf>,
+    has_ended: AtomicBool,
     /// The share that is done, if the work has an end in sight, and some words.
     progress: Mutex<(Option<f64>, String)>,
     /// The threads that are running Python code for this call.
@@ -75,12 +84,20 @@ impl Manner {
         let pool = pool.build().map_err(|cause| PyOSError::new_err(cause.to_string()))?;
         let (call, (sender, receiver)) = (Arc::new(Call::default()), mpsc::channel());
         let shared = Arc::clone(&call);
-        pool.spawn(move || drop(sender.send(catch_unwind(AssertUnwindSafe(|| work(&shared))))));
+        if !call.enlist() {
+            outlast_interpreter(py);
+        }
+        pool.spawn(move || {
+            let result = catch_unwind(AssertUnwindSafe(|| work(&shared)));
+            shared.has_ended.store(true, SeqCst);
+            drop(sender.send(result));
+        });
 
         let receiver = Mutex::new(receiver);
         let wait = |time| py.detach(|| locked(&receiver).recv_timeout(time).ok());
         loop {
             match wait(TICK) {
+                _ if locked(&CALLS).1 => outlast_interpreter(py),
                 Some(Ok(result)) => return result.map_err(raised),
                 Some(Err(_)) => {
                     return Err(PyRuntimeError::new_err("qsolve has hit a bug of its own"));
@@ -105,7 +122,51 @@ impl Manner {
     }
 }
 
+/// A daemon thread has no result to give once its work has been stopped for the exit.
+fn outlast_interpreter(py: Python) -> ! {
+    loop {
+        py.detach(thread::park);
+    }
+}
+
+fn working_calls() -> Vec<Arc<Call>> {
+    let calls = locked(&CALLS).0.clone();
+    calls.iter().filter_map(Weak::upgrade).filter(|call| !call.has_ended.load(SeqCst)).collect()
+}
+
+/// Stops the work of daemon threads, whose callbacks would outlive the interpreter.
+#[pyfunction]
+pub fn end_all_calls(py: Python) {
+    locked(&CALLS).1 = true;
+    working_calls().iter().for_each(|call| call.interrupt.raise());
+    for _ in 0..2 {
+        let began = Instant::now();
+        while !working_calls().is_empty() && began.elapsed() < GRACE {
+            py.detach(|| thread::sleep(TICK));
+        }
+        working_calls().iter().for_each(|call| call.interrupt_callbacks(py));
+    }
+}
+
 impl Call {
+    /// Tells whether there is still time for it.
+    fn enlist(self: &Arc<Self>) -> bool {
+        let (calls, is_exiting) = &mut *locked(&CALLS);
+        calls.retain(|call| call.strong_count() > 0);
+        calls.push(Arc::downgrade(self));
+        !*is_exiting
+    }
+
+    /// Waits for any batch that was interrupted in a slow callback, and still has this file.
+    pub fn claim(&self, file: &Path) {
+        let lingers =
+            |it: &Arc<Self>| it.interrupt.is_raised() && it.file.get().is_some_and(|it| it == file);
+        while !self.interrupt.is_raised() && working_calls().iter().any(lingers) {
+            thread::sleep(TICK);
+        }
+        self.file.get_or_init(|| file.to_owned());
+    }
+
     pub fn report(&self, share: Option<f64>, words: String) {
         *locked(&self.progress) = (share, words);
     }

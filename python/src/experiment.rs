@@ -38,6 +38,7 @@ pub fn batch(py: Python, request: Request, records: Bound<PyList>, manner: Manne
 
 fn run(request: Request, call: &Arc<Call>, finished: &Mutex<Vec<String>>) -> Result<()> {
     let Request { groups, lineup, runs, seed, start, path, solutions } = request;
+    path.iter().for_each(|path| call.claim(path));
     let (registry, specs) = lineup.registered(call)?;
     let budget = Budget::new().interrupt(call.interrupt.clone());
     let mut plan = Plan::new().runs(runs).seed(seed).budget(budget);

@@ -23,6 +23,7 @@ mod native {
 
     #[pymodule_export]
     use crate::{
+        call::end_all_calls,
         experiment::{Report, batch},
         problem::{Assignment, Instance, problem_info, verify},
         puzzle::puzzle,

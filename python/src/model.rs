@@ -1,8 +1,10 @@
 //! A user's problem: a model whose parts are functions of Python's or of numba's.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use numpy::{PyArray1, PyReadonlyArray1};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use qsolve::model::{GreedyStart, Kind, Meter, Model, Move, MoveKind, Random};
 use qsolve::{Failure, Opened};
@@ -13,7 +15,7 @@ use crate::walk::move_kind;
 
 /// Takes an ordering, its length and two places, and stores its result. It returns 1 unless the
 /// function raised an exception.
-type Compiled = unsafe extern "C" fn(*const u32, usize, usize, usize, *mut f64) -> i32;
+type Compiled = unsafe extern "C" fn(*const i64, usize, usize, usize, *mut f64) -> i32;
 
 #[derive(FromPyObject)]
 struct Callback {
@@ -58,7 +60,7 @@ impl Callbacks {
 impl Callback {
     #[inline]
     #[allow(unsafe_code)]
-    fn call(&self, order: &[u32], (first, second): (usize, usize)) -> Result<f64, Failure> {
+    fn call(&self, order: &[i64], (first, second): (usize, usize)) -> Result<f64, Failure> {
         if let Some(address) = self.address {
             let mut result = f64::NAN;
             // SAFETY: the package compiles a function of just this type, which only reads the ordering.
@@ -75,21 +77,26 @@ impl Callback {
     }
 
     #[inline(never)]
-    fn call_python(&self, order: &[u32], first: usize, second: usize) -> Result<f64, Failure> {
+    fn call_python(&self, order: &[i64], first: usize, second: usize) -> Result<f64, Failure> {
         Python::attach(|py| {
-            Ok(self.function.bind(py).call1((signed(py, order), first, second))?.extract()?)
+            let result =
+                self.function.bind(py).call1((PyArray1::from_slice(py, order), first, second))?;
+            let no_number =
+                |_| PyTypeError::new_err(format!("a cost or a delta is a number, not {result:?}"));
+            Ok(result.extract().map_err(no_number)?)
         })
     }
 }
 
-/// A copy for a user's code, in which a difference of two values may be negative.
-pub fn signed<'py>(py: Python<'py>, values: &[u32]) -> Bound<'py, PyArray1<i64>> {
-    PyArray1::from_iter(py, values.iter().map(|&value| i64::from(value)))
+/// Values as a user's code gets them, so that a difference may be negative and a product large.
+pub fn widened(values: &[u32]) -> impl ExactSizeIterator<Item = i64> {
+    values.iter().map(|&value| i64::from(value))
 }
 
 impl Model for UserModel {
     type Cost = f64;
-    type State = ();
+    /// The ordering once more, [`widened`].
+    type State = Vec<i64>;
 
     fn size(&self) -> usize {
         self.callbacks.size
@@ -101,16 +108,36 @@ impl Model for UserModel {
 
     #[inline]
     fn try_cost(&self, order: &[u32]) -> Result<f64, Failure> {
-        self.callbacks.cost.call(order, (0, 0))
+        thread_local!(static SPARE: Cell<Vec<i64>> = const { Cell::new(Vec::new()) });
+        let mut wide = SPARE.take();
+        wide.clear();
+        wide.extend(widened(order));
+        let cost = self.callbacks.cost.call(&wide, (0, 0));
+        SPARE.set(wide);
+        cost
     }
 
-    fn build(&self, _: &[u32]) {}
+    fn build(&self, order: &[u32]) -> Vec<i64> {
+        widened(order).collect()
+    }
+
+    fn update(&self, wide: &mut Vec<i64>, order: &[u32], change: Move) {
+        let (a, b) = change.ends();
+        match change {
+            Move::Swap(..) => wide.swap(a, b),
+            _ => (a.min(b)..=a.max(b)).for_each(|place| wide[place] = order[place].into()),
+        }
+    }
+
+    fn state_bytes(&self) -> u64 {
+        8 * self.size() as u64
+    }
 
     #[inline]
-    fn try_delta(&self, _: &(), order: &[u32], change: Move) -> Result<Option<f64>, Failure> {
+    fn try_delta(&self, wide: &Vec<i64>, _: &[u32], change: Move) -> Result<Option<f64>, Failure> {
         let place = self.moves.iter().position(|&kind| kind == change.kind());
         let delta = place.and_then(|place| self.callbacks.moves[place].1.as_ref());
-        delta.map(|delta| delta.call(order, change.ends())).transpose()
+        delta.map(|delta| delta.call(wide, change.ends())).transpose()
     }
 
     fn moves(&self) -> &'static [MoveKind] {

@@ -1,3 +1,4 @@
+import functools
 import json
 import subprocess
 import sys
@@ -87,7 +88,7 @@ def test_an_edit_of_code_or_data_is_never_served_the_old_runs(before, after, tmp
     path = tmp_path / "runs.jsonl"
     runs_of(SOURCE, path=path)
     saved = path.read_text()
-    with pytest.raises(ValueError, match="another file"):
+    with pytest.raises(ValueError, match=r"(changed|differ).*another file"):
         runs_of(SOURCE.replace(before, after), path=path)
     assert path.read_text() == saved
 
@@ -107,6 +108,45 @@ def test_data_that_changes_in_place_or_within_an_object_makes_another_instance()
         shop.rare["penalty"][0] = penalty
         hashes.append(qsolve.solve(problem, max_steps=1).record["instance_hash"])
     assert hashes[0] == hashes[1] != hashes[2]
+
+
+@pytest.mark.parametrize(
+    ("definition", "use"),
+    [
+        ("class Settings: _level = LEVEL", "Settings._level"),
+        ("def helper(): pass\nhelper.level = LEVEL", "helper.level"),
+        ("class Table(dict):\n def level(self): return LEVEL\ntable = Table()", "table.level()"),
+        ("table = collections.defaultdict(lambda: LEVEL)", "table"),
+        ("table = types.MappingProxyType({0: LEVEL})", "table"),
+        (
+            "pathlib.Path('settings.py').write_text('level = LEVEL')",
+            "import settings; settings.level",
+        ),
+    ],
+)
+def test_an_edit_is_seen_wherever_a_strategy_keeps_it(definition, use, python):
+    def code(level):
+        script = f"import collections, pathlib, types, qsolve\n{definition}\ndef own(walk): {use}\n"
+        script += "print(qsolve.solve(20, own, max_steps=1).record['code'])"
+        return python(script.replace("LEVEL", level)).communicate()[0]
+
+    assert code("1") == code("1") != code("2")
+
+
+def test_neither_a_cached_property_nor_a_namesake_of_an_attribute_is_an_edit():
+    source = """
+class Shop:
+    @functools.cached_property
+    def weights(self): return np.arange(5)
+shop = Shop()
+problem = qsolve.Problem(5, lambda order: order @ shop.weights + order.size)
+"""
+    names = {"functools": functools, "np": np, "qsolve": qsolve, "__name__": "notebook"}
+    exec(source, names)
+    hashes = set()
+    for names["size"] in (1, 2):
+        hashes.add(qsolve.solve(names["problem"], max_steps=1).record["instance_hash"])
+    assert len(hashes) == 1
 
 
 def test_a_declared_revision_outlasts_an_edit(tmp_path):
@@ -131,6 +171,8 @@ def test_a_report_is_the_same_from_a_frame_a_file_and_a_frame_of_that_file(tmp_p
     assert table["rank"].tolist() == [1, 2, 1, 2]
     pd.testing.assert_frame_equal(qsolve.report(path).table, table)
     pd.testing.assert_frame_equal(qsolve.report(pd.read_csv(path)).table, table)
+    runs.to_csv(tmp_path / "mine.csv", index=False)
+    pd.testing.assert_frame_equal(qsolve.report(tmp_path / "mine.csv").table, table)
     assert len(qsolve.report(runs[runs.problem == "costas"], by="seconds").table) == 2
     assert qsolve.report([qsolve.solve(9, seed=seed) for seed in (1, 2)]).table.runs[0] == 2
 

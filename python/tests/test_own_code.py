@@ -1,3 +1,5 @@
+import pickle
+
 import numba
 import numpy as np
 import pytest
@@ -19,6 +21,10 @@ def two_opt(order, i, j, distances):
     before, after = order[i - 1], order[(j + 1) % len(order)]
     removed = distances[before, order[i]] + distances[order[j], after]
     return distances[before, order[j]] + distances[order[i], after] - removed
+
+
+def idle(walk, tries=1):
+    pass
 
 
 @qsolve.strategy
@@ -54,6 +60,45 @@ def test_a_difference_of_two_values_may_be_negative(compiler):
     assert qsolve.solve(problem, max_evaluations=1000).cost == -5
 
 
+@pytest.mark.parametrize("compiler", [numba.njit, lambda function: function])
+def test_a_product_of_values_may_be_large(compiler):
+    problem = qsolve.Problem(2000, compiler(lambda order: (order * order * order).sum()))
+    assert qsolve.solve(problem, max_steps=0).cost == (1999 * 2000 // 2) ** 2
+
+
+def test_compiled_code_follows_its_data_and_its_helpers_globals():
+    names = {"numba": numba, "weight": 1.0}
+    exec("helper = numba.njit(lambda data: weight * data[-1])", names)
+    exec("cost = numba.njit(lambda order, data: helper(data))", names)
+
+    def cost_with(data):
+        return qsolve.solve(qsolve.Problem(3, names["cost"], args=(data,)), max_steps=0).cost
+
+    large = np.ones(200_000)
+    assert cost_with(large) == 1
+    large *= 5
+    assert (cost_with(np.ones(200_000)), cost_with(large)) == (1, 5)
+    names["weight"] = 2.0
+    assert cost_with(large) == 10
+
+
+def test_a_move_that_was_not_judged_counts_against_the_limit():
+    def wander(walk):
+        while True:
+            walk.apply(walk.random_move())
+
+    result = qsolve.solve(qsolve.Problem(9, lambda order: order[0]), wander, max_evaluations=200)
+    assert (result.steps, result.evaluations) == (199, 200)
+
+
+def test_strategies_and_moves_can_be_pickled():
+    own = qsolve.strategy(idle, name="mine", revision="1")(tries=2)
+    for strategy in (own, threshold(slack=2)):
+        twin = pickle.loads(pickle.dumps(strategy))
+        assert vars(twin) == vars(strategy)
+    assert pickle.loads(pickle.dumps(qsolve.Move("insert", 3, 1))) == qsolve.Move("insert", 3, 1)
+
+
 def test_a_compiled_cost_runs_while_python_does(python):
     script = """
         import sys, threading, numba, qsolve
@@ -86,8 +131,10 @@ def test_an_exception_in_a_cost_reaches_the_caller_and_is_no_cost(compiler, stra
 
 
 def test_a_compiled_cost_cannot_read_past_its_data(distances):
-    with pytest.raises(IndexError):
-        qsolve.solve(qsolve.Problem(5000, numba.njit(tour), args=(distances,)), max_steps=1)
+    helper = numba.njit(tour)
+    for cost in (helper, numba.njit(lambda order, distances: helper(order, distances))):
+        with pytest.raises(IndexError):
+            qsolve.solve(qsolve.Problem(5000, cost, args=(distances,)), max_steps=1)
 
 
 def test_a_compiled_cost_that_writes_to_its_data_runs_on_one_thread_with_a_warning():

@@ -59,11 +59,29 @@ def test_an_interrupted_batch_keeps_its_runs(python, tmp_path):
     assert process.communicate(timeout=60)[0] == "['queens']\n"
 
 
-def test_python_goes_on_while_rust_works(python):
+def test_a_batch_resumes_at_once_after_ctrl_c_in_a_slow_strategy(python):
     process = python("""
-        import os, threading, time, qsolve
-        problem = qsolve.problem("costas", 32)
-        threading.Thread(target=qsolve.solve, args=[problem], daemon=True).start()
+        import os, signal, time, qsolve
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        @qsolve.strategy(revision="1")
+        def slow(walk):
+            if is_first:
+                os.kill(os.getpid(), signal.SIGINT)
+                time.sleep(1)
+        for is_first in (True, False):
+            try:
+                print(len(qsolve.batch(20, slow(restarts=0), start="random", path="runs.jsonl")))
+            except KeyboardInterrupt:
+                print("interrupted")
+    """)
+    assert process.communicate(timeout=60)[0] == "interrupted\n20\n"
+
+
+@pytest.mark.parametrize("problem", ["problem('costas', 32)", "Problem(9, lambda order: order[0])"])
+def test_python_goes_on_and_exits_while_a_daemon_thread_searches(problem, python):
+    process = python(f"""
+        import threading, time, qsolve
+        threading.Thread(target=qsolve.solve, args=[qsolve.{problem}], daemon=True).start()
         time.sleep(0.3)
         print(qsolve.count(8))
     """)

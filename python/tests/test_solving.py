@@ -147,7 +147,11 @@ def test_quadratic_assignment_takes_scipys_call():
     a, b = np.random.default_rng(1).random((2, 15, 15))
     options = {"maximize": True, "partial_match": [[0, 4]], "rng": np.random.default_rng(1)}
     ours, theirs = (m.quadratic_assignment(a, b, "2opt", options) for m in (qsolve, optimize))
-    assert ours["col_ind"][0] == 4 and ours.fun >= theirs.fun - 1e-9
+    assert (
+        dict(ours).keys() == theirs.keys()
+        and ours["col_ind"][0] == 4
+        and ours.fun >= theirs.fun - 1e-9
+    )
     for n, fixed in [(0, None), (1, None), (2, [[0, 1], [1, 0]]), (2, [[0, 1]])]:
         ones = np.ones((n, n))
         result = qsolve.quadratic_assignment(ones, ones, partial_match=fixed)

@@ -132,7 +132,11 @@ impl Key {
                 text.parse().ok().filter(|number| (least..=most).contains(number)).map(Value::Real)
             }
         };
+        let is_fraction = |text: &str| text.parse().is_ok_and(|it: f64| it.fract() != 0.0);
         value.ok_or_else(|| match text {
+            Some(text) if matches!(self.range, Range::Whole { .. }) && is_fraction(text) => {
+                format!("{} takes a whole number, {}, not {}", self.name, self.range, Quoted(text))
+            }
             Some(text) => format!("{} takes {}, not {}", self.name, self.range, Quoted(text)),
             None => format!("{} needs a value: {}", self.name, self.range),
         })

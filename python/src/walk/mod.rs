@@ -14,7 +14,7 @@ use qsolve::model::{self, MoveKind};
 pub use self::loan::RunOver;
 use self::loan::{Lent, Loan};
 pub use self::moves::{Move, move_kind};
-use crate::model::signed;
+use crate::model::widened;
 
 /// A list of more moves than this would take gigabytes.
 const MOST_LISTED: u64 = 10_000_000;
@@ -63,7 +63,7 @@ impl Walk {
     /// A copy of the state: an ordering, or the row of each queen that is not given.
     #[getter]
     fn x<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
-        self.loan.look(|walk| signed(py, walk.values()))
+        self.loan.look(|walk| PyArray1::from_iter(py, widened(walk.values())))
     }
 
     /// The cost of the state.

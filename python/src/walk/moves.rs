@@ -46,6 +46,10 @@ impl Move {
         PyTuple::new(py, [self.i, self.j])?.try_iter()
     }
 
+    fn __getnewargs__(&self) -> (&'static str, usize, usize) {
+        (self.kind(), self.i, self.j)
+    }
+
     fn __repr__(&self) -> String {
         format!("Move({:?}, {}, {})", self.kind.word(), self.i, self.j)
     }

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use super::version_1::UnhashedPlans;
 use crate::experiment::grid::{Grid, MOST_RUNS, RunSet};
-use crate::experiment::plan::ResolvedPlan;
+use crate::experiment::plan::{Cell, ResolvedPlan};
 use crate::experiment::records::{BatchSlot, Record, difference, predates_default_limits};
 use crate::run::{ENGINE_VERSION, Shard};
 
@@ -73,7 +73,21 @@ impl<'a> Schedule<'a> {
 
     /// The cell whose run this is, or how its plan differs.
     fn cell_of(&self, record: &Record, slot: BatchSlot) -> Result<u64, String> {
-        let lack = || format!("this one lacks {}", record.describe_pairing());
+        let is_namesake = |Cell { blank, .. }: &Cell| {
+            (&blank.problem, blank.n, &blank.instance)
+                == (&record.problem, record.n, &record.instance)
+        };
+        let lack = || {
+            let hashes = self.plan.cells.iter().filter(|it| is_namesake(it));
+            let hashes = Vec::from_iter(hashes.map(|cell| &cell.blank.instance_hash));
+            match hashes.is_empty()
+                || hashes.contains(&&record.instance_hash)
+                || record.instance.is_some()
+            {
+                true => format!("this one lacks {}", record.describe_pairing()),
+                false => format!("the data or the costs of {} have changed", record.problem),
+            }
+        };
         let number = self.plan.pairings.find(record).ok_or_else(lack)? as u64;
         let cell = self.plan.cell(number);
         let limits =
@@ -166,7 +180,7 @@ impl<'a> Schedule<'a> {
 fn of_another_plan(cause: &str) -> String {
     format!(
         "this run is of another plan: {cause}. A plan may only gain strategies, instances and \
-         runs; repeat the earlier command, or choose another file. `report` on both files sets \
+         runs; repeat the earlier batch, or choose another file. `report` on both files sets \
          their runs side by side"
     )
 }

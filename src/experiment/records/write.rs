@@ -25,7 +25,7 @@ impl Format {
             "" | "jsonl" | "ndjson" => Ok(Self::JsonLines),
             "csv" => Ok(Self::Csv),
             _ => Err(Error::setting(format!(
-                "{}: records are saved as .jsonl or .csv; `qsolve report` makes pages and tables",
+                "{}: records are saved as .jsonl or .csv; pages and tables are made by a report",
                 path.display()
             ))),
         }

@@ -68,7 +68,9 @@ impl<M: Model> Subject for M {
     fn check_start(&self, answer: &[u32]) -> Result<bool> {
         let size = self.size();
         check_ordering(answer, size).map(|()| false).map_err(|cause| {
-            Error::Malformed(format!("the list is not an ordering of 0..{size}: {cause}"))
+            Error::Malformed(format!(
+                "the list is not an ordering of the numbers below {size}: {cause}"
+            ))
         })
     }
 

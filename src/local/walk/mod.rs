@@ -226,6 +226,10 @@ impl<'a, P: Problem> Walk<'a, P> {
         if has_upkeep {
             // A step may take so long that the clock is due before the next evaluation.
             self.meter.evaluate(0)?;
+            // A strategy that moves without judging would otherwise go on at no cost.
+            if self.meter.evaluations_left() == 0 {
+                return Err(Stop::EvaluationLimit);
+            }
         }
         self.meter.tick()
     }
