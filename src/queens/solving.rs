@@ -45,6 +45,22 @@ impl Queens {
         if self.is_toroidal() { derive(hash, &[u64::MAX]) } else { hash }
     }
 
+    /// For a caller that has the fingerprint already, which is slow with many given queens.
+    pub(crate) fn identity_from(&self, fingerprint: u64) -> Identity {
+        let hash = (!self.is_plain()).then(|| hash_text('i', fingerprint));
+        let (n, shape) = (self.n(), if self.is_toroidal() { "torus" } else { "board" });
+        let name = |hash| match self.is_constrained() {
+            true => format!("{n}x{n} {shape} {hash}"),
+            false => format!("{n}x{n} {shape}"),
+        };
+        Identity {
+            instance: hash.as_ref().map(name),
+            instance_hash: hash,
+            is_board: true,
+            ..Identity::of_size(Self::NAME, n, Code::BuiltIn)
+        }
+    }
+
     fn is_plain(&self) -> bool {
         !self.is_constrained() && !self.is_toroidal()
     }
@@ -66,18 +82,7 @@ impl Subject for Queens {
     }
 
     fn identity(&self) -> Result<Identity> {
-        let hash = (!self.is_plain()).then(|| hash_text('i', self.fingerprint()));
-        let (n, shape) = (self.n(), if self.is_toroidal() { "torus" } else { "board" });
-        let name = |hash| match self.is_constrained() {
-            true => format!("{n}x{n} {shape} {hash}"),
-            false => format!("{n}x{n} {shape}"),
-        };
-        Ok(Identity {
-            instance: hash.as_ref().map(name),
-            instance_hash: hash,
-            is_board: true,
-            ..Identity::of_size(Self::NAME, n, Code::BuiltIn)
-        })
+        Ok(self.identity_from(self.fingerprint()))
     }
 
     fn defaults(&self, has_start: bool) -> Defaults {

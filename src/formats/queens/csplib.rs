@@ -113,9 +113,9 @@ pub(super) fn read(source: Source) -> Result<Queens> {
         let text = &piece.text[..comment.unwrap_or(piece.text.len())];
         let tokens = if is_comment { Vec::new() } else { tokens(text, &Dialect::NUMBERS) };
         // Files of excluded diagonals have no `letting`. A title may well begin with `N = 8`.
-        if let [name, sign, ..] = tokens[..]
+        if parser.expecting == Expecting::FirstStatement
+            && let [name, sign, ..] = tokens[..]
             && (NAMES.contains(&name.text) && sign.text == "=")
-            && parser.expecting == Expecting::FirstStatement
         {
             parser.expecting = Expecting::Statement;
         }

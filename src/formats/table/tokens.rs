@@ -93,10 +93,12 @@ pub(super) fn is_lost(text: &str) -> bool {
         || !text.is_empty() && text.chars().all(is_like_digit) && !is_number(text)
 }
 
+#[inline]
 pub(super) fn is_bar(character: char) -> bool {
     matches!(character, '|' | '│' | '┃' | '║' | '¦')
 }
 
+#[inline]
 pub(super) fn is_delimiter(character: char) -> bool {
     matches!(character, ',' | ';' | '\t') || is_bar(character)
 }
@@ -120,11 +122,17 @@ fn punctuation(character: char) -> Option<Kind> {
 }
 
 pub(in crate::formats) fn tokens<'a>(line: &'a str, dialect: &Dialect) -> Vec<Token<'a>> {
-    let (mut tokens, mut rest) = (Vec::new(), line);
+    // Room for a pair in brackets, so that a long list of them grows no vector.
+    let (mut tokens, mut rest) = (Vec::with_capacity(8), line);
     let is_end = |character| punctuation(character).is_some() || is_space(character);
     while let Some(first) = rest.chars().next() {
         let sign = |kind, length| Token { kind, text: &rest[..length], is_call: false };
+        let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
         let token = match punctuation(first) {
+            // Nearly all of a large file, and quicker to tell than any other word.
+            None if digits > 0 && rest[digits..].chars().next().is_none_or(is_end) => {
+                sign(Kind::Value, digits)
+            }
             _ if rest.starts_with("->") || rest.starts_with("=>") => sign(Kind::Label, 2),
             Some(kind) => sign(kind, first.len_utf8()),
             None if is_space(first) => {

@@ -10,7 +10,6 @@ use super::opener::{Verifier, only};
 use super::{Opened, Opener, ProblemInfo, Statement};
 use crate::files::Source;
 use crate::formats::{self, Notes, Placement, ReadBoard, read_instance, read_squares};
-use crate::local::Subject;
 use crate::queens::Queens;
 use crate::queens::naming::Naming;
 use crate::run::hash_text;
@@ -52,8 +51,9 @@ impl StatedBoard {
         Ok(Self { queens: Arc::new(queens), naming })
     }
 
-    fn opened(self, statement: &Statement) -> Result<Opened> {
-        let (mut identity, fingerprint) = (self.queens.identity()?, self.queens.fingerprint());
+    fn opened(self, statement: &Statement) -> Opened {
+        let fingerprint = self.queens.fingerprint();
+        let mut identity = self.queens.identity_from(fingerprint);
         if let Some(file) = statement.file_name() {
             let hash = hash_text('i', fingerprint);
             // With other rules the same file is another instance, which needs another name.
@@ -61,7 +61,7 @@ impl StatedBoard {
             (identity.instance, identity.instance_hash) = (Some(name), Some(hash));
         }
         let instance = Instance::compiled(identity, Arc::clone(&self.queens));
-        Ok(Opened { instance, presenter: Arc::new(self), fingerprint })
+        Opened { instance, presenter: Arc::new(self), fingerprint }
     }
 }
 
@@ -77,7 +77,7 @@ impl Opener for Boards {
     }
 
     fn open(&self, statement: &Statement) -> Result<Opened> {
-        StatedBoard::new(statement, None)?.opened(statement)
+        Ok(StatedBoard::new(statement, None)?.opened(statement))
     }
 
     fn open_with_start(
@@ -93,7 +93,7 @@ impl Opener for Boards {
             let cause = "a start needs exactly one queen in each column";
             return Err(Error::Malformed(cause.to_owned()));
         };
-        Ok((stated.opened(statement)?, rows))
+        Ok((stated.opened(statement), rows))
     }
 
     fn verifier<'a>(
