@@ -3,6 +3,7 @@
 use crate::Result;
 use crate::files::Source;
 use crate::formats::at;
+use crate::formats::table::cell;
 use crate::formats::table::lines::Lines;
 use crate::formats::table::tokens::{Kind, Token, tokens};
 use crate::formats::table::{Dialect, NEVER_CLOSED};
@@ -109,6 +110,13 @@ struct Parser {
 pub(super) fn read(source: Source) -> Result<Queens> {
     let (mut lines, mut parser, mut is_comment) = (Lines::new(source)?, Parser::default(), false);
     while let Some(piece) = lines.next_piece()? {
+        if !is_comment
+            && let (Expecting::Pairs(list), 1) = (parser.expecting, parser.depth)
+            && let Some(numbers) = lone_pair(&piece.text)
+        {
+            memory::push(&mut parser.pairs, Pair { list, numbers, line: piece.line })?;
+            continue;
+        }
         let comment = memchr::memchr3(b'$', b'#', b'%', piece.text.as_bytes());
         let text = &piece.text[..comment.unwrap_or(piece.text.len())];
         let tokens = if is_comment { Vec::new() } else { tokens(text, &Dialect::NUMBERS) };
@@ -128,6 +136,14 @@ pub(super) fn read(source: Source) -> Result<Queens> {
         is_comment = !piece.ends_line && (is_comment || comment.is_some());
     }
     parser.finish()
+}
+
+/// A line such as `[3,5],`. A large file is little else, and this is quicker than its tokens.
+fn lone_pair(line: &str) -> Option<[u32; 2]> {
+    let pair = line.trim_ascii().strip_prefix('[')?.strip_suffix("],")?;
+    let comma = pair.bytes().position(|byte| byte == b',')?;
+    let whole = |text: &str| text.parse().ok().filter(|&number| cell::is_whole(number));
+    Some([whole(&pair[..comma])?, whole(&pair[comma + 1..])?])
 }
 
 fn is_not(token: &Token, expected: &str) -> String {
