@@ -15,7 +15,8 @@ const TIMED_TO_THE_BEST: [&str; 10] = [
     "dre28", "dre30", "dre42", "tai27e01", "tai27e02", "tai45e01", "tai45e02", "Inst30", "tai26a",
     "tai28a",
 ];
-const TOO_HARD_FOR_THAT: [&str; 5] = ["tai40a", "tai50a", "tai100a", "sko100a", "lipa40a"];
+/// Nor on these.
+const TOO_HARD_FOR_THAT: [&str; 5] = ["tai34a", "dre56", "dre72", "Inst100", "grey16_16_50"];
 
 pub(crate) fn run() {
     let Some(data) = std::env::var_os("QSOLVE_DATA") else {
