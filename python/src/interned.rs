@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Debug;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use qsolve::local::Key;
 use qsolve::model::MoveKind;
+
+use crate::call::locked;
 
 pub struct Interned<T: ?Sized + 'static>(Mutex<BTreeMap<String, &'static T>>);
 
@@ -20,8 +22,7 @@ impl<T: ?Sized + Debug> Interned<T> {
     }
 
     pub fn of(&self, value: impl Into<Box<T>>) -> &'static T {
-        let (value, mut known) =
-            (value.into(), self.0.lock().unwrap_or_else(PoisonError::into_inner));
-        known.entry(format!("{value:?}")).or_insert_with(|| Box::leak(value))
+        let value = value.into();
+        locked(&self.0).entry(format!("{value:?}")).or_insert_with(|| Box::leak(value))
     }
 }

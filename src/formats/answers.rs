@@ -1,10 +1,9 @@
 //! Accounts for every table of a text: it holds answers, or is their size, their count or a statistic.
 
-use super::at;
 use super::table::cell::{self, Cell};
 use super::table::{Dialect, Form, Gap, Table, ragged};
+use super::{at, is_not};
 use crate::machine::memory;
-use crate::notation::Quoted;
 use crate::{Error, Result};
 
 /// Below this there is no solution but the lone queen, and a few numbers may be anything.
@@ -117,7 +116,7 @@ fn break_between(upper: &Table, lower: &Table) -> Option<(u64, String)> {
         && lower.width <= 2
         && !lower.title.is_empty()
     {
-        Some((line - 1, format!("expected a value, but found {}", Quoted(lower.title.trim()))))
+        Some((line - 1, is_not(lower.title.trim(), "a value")))
     } else {
         None
     }

@@ -29,11 +29,17 @@ pub(crate) use self::{
     queens::{Placement, ReadBoard, read_boards, read_instance, read_squares},
 };
 use crate::files::Source;
+use crate::notation::Quoted;
 use crate::{Error, Result};
 
 /// A fault on a line of the text that is being read, whose name [`naming_file`] adds.
 fn at(line: u64, cause: impl Display) -> Error {
     Error::at("", line, cause)
+}
+
+/// The cause of an error, where a text stands in the place of what was `expected`.
+fn is_not(text: &str, expected: &str) -> String {
+    format!("expected {expected}, but found {}", Quoted(text))
 }
 
 /// The fault of a text that can be read in two ways.

@@ -2,13 +2,13 @@
 
 use crate::Result;
 use crate::files::Source;
-use crate::formats::at;
 use crate::formats::table::cell;
 use crate::formats::table::lines::Lines;
 use crate::formats::table::tokens::{Kind, Token, tokens};
 use crate::formats::table::{Dialect, NEVER_CLOSED};
+use crate::formats::{at, is_not};
 use crate::machine::memory;
-use crate::notation::{self, Grouped, Quoted};
+use crate::notation::{self, Grouped};
 use crate::queens::{Diagonal, LARGEST_N, Queens, Square};
 
 const NAMES: [&str; 5] = ["n", "numdiags", "init", "blocks", "diags"];
@@ -142,12 +142,7 @@ pub(super) fn read(source: Source) -> Result<Queens> {
 fn lone_pair(line: &str) -> Option<[u32; 2]> {
     let pair = line.trim_ascii().strip_prefix('[')?.strip_suffix("],")?;
     let comma = pair.bytes().position(|byte| byte == b',')?;
-    let whole = |text: &str| text.parse().ok().filter(|&number| cell::is_whole(number));
-    Some([whole(&pair[..comma])?, whole(&pair[comma + 1..])?])
-}
-
-fn is_not(token: &Token, expected: &str) -> String {
-    format!("expected {expected}, but found {}", Quoted(token.text))
+    Some([cell::of_digits(&pair[..comma])?, cell::of_digits(&pair[comma + 1..])?])
 }
 
 impl Parser {
@@ -157,7 +152,9 @@ impl Parser {
         self.expecting = match (self.expecting, token.kind) {
             (FirstStatement | Statement, _) if token.is_one_of(&["letting"]) => Name,
             (FirstStatement, _) => FirstStatement,
-            (Statement, _) if !token.is_one_of(&NAMES) => return Err(is_not(token, "'letting'")),
+            (Statement, _) if !token.is_one_of(&NAMES) => {
+                return Err(is_not(token.text, "'letting'"));
+            }
             (Statement | Name, _) => self.begin(token.text)?,
             (same, kind)
                 if self.depth == 0 && (kind == Kind::Label || token.is_one_of(&["be"])) =>
@@ -168,9 +165,12 @@ impl Parser {
                 self.n = Some(n as usize);
                 Statement
             }
-            (Size, _) => return Err(is_not(token, &format!("n from 1 to {}", Grouped(LARGEST_N)))),
+            (Size, _) => {
+                return Err(is_not(token.text, &format!("n from 1 to {}", Grouped(LARGEST_N))));
+            }
             (DiagonalCount, _) => {
-                let count = token.whole().ok_or_else(|| is_not(token, "a number of diagonals"))?;
+                let count =
+                    token.whole().ok_or_else(|| is_not(token.text, "a number of diagonals"))?;
                 self.diagonal_count = Some(count as usize);
                 Statement
             }
@@ -214,7 +214,7 @@ impl Parser {
                 self.depth = 1;
                 return Ok(Some(Pair { list, numbers: [first, second], line: self.line }));
             }
-            _ => return Err(is_not(token, list.item())),
+            _ => return Err(is_not(token.text, list.item())),
         }
         Ok(None)
     }

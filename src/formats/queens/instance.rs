@@ -8,7 +8,7 @@ use crate::formats::answers::is_small;
 use crate::formats::lists::{Order, choose_columns};
 use crate::formats::table::cell::Words;
 use crate::formats::table::{Dialect, Form, Gap, Table, Text};
-use crate::formats::{at, naming_file};
+use crate::formats::{at, is_not, naming_file};
 use crate::notation::Quoted;
 use crate::queens::{Queens, Square};
 use crate::{Error, Result};
@@ -84,10 +84,7 @@ pub(crate) fn read_squares(source: Source, n: usize) -> Result<ReadSquares> {
         match first_prose {
             Some(line) if line.text.trim() == "[]" => {}
             Some(line) => {
-                return Err(at(
-                    line.number,
-                    format!("expected {}, but found {}", SQUARES.forms, Quoted(&line.text)),
-                ));
+                return Err(at(line.number, is_not(&line.text, SQUARES.forms)));
             }
             None if tables.is_empty() => return Err(Error::in_file("", "it holds no squares")),
             None => {}

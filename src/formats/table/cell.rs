@@ -3,9 +3,8 @@
 use std::borrow::Cow;
 
 use crate::Result;
-use crate::formats::digits;
+use crate::formats::{digits, is_not};
 use crate::machine::memory;
-use crate::notation::Quoted;
 use crate::queens::LARGEST_N;
 
 /// A whole number up to the largest N, above those a character, and above those one of the [`Words`].
@@ -30,6 +29,11 @@ pub(in crate::formats) fn character(cell: Cell) -> Option<char> {
 #[inline]
 pub(in crate::formats) fn is_whole(cell: Cell) -> bool {
     cell < FIRST_CHARACTER
+}
+
+#[inline]
+pub(in crate::formats) fn of_digits(text: &str) -> Option<Cell> {
+    text.parse().ok().filter(|&number| is_whole(number))
 }
 
 pub(super) fn of_real(number: f64) -> Option<Cell> {
@@ -95,7 +99,7 @@ impl Words {
     pub(in crate::formats) fn is_not(&self, cell: Cell, expected: &str) -> String {
         match cell {
             EMPTY => format!("expected {expected}, but a cell is empty"),
-            _ => format!("expected {expected}, but found {}", Quoted(&self.text(cell))),
+            _ => is_not(&self.text(cell), expected),
         }
     }
 }

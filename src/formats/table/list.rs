@@ -4,7 +4,7 @@ use super::cell::{self, Cell, EMPTY, Words};
 use super::tokens::{Kind, Token, is_bar};
 use super::{Dialect, Form, Gap, Table};
 use crate::Result;
-use crate::formats::at;
+use crate::formats::{at, is_not};
 use crate::machine::memory;
 use crate::notation::{Counted, Quoted};
 
@@ -90,7 +90,7 @@ impl List {
         if matches!(token.text, "..." | "…") && (follows_number || !is_nested_alike) {
             return Err(at(line, SHORTENED));
         } else if token.kind != Kind::Value {
-            return Err(at(line, format!("expected a value, but found {}", Quoted(token.text))));
+            return Err(at(line, is_not(token.text, "a value")));
         } else if !is_nested_alike {
             let cause = format!("{} is not nested like the values before it", Quoted(token.text));
             return Err(at(line, cause));

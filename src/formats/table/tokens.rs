@@ -49,7 +49,7 @@ impl<'a> Token<'a> {
     }
 
     pub(in crate::formats) fn whole(&self) -> Option<u32> {
-        self.text.parse().ok().filter(|&number| cell::is_whole(number))
+        cell::of_digits(self.text)
     }
 
     pub(in crate::formats) fn is_one_of(&self, words: &[&str]) -> bool {
