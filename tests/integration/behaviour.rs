@@ -7,6 +7,8 @@ use qsolve::local::Permutation;
 use qsolve::queens::{Queens, Square};
 use qsolve::{Budget, Outcome, Search, Stop};
 
+use crate::common::on_threads;
+
 /// Large enough for sweeps, and for a shuffle in buckets.
 const CROWDED: usize = 100_000;
 const FAMILIES: [&str; 6] =
@@ -21,10 +23,6 @@ fn solved(n: usize, spec: &str) -> Outcome<u64> {
     let outcome = limited(n, spec, Budget::new().max_evaluations(1_000_000_000));
     assert_eq!(outcome.stop, Stop::Solved, "{spec}");
     outcome
-}
-
-fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }
 
 /// Two orderings, one of which costs 1 more.

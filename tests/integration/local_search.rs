@@ -8,6 +8,8 @@ use qsolve::queens::{Queens, Square};
 use qsolve::{Budget, Outcome, Search, Spec, Status, Stop};
 use rayon::prelude::*;
 
+use crate::common::on_threads;
+
 /// Far more than any test needs, so that a fault fails rather than hangs.
 fn ample() -> Budget {
     Budget::new().max_evaluations(300_000_000)
@@ -246,8 +248,7 @@ fn neither_threads_nor_earlier_runs_change_a_seeded_result() {
     for spec in LOCAL_SEARCHES.into_iter().chain(wide) {
         let n = if wide.contains(&spec) { 150 } else { 150_000 };
         let on = |threads| {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            let outcome = pool.install(|| assert_solves(n, spec, 9));
+            let outcome = on_threads(threads, || assert_solves(n, spec, 9));
             (outcome.best, outcome.work)
         };
         assert!(on(1) == on(3), "{spec}");
@@ -322,7 +323,7 @@ fn all_entrants_advance_on_one_thread() {
             Search::queens(&queens).strategy(&"hill-climb:textbook".parse().unwrap()).walkers(5);
         search.budget(Budget::new().time_limit(Duration::from_secs(1))).run().unwrap()
     };
-    let outcome = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(race);
+    let outcome = on_threads(1, race);
     assert!(outcome.entrants.iter().all(|entrant| entrant.work.evaluations > 5000), "{outcome:?}");
 }
 

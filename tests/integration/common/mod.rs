@@ -149,3 +149,7 @@ pub(crate) fn page_in_browser(folder: &Path, page: &str) -> String {
 pub(crate) fn erased(model: impl Model + Send + 'static) -> Instance {
     Instance::of(model).unwrap()
 }
+
+pub(crate) fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}

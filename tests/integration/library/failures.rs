@@ -8,7 +8,7 @@ use qsolve::model::{GreedyStart, Meter, Model, Move, MoveKind};
 use qsolve::{Budget, Error, Failure, Instance, Search};
 
 use super::applicable;
-use crate::common::erased;
+use crate::common::{erased, on_threads};
 
 #[derive(Debug)]
 struct Broken;
@@ -109,7 +109,9 @@ fn error_of(search: Search<Instance>) -> Error {
 fn a_callback_s_own_error_reaches_the_caller() {
     for name in applicable() {
         for flaw in [Flaw::Cost, Flaw::Delta, Flaw::Build, Flaw::Start] {
-            let error = error_of(Search::new(&Flawed::with(flaw)).strategy(&name.parse().unwrap()));
+            let (problem, spec) = (Flawed::with(flaw), name.parse().unwrap());
+            // A flaw shows once, and an attempt that has failed on a further thread is made again.
+            let error = on_threads(1, || error_of(Search::new(&problem).strategy(&spec)));
             let is_own = matches!(&error, Error::Model { source, .. } if source.is::<Broken>());
             assert!(is_own, "{name}, {flaw:?}: {error}");
         }

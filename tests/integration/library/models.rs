@@ -6,7 +6,7 @@ use qsolve::model::{Model, Move, MoveKind, Random};
 use qsolve::{Budget, Instance, Outcome, Search, Stop};
 
 use super::applicable;
-use crate::common::erased;
+use crate::common::{erased, on_threads};
 
 /// The cost is the number of neighbours that do not count up, so the best ordering is known.
 #[derive(Default)]
@@ -184,8 +184,8 @@ fn a_large_model_with_independent_moves_is_swept_alike_on_any_number_of_threads(
     let model = erased(Parity { size: 150_000, has_target: false });
     for name in ["min-conflicts", "annealing", "beam", "genetic"] {
         let on = |threads| {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            let outcome = pool.install(|| search(&model, name).target(4000.0).run().unwrap());
+            let outcome =
+                on_threads(threads, || search(&model, name).target(4000.0).run().unwrap());
             (outcome.stop, outcome.best, outcome.work)
         };
         let alone = on(1);

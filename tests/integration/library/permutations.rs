@@ -7,7 +7,7 @@ use qsolve::local::{Permutation, Strategy, Walk};
 use qsolve::{Budget, Error, Interrupt, Search, Spec, Stop};
 
 use super::applicable;
-use crate::common::erased;
+use crate::common::{erased, on_threads};
 
 fn spec(text: &str) -> Spec {
     text.parse().unwrap()
@@ -212,8 +212,10 @@ fn a_call_of_a_plain_cost_counts_one_evaluation() {
     for name in applicable() {
         let calls = Arc::default();
         let (problem, budget) = (erased(Counted(Arc::clone(&calls))), Budget::new());
-        let search = Search::new(&problem).strategy(&spec(name));
-        let work = search.budget(budget.max_evaluations(10_000)).run().unwrap().work;
+        let search = || Search::new(&problem).strategy(&spec(name));
+        // Further threads also make attempts that are thrown away, and so not counted.
+        let run = || search().budget(budget.max_evaluations(10_000)).run().unwrap();
+        let work = on_threads(1, run).work;
         // Genetic search also counts its children and their genes.
         let least = if name == "genetic" { 7000 } else { 9900 };
         assert!((least..10_020).contains(&calls.load(Relaxed)), "{name}: {calls:?} calls");

@@ -8,14 +8,15 @@ use qsolve::local::{Strategy, Walk};
 use qsolve::queens::Queens;
 use qsolve::{Budget, Error, Outcome, Search, Stop};
 
+use crate::common::on_threads;
+
 type Attempt<'a> = dyn Fn(&mut Walk<Queens>) -> Result<(), Stop> + Sync + 'a;
 
 fn run(threads: usize, attempt: &Attempt) -> Result<Outcome<u64>, Error> {
     let queens = Queens::new(60)?;
     let strategy = Strategy::new("mine", "", |_, walk: &mut Walk<Queens>| attempt(walk));
     let search = || Search::new(&queens).enter(strategy, "start=random").seed(3);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-    pool.install(|| search().budget(Budget::new().max_evaluations(300_000)).run())
+    on_threads(threads, || search().budget(Budget::new().max_evaluations(300_000)).run())
 }
 
 /// Takes those of so many moves that are below a delta.

@@ -7,6 +7,8 @@ use qsolve::model::{Model, Move};
 use qsolve::queens::Queens;
 use qsolve::{Budget, Search, Status};
 
+use crate::common::on_threads;
+
 type Order = Vec<u32>;
 
 /// Each value has an arbitrary price at each place. The model writes down every state.
@@ -60,8 +62,7 @@ fn every_state(n: usize, strategy: &str, steps: u64, seed: u64) -> Vec<Order> {
     let prices = Prices { n, visited: Arc::default() };
     let (visited, prices) = (Arc::clone(&prices.visited), crate::common::erased(prices));
     let search = || Search::new(&prices).strategy(&strategy.parse().unwrap()).seed(seed);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    let outcome = pool.install(|| search().budget(Budget::new().max_steps(steps)).run().unwrap());
+    let outcome = on_threads(1, || search().budget(Budget::new().max_steps(steps)).run().unwrap());
     assert_eq!((outcome.work.steps, outcome.work.restarts), (steps, 0));
     visited.lock().unwrap().clone()
 }
